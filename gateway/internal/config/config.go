@@ -1,0 +1,114 @@
+// Package config fills settings structs from the environment, then a .env
+// file, then their defaults.
+//
+// Each package declares its own settings as tagged fields:
+//
+//	Timeout time.Duration `env:"PORTHOLE_X_TIMEOUT" default:"5s" min:"1ms" help:"What it limits."`
+//
+// The other tags are max, enum (a comma list) and secret:"true". A field may be
+// a string, bool, int, float64, time.Duration, an encoding.TextUnmarshaler such
+// as Bytes, or a slice of these, written as a comma list. An untagged struct
+// field is searched for more settings. An empty value counts as unset.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/spf13/viper"
+)
+
+// Setting describes one variable, for the manual and for error messages.
+type Setting struct {
+	Name, Default, Help string
+	Min, Max            string
+	Enum                []string
+	Secret              bool
+
+	field reflect.Value
+}
+
+// Validator is a settings struct with rules that span its fields. The error
+// names the variables concerned.
+type Validator interface{ Validate() error }
+
+// Load fills the struct that dst points to and reports every bad value at
+// once. An empty envFile means that there is none.
+func Load(dst any, envFile string) error {
+	v := viper.New()
+	v.AutomaticEnv()
+	if envFile != "" {
+		v.SetConfigFile(envFile)
+		v.SetConfigType("env")
+		if err := v.ReadInConfig(); err != nil {
+			return unreadable(envFile, err)
+		}
+	}
+	return fill(dst, v.GetString)
+}
+
+// unreadable hides a parser's message, which quotes the line and so may hold a secret.
+func unreadable(envFile string, err error) error {
+	if _, ok := errors.AsType[viper.ConfigParseError](err); ok {
+		return fmt.Errorf("%s: every line must be NAME=value, a # comment or empty, with its quotes closed", envFile)
+	}
+	return fmt.Errorf("reading settings: %w", err)
+}
+
+// Defaults returns a settings struct as it is when nothing is set.
+func Defaults[T any]() T {
+	var cfg T
+	if err := fill(&cfg, func(string) string { return "" }); err != nil {
+		panic(err) // a default in the source is wrong
+	}
+	return cfg
+}
+
+// Describe lists the settings of the struct that dst points to, in its order.
+func Describe(dst any) []Setting {
+	settings, _ := walk(reflect.ValueOf(dst).Elem())
+	return settings
+}
+
+func fill(dst any, lookup func(name string) string) error {
+	settings, validators := walk(reflect.ValueOf(dst).Elem())
+	var errs []error
+	for _, s := range settings {
+		text := strings.TrimSpace(lookup(s.Name))
+		if text == "" {
+			text = s.Default
+		}
+		if text != "" {
+			errs = append(errs, s.set(text))
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	for _, v := range validators {
+		errs = append(errs, v.Validate())
+	}
+	return errors.Join(errs...)
+}
+
+func walk(v reflect.Value) (settings []Setting, validators []Validator) {
+	for i := range v.NumField() {
+		f := v.Type().Field(i)
+		if name := f.Tag.Get("env"); name != "" {
+			settings = append(settings, Setting{
+				Name: name, Default: f.Tag.Get("default"), Help: f.Tag.Get("help"),
+				Min: f.Tag.Get("min"), Max: f.Tag.Get("max"), Enum: splitList(f.Tag.Get("enum")),
+				Secret: f.Tag.Get("secret") == "true", field: v.Field(i),
+			})
+		} else if f.IsExported() && f.Type.Kind() == reflect.Struct {
+			s, vs := walk(v.Field(i))
+			settings, validators = append(settings, s...), append(validators, vs...)
+		}
+	}
+	if validator, ok := v.Addr().Interface().(Validator); ok {
+		validators = append(validators, validator)
+	}
+	return settings, validators
+}

@@ -1,0 +1,61 @@
+// Package content declares what every converter produces.
+package content
+
+// Document is a page or file as Markdown. A cached one is shared between
+// calls, so nothing changes it once it has been returned.
+type Document struct {
+	Metadata
+	// Markdown is the body, without the title and the other metadata.
+	Markdown string `json:"markdown"`
+	// Extractor names the path that produced the body, such as "html" or "pdf".
+	Extractor string `json:"extractor"`
+	// Pages counts the pages of a PDF, each marked by a "[Page N]" line.
+	Pages int `json:"pages,omitempty"`
+	// Anchors maps a fragment of the address to the heading that it leads to.
+	Anchors map[string]Anchor `json:"anchors,omitempty"`
+	// Notes are our own sentences to the caller, such as what was left out.
+	Notes []string `json:"notes,omitempty"`
+	// Image is set when the file is itself a picture.
+	Image *Image `json:"image,omitempty"`
+}
+
+// Metadata describes a document. A field that is not known is empty.
+type Metadata struct {
+	Title       string `json:"title"`
+	Author      string `json:"author,omitempty"`
+	Date        string `json:"date,omitempty"` // YYYY-MM-DD
+	SiteName    string `json:"site_name,omitempty"`
+	Language    string `json:"language,omitempty"`
+	Canonical   string `json:"canonical_url,omitempty"`
+	Description string `json:"description,omitempty"`
+}
+
+// Anchor names a heading by its text and, since texts repeat, by how many
+// headings of the same text come before it.
+type Anchor struct {
+	Heading string `json:"heading"`
+	Repeat  int    `json:"repeat,omitempty"`
+}
+
+// Image is a picture in a format that models accept.
+type Image struct {
+	MIMEType string `json:"mime_type"`
+	Data     []byte `json:"data"`
+}
+
+// Link is a reference that a page makes, with an absolute address.
+type Link struct {
+	URL  string   `json:"url"`
+	Text string   `json:"text,omitempty"`
+	Kind LinkKind `json:"kind,omitempty"`
+}
+
+// LinkKind says what a link is for.
+type LinkKind string
+
+// The kinds of link.
+const (
+	LinkPlain LinkKind = ""     // <a href>, <area href> or a frame
+	LinkNext  LinkKind = "next" // rel="next"
+	LinkFeed  LinkKind = "feed" // an advertised RSS, Atom or JSON feed
+)

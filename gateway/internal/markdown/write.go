@@ -1,0 +1,53 @@
+// Package markdown writes the Markdown constructs that every converter needs.
+package markdown
+
+import (
+	"strings"
+)
+
+// Table writes rows of inline Markdown as a table whose header is the first
+// row. Short rows are padded, and a line break in a cell becomes <br>.
+func Table(rows [][]string) string {
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row))
+	}
+	if width == 0 {
+		return ""
+	}
+	var out strings.Builder
+	for i, row := range rows {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		out.WriteByte('|')
+		for _, cell := range row {
+			out.WriteByte(' ')
+			out.WriteString(cellEscaper.Replace(strings.TrimSpace(cell)))
+			out.WriteString(" |")
+		}
+		out.WriteString(strings.Repeat(" |", width-len(row)))
+		if i == 0 {
+			out.WriteString("\n|" + strings.Repeat("---|", width))
+		}
+	}
+	return out.String()
+}
+
+var cellEscaper = strings.NewReplacer(`\|`, `\|`, "|", `\|`, "\r\n", "<br>", "\n\n", "<br>", "\n", "<br>")
+
+// Fence writes code as a fenced block that nothing in the code can close.
+func Fence(code, language string) string {
+	fence := "```"
+	for run, i := 0, 0; i < len(code); i++ {
+		if code[i] != '`' {
+			run = 0
+		} else if run++; run >= len(fence) {
+			fence += "`"
+		}
+	}
+	if strings.ContainsAny(language, "` \t\r\n") {
+		language = ""
+	}
+	return fence + language + "\n" + strings.TrimRight(code, "\n") + "\n" + fence
+}
