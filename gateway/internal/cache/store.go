@@ -1,0 +1,78 @@
+package cache
+
+import (
+	"context"
+	"encoding/binary"
+	"time"
+
+	"github.com/segmentio/encoding/json"
+	"github.com/valkey-io/valkey-go"
+)
+
+// stamp begins each value in Valkey: when it was made, then when it expires.
+// By reading it alone, a gateway learns whether its own copy is the latest.
+type stamp [16]byte
+
+func newStamp(lifetime time.Duration) (s stamp) {
+	now := time.Now()
+	binary.BigEndian.PutUint64(s[:8], uint64(now.UnixNano()))
+	binary.BigEndian.PutUint64(s[8:], uint64(now.Add(lifetime).UnixMilli()))
+	return s
+}
+
+func (s stamp) expiry() time.Time { return time.UnixMilli(int64(binary.BigEndian.Uint64(s[8:]))) }
+
+func (k *Kind[T]) read(ctx context.Context, key string) (value T, ok bool) {
+	own, ok := k.cache.memory.GetIfPresent(key)
+	if !ok || k.superseded(ctx, key, own.stamp) {
+		if own, ok = k.readValkey(ctx, key); !ok {
+			return value, false
+		}
+		k.cache.memory.Set(key, own)
+	}
+	return own.value.(T), true
+}
+
+// superseded reports whether another gateway has stored a later value.
+func (k *Kind[T]) superseded(ctx context.Context, key string, own stamp) bool {
+	reply, err := k.cache.valkey.Do(ctx, func(ctx context.Context, c valkey.Client) valkey.ValkeyResult {
+		return c.Do(ctx, c.B().Getrange().Key(key).Start(0).End(int64(len(own)-1)).Build())
+	})
+	if err != nil {
+		return false
+	}
+	stored, _ := reply.ToString()
+	return stored > string(own[:])
+}
+
+func (k *Kind[T]) readValkey(ctx context.Context, key string) (e entry, ok bool) {
+	reply, err := k.cache.valkey.Do(ctx, func(ctx context.Context, c valkey.Client) valkey.ValkeyResult {
+		return c.Do(ctx, c.B().Get().Key(key).Build())
+	})
+	if err != nil {
+		return e, false
+	}
+	stored, _ := reply.AsBytes()
+	var value T
+	if copy(e.stamp[:], stored) < len(e.stamp) || time.Now().After(e.stamp.expiry()) || json.Unmarshal(stored[len(e.stamp):], &value) != nil {
+		return e, false
+	}
+	e.value, e.size = value, k.size(value)
+	return e, true
+}
+
+func (k *Kind[T]) write(ctx context.Context, key string, value T, lifetime time.Duration) {
+	e := entry{value: value, stamp: newStamp(lifetime), size: k.size(value)}
+	k.cache.memory.Set(key, e)
+	if !k.cache.valkey.Up() {
+		return
+	}
+	stored, err := json.Append(append(make([]byte, 0, e.size+e.size/8+entryOverhead), e.stamp[:]...), value, 0)
+	if err != nil {
+		return
+	}
+	// Memory has the value, so a write that fails costs this gateway nothing.
+	_, _ = k.cache.valkey.Do(ctx, func(ctx context.Context, c valkey.Client) valkey.ValkeyResult {
+		return c.Do(ctx, c.B().Set().Key(key).Value(valkey.BinaryString(stored)).Px(max(lifetime, time.Millisecond)).Build())
+	})
+}

@@ -1,0 +1,136 @@
+package download
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptrace"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"porthole/internal/fault"
+	"porthole/internal/guard"
+	"porthole/internal/weburl"
+)
+
+// journey follows one request's redirects. net/http could, but each hop here
+// has its own origin, its own place in the limits and its own scheme check.
+type journey struct {
+	client *Client
+	req    Request
+	// jar lasts for these redirects only; publishers bounce readers through a cookie check.
+	jar *cookiejar.Jar
+}
+
+func (j *journey) run(ctx context.Context) (*Response, error) {
+	target, from := j.req.URL, j.req.From
+	var insecure *url.URL // the http address that target stands in for
+	for range j.client.cfg.MaxRedirects + 1 {
+		resp, err := j.hop(ctx, target, from)
+		if insecure != nil && (fault.Is(err, fault.Unreachable, fault.TLSFailed, fault.Timeout) || err == nil && resp.Status == http.StatusNotFound) {
+			if err == nil {
+				resp.Close()
+			}
+			return nil, insecureRedirect(insecure)
+		}
+		if err != nil || !isRedirect(resp.Status, resp.Header) {
+			return resp, err
+		}
+		next, err := weburl.Resolve(target, resp.Header.Get("Location"))
+		if err != nil {
+			return nil, fault.New(fault.HTTPError, "%s redirects to an address that cannot be read. %s", target.Hostname(), fault.From(err).Message)
+		}
+		if insecure != nil && *next == *insecure {
+			return nil, insecureRedirect(insecure)
+		}
+		insecure = nil
+		if target.Scheme == "https" && next.Scheme == "http" {
+			secure := *next
+			secure.Scheme = "https"
+			insecure, next = next, &secure
+		}
+		if j.req.Follow != nil {
+			if err := j.req.Follow(next); err != nil {
+				return nil, err
+			}
+		}
+		target, from = next, resp.Origin
+	}
+	return nil, fault.New(fault.TooManyRedirects, "The address redirects more than %d times, probably in a loop. Use another source.", j.client.cfg.MaxRedirects)
+}
+
+func insecureRedirect(target *url.URL) error {
+	return fault.New(fault.InsecureRedirect, "The page redirects from https to %s, which is not served over https. If unencrypted text will do, fetch that address.", weburl.Public(target))
+}
+
+func isRedirect(status int, header http.Header) bool {
+	return status/100 == 3 && status != http.StatusNotModified && header.Get("Location") != ""
+}
+
+// hop makes one request. Only a final response holds a place when it returns.
+func (j *journey) hop(ctx context.Context, target *url.URL, from guard.Origin) (*Response, error) {
+	c := j.client
+	if err := c.guard.Check(target, from); err != nil {
+		return nil, err
+	}
+	// The host's turn comes first, so that a slow site's queue does not use up all downloads.
+	releaseHost, err := c.hosts.Acquire(ctx, weburl.HostPort(target))
+	if err != nil {
+		return nil, explain(target, err)
+	}
+	defer releaseHost()
+	if err := c.all.Acquire(ctx); err != nil {
+		return nil, explain(target, err)
+	}
+	resp := &Response{URL: target, release: []func(){c.all.Release}}
+	if err = j.exchange(ctx, resp, from); err != nil {
+		resp.Close()
+		return nil, explain(target, err)
+	}
+	if isRedirect(resp.Status, resp.Header) {
+		resp.Close()
+	}
+	return resp, nil
+}
+
+func (j *journey) exchange(ctx context.Context, resp *Response, from guard.Origin) error {
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(info httptrace.GotConnInfo) { resp.Origin = j.client.guard.OriginOf(info.Conn) },
+	})
+	answer, err := j.client.transports[from].RoundTrip(j.request(resp.URL).WithContext(traced))
+	if err != nil {
+		return err
+	}
+	defer answer.Body.Close()
+	resp.Status, resp.Header = answer.StatusCode, answer.Header
+	if !isRedirect(resp.Status, resp.Header) {
+		return j.client.readBody(ctx, answer, resp, j.req.MaxBytes)
+	}
+	if j.jar == nil {
+		j.jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
+	}
+	j.jar.SetCookies(resp.URL, answer.Cookies())
+	return nil
+}
+
+func (j *journey) request(target *url.URL) *http.Request {
+	request := &http.Request{Method: http.MethodGet, URL: target, Header: http.Header{
+		"User-Agent":      {j.client.cfg.UserAgents[0]},
+		"Accept":          {"*/*"},
+		"Accept-Encoding": {strings.Join(encodings, ", ")},
+	}}
+	maps.Copy(request.Header, j.req.Header)
+	if target.User != nil {
+		password, _ := target.User.Password()
+		request.SetBasicAuth(target.User.Username(), password)
+	}
+	if j.jar != nil {
+		for _, cookie := range j.jar.Cookies(target) {
+			request.AddCookie(cookie)
+		}
+	}
+	return request
+}
