@@ -4,38 +4,64 @@ package media
 import (
 	"mime"
 	"strings"
-
-	"github.com/gabriel-vasile/mimetype"
-	"golang.org/x/net/html/charset"
 )
 
-func init() { mimetype.SetLimit(0) } // an Office file shows its kind anywhere in the archive
+// The types that have a reader of their own.
+const (
+	HTML     = "text/html"
+	XHTML    = "application/xhtml+xml"
+	Plain    = "text/plain"
+	Markdown = "text/markdown"
+	CSV      = "text/csv"
+	TSV      = "text/tab-separated-values"
+	JSON     = "application/json"
+	XML      = "application/xml"
+	RSS      = "application/rss+xml"
+	Atom     = "application/atom+xml"
+	JSONFeed = "application/feed+json"
+	PDF      = "application/pdf"
+	DOCX     = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+	PPTX     = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
+	XLSX     = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+	ODT      = "application/vnd.oasis.opendocument.text"
+	ODS      = "application/vnd.oasis.opendocument.spreadsheet"
+	ODP      = "application/vnd.oasis.opendocument.presentation"
+	EPUB     = "application/epub+zip"
+	Zip      = "application/zip"
+	Binary   = "application/octet-stream"
+)
 
-// Type is a media type, such as "text/html", with the charset of its text.
+// Type is a media type, such as "text/html", with the charset that its
+// Content-Type header declared, if any.
 type Type struct{ Name, Charset string }
 
-// Detect weighs the Content-Type header against the bytes.
-func Detect(body []byte, header string) Type {
-	declared, found := parse(header), parse(mimetype.Detect(body).String())
-	if declared.Charset == "" {
-		declared.Charset = found.Charset
-	}
-	if !strings.HasPrefix(declared.Name, "text/") || !strings.HasPrefix(found.Name, "text/") {
-		declared.Name = found.Name
-	}
-	return declared
-}
-
 func parse(contentType string) Type {
-	name, params, _ := mime.ParseMediaType(contentType) // a bad header counts as none
-	return Type{name, params["charset"]}
+	// A header that is bad past its type still yields the type.
+	name, params, _ := mime.ParseMediaType(contentType)
+	return Type{name, strings.ToLower(params["charset"])}
 }
 
 // IsHTML reports whether the type is a web page.
-func (t Type) IsHTML() bool { return t.Name == "text/html" || t.Name == "application/xhtml+xml" }
+func (t Type) IsHTML() bool { return t.Name == HTML || t.Name == XHTML }
 
-// Text decodes body to UTF-8.
-func (t Type) Text(body []byte) ([]byte, error) {
-	encoding, _, _ := charset.DetermineEncoding(body, "text/plain; charset="+t.Charset)
-	return encoding.NewDecoder().Bytes(body)
+// IsFeed reports whether the type is RSS, Atom or JSON Feed.
+func (t Type) IsFeed() bool { return t.Name == RSS || t.Name == Atom || t.Name == JSONFeed }
+
+// IsText reports whether Text gives something to read.
+func (t Type) IsText() bool {
+	return strings.HasPrefix(t.Name, "text/") || t.IsFeed() || t.Name == XHTML || t.Name == JSON || t.Name == XML
+}
+
+// Language is the name that a code fence gives to the type; prose has none.
+func (t Type) Language() string {
+	switch t.Name {
+	case JSON, JSONFeed:
+		return "json"
+	case XML, RSS, Atom:
+		return "xml"
+	}
+	if language, ok := strings.CutPrefix(t.Name, source); ok {
+		return language
+	}
+	return ""
 }

@@ -1,0 +1,132 @@
+package blocks
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Grid adds cells as people lay them out on a sheet: tables, with titles above
+// them and empty rows and columns in and between them. It changes rows.
+func (w *Writer) Grid(rows [][]string) {
+	var table, loose [][]string // loose lines follow the table, which may yet go on below them
+	flush := func() {
+		w.Table(withoutEmptyColumns(table))
+		for _, row := range loose {
+			w.Paragraph(OneLine(strings.Join(row, " ")))
+		}
+		table, loose = nil, nil
+	}
+	runs := filledRuns(rows)
+	width := 0
+	for _, run := range runs {
+		for _, row := range run {
+			width = max(width, filled(row))
+		}
+	}
+	for _, run := range runs {
+		titles := 0
+		for titles < len(run) && isTitle(run[titles], width) {
+			titles++
+		}
+		loose = append(loose, run[:titles]...)
+		if run = run[titles:]; len(run) == 0 {
+			continue
+		}
+		if !continues(table, run[0]) {
+			flush()
+		}
+		table, loose = append(append(table, loose...), run...), nil
+	}
+	flush()
+}
+
+// filledRuns trims the cells, and splits the rows at the empty ones.
+func filledRuns(rows [][]string) (runs [][][]string) {
+	start := 0
+	for i, row := range rows {
+		for j, cell := range row {
+			row[j] = strings.TrimSpace(cell)
+		}
+		for len(row) > 0 && row[len(row)-1] == "" {
+			row = row[:len(row)-1]
+		}
+		if rows[i] = row; len(row) == 0 {
+			start = i + 1
+		} else if i == start {
+			runs = append(runs, rows[i:i+1])
+		} else {
+			runs[len(runs)-1] = rows[start : i+1]
+		}
+	}
+	return runs
+}
+
+func filled(row []string) (count int) {
+	for _, cell := range row {
+		if cell != "" {
+			count++
+		}
+	}
+	return count
+}
+
+func firstFilled(row []string) int {
+	return slices.IndexFunc(row, func(cell string) bool { return cell != "" })
+}
+
+// isTitle reports whether a row is too bare to be a header where others have
+// width cells: a title, a comment, or a label with its value.
+func isTitle(row []string, width int) bool {
+	first := firstFilled(row)
+	if filled(row) == 1 {
+		return width > 2 || width == 2 && first == 0
+	}
+	return len(row)-first == 2 && width > 2 && strings.HasSuffix(row[first], ":")
+}
+
+// continues reports whether a row after a gap belongs to the table above it,
+// rather than being the header of another.
+func continues(table [][]string, row []string) bool {
+	if len(table) == 0 {
+		return false
+	}
+	header, last := table[0], table[len(table)-1]
+	if len(row) > max(len(header), len(last)) || firstFilled(row) < min(firstFilled(header), firstFilled(last)) {
+		return false
+	}
+	if slices.ContainsFunc(row, isNumeric) {
+		return true
+	}
+	for i, cell := range row[:min(len(row), len(last))] {
+		if cell != "" && isNumeric(last[i]) {
+			return false // words below numbers
+		}
+	}
+	return true
+}
+
+// isNumeric covers amounts, dates and times.
+func isNumeric(cell string) bool {
+	return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter)
+}
+
+func withoutEmptyColumns(rows [][]string) [][]string {
+	var used []bool
+	for _, row := range rows {
+		used = append(used, make([]bool, max(0, len(row)-len(used)))...)
+		for i, cell := range row {
+			used[i] = used[i] || cell != ""
+		}
+	}
+	for r, row := range rows {
+		kept := row[:0]
+		for i, cell := range row {
+			if used[i] {
+				kept = append(kept, cell)
+			}
+		}
+		rows[r] = kept
+	}
+	return rows
+}

@@ -1,0 +1,49 @@
+package document
+
+import (
+	"bytes"
+
+	"porthole/internal/content"
+	"porthole/internal/document/limits"
+	"porthole/internal/document/pdf"
+	"porthole/internal/document/worker"
+	"porthole/internal/media"
+)
+
+// job is a file for a worker. These are the formats that are compressed, so
+// that their size says nothing of what reading them costs.
+type job struct {
+	Body     []byte
+	Type     string
+	Limits   limits.Limits
+	PDFCache string
+}
+
+// formatName is "" for a type that is not read in a worker.
+func formatName(mediaType string) string { return formatNames[mediaType] }
+
+var formatNames = map[string]string{
+	media.PDF: "PDF",
+}
+
+// ServeIfWorker returns at once, unless a Converter started this process: then
+// it converts files until told to exit. Call it first in main and in TestMain.
+func ServeIfWorker() {
+	if !worker.Requested() {
+		return
+	}
+	var engine pdf.Engine
+	worker.Serve(func(j job) (*content.Document, error) {
+		return engine.Convert(j.Body, j.Limits, j.PDFCache)
+	})
+}
+
+// Precompile fills the PDF engine's cache, so that no PDF waits for the compiler.
+func Precompile(cfg Config) error { return pdf.Precompile(cfg.pdfCache()) }
+
+// isLockedOffice spots an Office file saved with a password: it is an OLE
+// container whose directory names, in UTF-16, a stream "EncryptedPackage".
+func isLockedOffice(body []byte) bool {
+	return bytes.HasPrefix(body, []byte("\xd0\xcf\x11\xe0")) &&
+		bytes.Contains(body, []byte("E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00a\x00c\x00k"))
+}

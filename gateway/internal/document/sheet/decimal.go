@@ -1,0 +1,59 @@
+package sheet
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	commaNumber = regexp.MustCompile(`^[-+−]?(\d+|\d{1,3}([. \x{a0}\x{202f}]\d{3})+),\d+([eE][-+]?\d+)?\s?[%€]?$`)
+	// A number that reads as well with the comma between thousands, and one that does with a point there.
+	commaThousands = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2},\d{3}\s?[%€]?$`)
+	pointThousands = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}(\.\d{3})+\s?[%€]?$`)
+	pointNumber    = regexp.MustCompile(`^[-+−]?[\d,]*\.\d+$`)
+	numberList     = regexp.MustCompile(`^\d+,\d*,[\d,]*$`)
+	toPoint        = strings.NewReplacer(",", ".", ".", "", " ", "", "\u00a0", "", "\u202f", "")
+)
+
+// pointDecimals rewrites decimal commas as points, and reports whether it did.
+// It needs a number that can be read no other way, and leaves alone a file that
+// has decimal points too and a column that holds lists such as "1,2,3".
+func pointDecimals(rows [][]string) bool {
+	commas, sure, lists := map[int]bool{}, map[int]bool{}, map[int]bool{}
+	for _, row := range rows {
+		for column, cell := range row {
+			switch cell = strings.TrimSpace(cell); {
+			case !mayBeFraction(cell):
+			case commaNumber.MatchString(cell):
+				commas[column] = true
+				sure[column] = sure[column] || !commaThousands.MatchString(cell)
+			case numberList.MatchString(cell):
+				lists[column] = true
+			case pointNumber.MatchString(cell) && !pointThousands.MatchString(cell):
+				return false
+			}
+		}
+	}
+	found := false
+	for column := range commas {
+		found = found || sure[column] && !lists[column]
+	}
+	if !found {
+		return false
+	}
+	for _, row := range rows {
+		for column, cell := range row {
+			cell = strings.TrimSpace(cell)
+			if mayBeFraction(cell) && !lists[column] && (commaNumber.MatchString(cell) || pointThousands.MatchString(cell)) {
+				row[column] = toPoint.Replace(cell)
+			}
+		}
+	}
+	return true
+}
+
+// mayBeFraction spares nearly every cell the patterns.
+func mayBeFraction(cell string) bool {
+	cell = strings.TrimLeft(cell, "-+−")
+	return cell != "" && cell[0] >= '0' && cell[0] <= '9' && strings.ContainsAny(cell, ",.")
+}

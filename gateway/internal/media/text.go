@@ -1,0 +1,49 @@
+package media
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var byteOrderMark = []byte("\uFEFF")
+
+// declaration is the charset that a page or an XML file gives for itself. The
+// libraries look for it in 1,024 bytes only; browsers honour a later one.
+var declaration = regexp.MustCompile(`(?i)<(?:meta\s[^>]*?charset|\?xml\s[^>]*?encoding)\s*=\s*["']?\s*([\w:.-]+)`)
+
+// declarationReach is how far into a file its own declaration is sought.
+const declarationReach = 64 << 10
+
+// Text decodes body to UTF-8, without a byte-order mark. Valid UTF-8 is
+// returned as it is, whatever was declared: no other encoding looks like it
+// by chance, and wrong labels are common.
+func (t Type) Text(body []byte) ([]byte, error) {
+	shifted := bytes.Contains(body, []byte("\x1b$B")) // ISO-2022-JP is ASCII throughout
+	if !shifted && !t.isWide(body) && utf8.Valid(body) {
+		return bytes.TrimPrefix(body, byteOrderMark), nil
+	}
+	var own string
+	if m := declaration.FindSubmatch(body[:min(len(body), declarationReach)]); m != nil {
+		own = string(m[1])
+	}
+	label := cmp.Or(t.Charset, own)
+	if label == "utf-8" && own != "" {
+		label = own // the server's default, which the bytes have just contradicted
+	}
+	encoding, _, _ := charset.DetermineEncoding(body, "text/plain; charset="+label)
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body)
+	return text, err
+}
+
+// isWide reports whether body is UTF-16.
+func (t Type) isWide(body []byte) bool {
+	return bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff")) ||
+		strings.HasPrefix(t.Charset, "utf-16") && bytes.IndexByte(body, 0) >= 0
+}
