@@ -115,7 +115,10 @@ func bound(tag string) *float64 {
 }
 
 func commaList(s string) []string {
-	return strings.FieldsFunc(s, func(r rune) bool { return r == ',' })
+	if s == "" {
+		return nil
+	}
+	return strings.Split(s, ",")
 }
 
 func (s *Set) names() []string {

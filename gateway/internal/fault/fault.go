@@ -65,7 +65,7 @@ func From(err error) *Error {
 	case errors.Is(err, context.Canceled):
 		return New(Cancelled, "The call was cancelled.").Because(err)
 	}
-	return New(Internal, "Porthole failed on this call. Try another source; the gateway's log has the cause.").Because(err)
+	return New(Internal, "Porthole failed on this call. Try another source; the operator can see the cause with PORTHOLE_LOG_LEVEL=debug.").Because(err)
 }
 
 // Is reports whether err has one of the codes.
