@@ -56,6 +56,13 @@ func (k *Kind[T]) Get(ctx context.Context, key string, fresh bool, load Load[T])
 	return value, false, err
 }
 
+// Put stores a value that was made some other way.
+func (k *Kind[T]) Put(ctx context.Context, key string, value T, lifetime time.Duration) {
+	if lifetime > 0 {
+		k.write(ctx, k.hashed(key), value, lifetime)
+	}
+}
+
 // hashed keeps queries and addresses out of the keys.
 func (k *Kind[T]) hashed(key string) string {
 	sum := sha256.Sum256([]byte(key))

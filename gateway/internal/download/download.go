@@ -63,6 +63,8 @@ type Request struct {
 	Header http.Header
 	// MaxBytes lowers the size limit when it is not zero.
 	MaxBytes int64
+	// After is the page whose meta refresh led here, which makes this request a redirect.
+	After *url.URL
 	// Follow, when set, may refuse a redirect's target.
 	Follow func(*url.URL) error
 }

@@ -26,40 +26,51 @@ type journey struct {
 }
 
 func (j *journey) run(ctx context.Context) (*Response, error) {
-	target, from := j.req.URL, j.req.From
-	var insecure *url.URL // the http address that target stands in for
+	previous, target, from := j.req.After, j.req.URL, j.req.From
 	for range j.client.cfg.MaxRedirects + 1 {
-		resp, err := j.hop(ctx, target, from)
-		if insecure != nil && (fault.Is(err, fault.Unreachable, fault.TLSFailed, fault.Timeout) || err == nil && resp.Status == http.StatusNotFound) {
-			if err == nil {
-				resp.Close()
-			}
-			return nil, insecureRedirect(insecure)
-		}
+		resp, err := j.follow(ctx, previous, target, from)
 		if err != nil || !isRedirect(resp.Status, resp.Header) {
 			return resp, err
 		}
-		next, err := weburl.Resolve(target, resp.Header.Get("Location"))
+		next, err := weburl.Resolve(resp.URL, resp.Header.Get("Location"))
 		if err != nil {
 			return nil, fault.New(fault.HTTPError, "%s redirects to an address that cannot be read. %s", target.Hostname(), fault.From(err).Message)
 		}
-		if insecure != nil && *next == *insecure {
-			return nil, insecureRedirect(insecure)
+		if isDowngrade(previous, target) && next.String() == target.String() {
+			return nil, insecureRedirect(target) // its https twin sends us back
 		}
-		insecure = nil
-		if target.Scheme == "https" && next.Scheme == "http" {
-			secure := *next
-			secure.Scheme = "https"
-			insecure, next = next, &secure
-		}
-		if j.req.Follow != nil {
-			if err := j.req.Follow(next); err != nil {
-				return nil, err
-			}
-		}
-		target, from = next, resp.Origin
+		previous, target, from = resp.URL, next, resp.Origin
 	}
 	return nil, fault.New(fault.TooManyRedirects, "The address redirects more than %d times, probably in a loop. Use another source.", j.client.cfg.MaxRedirects)
+}
+
+// follow makes the request that previous, which may be nil, led to. A step from
+// https down to http is tried over https instead, as DOI links often need.
+func (j *journey) follow(ctx context.Context, previous, target *url.URL, from guard.Origin) (*Response, error) {
+	asked := *target
+	if isDowngrade(previous, target) {
+		asked.Scheme = "https"
+	}
+	if previous != nil && j.req.Follow != nil {
+		if err := j.req.Follow(&asked); err != nil {
+			return nil, err
+		}
+	}
+	resp, err := j.hop(ctx, &asked, from)
+	switch {
+	case !isDowngrade(previous, target):
+		return resp, err
+	case err == nil && resp.Status == http.StatusNotFound:
+		resp.Close()
+		return nil, insecureRedirect(target)
+	case fault.Is(err, fault.Unreachable, fault.TLSFailed, fault.Timeout):
+		return nil, insecureRedirect(target)
+	}
+	return resp, err
+}
+
+func isDowngrade(previous, target *url.URL) bool {
+	return previous != nil && previous.Scheme == "https" && target.Scheme == "http"
 }
 
 func insecureRedirect(target *url.URL) error {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -55,20 +56,25 @@ func (g *Guard) tunnel(ctx context.Context, proxy *url.URL, host string, port ui
 	return nil, err
 }
 
-// tunnelByName leaves the verdict to the proxy, except on names that are local by their form.
+// tunnelByName leaves the verdict to the proxy, except on a name that is known to be private.
 func (g *Guard) tunnelByName(ctx context.Context, proxy *url.URL, host string, port uint16, from Origin) (net.Conn, error) {
-	unknown := netip.AddrPortFrom(netip.Addr{}, port)
-	if !hostName.MatchString(host) || !strings.Contains(host, ".") ||
-		weburl.InDomain(host, "localhost") || weburl.InDomain(host, "local") || weburl.InDomain(host, "internal") {
-		if err := g.Judge(host, unknown, from); err != nil {
+	target := netip.AddrPortFrom(netip.Addr{}, port) // no address: public as far as we know
+	if isLocalName(host) || g.allows(host, target) {
+		if err := g.Judge(host, target, from); err != nil {
 			return nil, err
 		}
+		target = netip.AddrPortFrom(netip.IPv4Unspecified(), port)
 	}
 	conn, err := g.route.Tunnel(ctx, proxy, net.JoinHostPort(host, strconv.Itoa(int(port))))
 	if err != nil {
 		return nil, err
 	}
-	return tunnelled{conn, unknown}, nil
+	return tunnelled{conn, target}, nil
+}
+
+func isLocalName(host string) bool {
+	return !hostName.MatchString(host) || !strings.Contains(host, ".") ||
+		slices.ContainsFunc([]string{"localhost", "local", "internal", "home.arpa"}, func(domain string) bool { return weburl.InDomain(host, domain) })
 }
 
 // tunnelled reports the far end of a tunnel, not the proxy, as its peer.

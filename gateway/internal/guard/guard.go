@@ -69,8 +69,7 @@ func (g *Guard) Judge(host string, target netip.AddrPort, from Origin) error {
 	if isPublic(target.Addr()) || fakeIP && g.cfg.FakeIPDNS {
 		return nil
 	}
-	allowed := slices.ContainsFunc(g.cfg.AllowPrivate, func(r Rule) bool { return r.allows(host, target) })
-	switch {
+	switch allowed := g.allows(host, target); {
 	case allowed && from == Direct:
 		return nil
 	case allowed:
@@ -79,6 +78,10 @@ func (g *Guard) Judge(host string, target netip.AddrPort, from Origin) error {
 		return fault.New(fault.PrivateAddress, "%s resolves into 198.18.0.0/15, as every name does under some VPNs. If such a VPN is in use, the operator can set PORTHOLE_FAKE_IP_DNS=true.", host)
 	}
 	return fault.New(fault.PrivateAddress, "%s is a private or local address, and only the public web is read. Do not retry; the operator can allow it in PORTHOLE_ALLOW_PRIVATE.", host)
+}
+
+func (g *Guard) allows(host string, target netip.AddrPort) bool {
+	return slices.ContainsFunc(g.cfg.AllowPrivate, func(r Rule) bool { return r.allows(host, target) })
 }
 
 // Check refuses what can be refused without a look-up: a domain that the

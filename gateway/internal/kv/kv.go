@@ -31,6 +31,7 @@ type Client struct {
 	timeout time.Duration
 	client  valkey.Client // set before connected closes
 	up      atomic.Bool
+	everUp  atomic.Bool
 
 	connected chan struct{} // closed after the first attempt
 	lost      chan struct{}
@@ -71,6 +72,7 @@ func (c *Client) watch(ctx context.Context, options valkey.ClientOption) {
 	defer close(c.stopped)
 	client, err := valkey.NewClient(options)
 	c.client = client
+	c.everUp.Store(err == nil)
 	c.up.Store(err == nil)
 	close(c.connected)
 	if client == nil {
@@ -109,6 +111,7 @@ func (c *Client) recover(ctx context.Context) {
 	if failures > 0 {
 		slog.Info("valkey is back")
 	}
+	c.everUp.Store(true)
 	c.up.Store(true)
 }
 
@@ -150,6 +153,27 @@ func (c *Client) Do(ctx context.Context, command func(context.Context, valkey.Cl
 		}
 	}
 	return result.ToMessage()
+}
+
+// Send runs a command whose answer nobody needs. It waits as Do would, but the
+// command is not given up then: one that frees something should get through.
+func (c *Client) Send(build func(valkey.Builder) valkey.Completed) {
+	if c == nil || !c.everUp.Load() {
+		return
+	}
+	sent := make(chan struct{})
+	go func() {
+		defer close(sent)
+		ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+		defer cancel()
+		c.client.Do(ctx, build(c.client.B()))
+	}()
+	if c.Up() {
+		select {
+		case <-sent:
+		case <-time.After(c.timeout):
+		}
+	}
 }
 
 // Close ends the connection.
