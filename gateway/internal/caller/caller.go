@@ -7,6 +7,10 @@ import "context"
 type Identity struct {
 	Name  string
 	Admin bool
+	// Address is the client's IP address, when it came over a network.
+	Address string
+	// The token's own limits; zero is the gateway's default.
+	RatePerMinute, Concurrency int
 }
 
 // Admin is whoever holds PORTHOLE_TOKEN, and any local user where no token is needed.
