@@ -1,0 +1,79 @@
+// Package door holds what the HTTP doors share. Each door, in a package below
+// this one, parses a request, calls one tool and formats its answer.
+package door
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/segmentio/encoding/json"
+
+	"porthole/internal/config"
+	"porthole/internal/fault"
+)
+
+// Access says who may use a route.
+type Access int
+
+// The levels of access. Where no token is set, every local caller is the administrator.
+const (
+	User  Access = iota // any valid token
+	Admin               // the administrator's token
+	Open                // no token
+)
+
+// Route is one entry of the server's table. The server checks Host, Origin and
+// the token, limits the body, and puts the caller in the request's context.
+type Route struct {
+	// Pattern is as for http.ServeMux.
+	Pattern string
+	Access  Access
+	Handler http.HandlerFunc
+	// Refuse writes an error in the door's own form; nil means WriteError.
+	Refuse func(http.ResponseWriter, *fault.Error)
+	// Token, when set, finds a token that did not come in a header.
+	Token func(*http.Request) string
+}
+
+// ReadBody reads a request's body, up to the server's limit.
+func ReadBody(r *http.Request) ([]byte, *fault.Error) {
+	body, err := io.ReadAll(r.Body)
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return nil, fault.New(fault.TooLarge, "The request's body is over the limit of %s.", config.Bytes(tooLarge.Limit))
+	}
+	if err != nil {
+		return nil, fault.New(fault.InvalidArgument, "The request's body broke off. Send it again.").Because(err)
+	}
+	return body, nil
+}
+
+// WriteJSON answers with a value.
+func WriteJSON(w http.ResponseWriter, status int, value any) {
+	body, err := json.Append(nil, value, json.SortMapKeys)
+	if err != nil {
+		WriteError(w, fault.From(err))
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n')) // the client may have left
+}
+
+// WriteError answers with {code, message} and the fitting status.
+func WriteError(w http.ResponseWriter, err *fault.Error) {
+	SetRetryAfter(w, err)
+	WriteJSON(w, err.Code.Status(), err)
+}
+
+// SetRetryAfter passes on an error's time to wait, if it has one.
+func SetRetryAfter(w http.ResponseWriter, err *fault.Error) {
+	if err.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(err.RetryAfter))
+	}
+}
+
+// BaseURL is the gateway's address as the client of this request wrote it.
+func BaseURL(r *http.Request) string { return r.URL.Scheme + "://" + r.Host }
