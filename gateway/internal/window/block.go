@@ -106,7 +106,7 @@ func kindOf(line string) Kind {
 		return KindHeading
 	case isPageMarker(line):
 		return KindPage
-	case openingFence(line) != "":
+	case OpeningFence(line) != "":
 		return KindCode
 	case markerLen(text) > 0:
 		return KindItem

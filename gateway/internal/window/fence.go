@@ -2,9 +2,9 @@ package window
 
 import "strings"
 
-// openingFence returns the run of backticks or tildes with which line opens a
+// OpeningFence returns the run of backticks or tildes with which line opens a
 // code block, perhaps as the first thing in a list item.
-func openingFence(line string) string {
+func OpeningFence(line string) string {
 	text := trim(line)
 	for n := markerLen(text); n > 0; n = markerLen(text) {
 		text = trim(text[n:])
@@ -22,7 +22,7 @@ func openingFence(line string) string {
 // fenceEnd returns the end of the code block whose first line is at start.
 func fenceEnd(md string, start int) int {
 	first := lineAt(md, start)
-	fence := openingFence(first)
+	fence := OpeningFence(first)
 	lead := first[:strings.Index(first, fence)]
 	column := indentOf(lead) + len(strings.TrimLeft(lead, " \t"))
 	nested := column > 3 || !isBlank(lead)
@@ -72,7 +72,7 @@ func resumeAt(md string, pos int) int {
 		}
 		start := strings.LastIndexByte(md[:min(ticks, tildes)], '\n') + 1
 		line := lineAt(md, start)
-		if at = start + len(line); openingFence(line) != "" {
+		if at = start + len(line); OpeningFence(line) != "" {
 			if at = fenceEnd(md, start); at >= pos {
 				return start
 			}

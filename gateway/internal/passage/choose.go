@@ -1,0 +1,149 @@
+package passage
+
+import (
+	"cmp"
+	"slices"
+
+	"porthole/internal/window"
+)
+
+const (
+	// fragmentCost, in code points, is what one more passage costs a reader
+	// beyond its text. It makes neighbours of a chosen unit better value.
+	fragmentCost = 60
+	// negligible is the value, beside the first choice's, below which room is left unused.
+	negligible = 1.0 / 3000
+	// siteShare is the part of the budget that one of several sites may take.
+	siteShare = 0.6
+	// shortlist is how many candidates are considered for each 1,000 code points.
+	shortlist = 40
+)
+
+// chooser fills a budget with the units that are most likely, for their size,
+// to hold the answer.
+type chooser struct {
+	sources  []Source
+	layouts  []*layout
+	chosen   [][]bool
+	left     int
+	siteLeft map[string]int
+	seen     duplicates
+}
+
+// choose marks the units to return, for each source.
+func choose(sources []Source, layouts []*layout, chances [][]float64, maxChars int) [][]bool {
+	c := chooser{sources: sources, layouts: layouts, left: maxChars + len(separator), siteLeft: map[string]int{}}
+	var queue []option
+	for n, l := range layouts {
+		c.chosen = append(c.chosen, make([]bool, len(l.units)))
+		for i, chance := range chances[n] {
+			if chance > 0 {
+				queue = append(queue, option{candidate: candidate{n, i, chance}})
+				c.siteLeft[sources[n].Site] = int(siteShare * float64(maxChars))
+			}
+		}
+	}
+	if len(c.siteLeft) == 1 {
+		for site := range c.siteLeft {
+			c.siteLeft[site] = c.left
+		}
+	}
+	slices.SortStableFunc(queue, func(a, b option) int { return cmp.Compare(b.chance, a.chance) })
+	queue = queue[:min(len(queue), len(sources)*shortlist*(1+maxChars/1000))]
+	for i := range queue {
+		o := &queue[i]
+		u := layouts[o.source].units[o.unit]
+		o.size = window.Length(layouts[o.source].md[u.start:u.end])
+	}
+	c.fill(queue)
+	return c.chosen
+}
+
+// option is a candidate with its length and its present value for its cost.
+type option struct {
+	candidate
+	size  int
+	value float64
+}
+
+// fill takes the likeliest option, however long, and then the best value for as long as there is room.
+func (c *chooser) fill(queue []option) {
+	if len(queue) == 0 {
+		return
+	}
+	place := make(map[[2]int]int, len(queue))
+	for i := range queue {
+		place[[2]int{queue[i].source, queue[i].unit}] = i
+		c.appraise(&queue[i])
+	}
+	floor := queue[0].value * negligible
+	for best := 0; best >= 0 && c.left > 0; {
+		o := &queue[best]
+		if o.value = 0; c.take(o) {
+			for _, unit := range []int{o.unit - 1, o.unit + 1} {
+				if i, ok := place[[2]int{o.source, unit}]; ok && queue[i].value > 0 {
+					c.appraise(&queue[i])
+				}
+			}
+		}
+		best = -1
+		for i, top := 0, floor; i < len(queue); i++ {
+			if queue[i].value > top && queue[i].size <= c.left {
+				best, top = i, queue[i].value
+			}
+		}
+	}
+}
+
+func (c *chooser) appraise(o *option) {
+	fragments := 1
+	for _, i := range []int{o.unit - 1, o.unit + 1} {
+		if c.joins(o, i) {
+			fragments--
+		}
+	}
+	o.value = o.chance / float64(max(o.size+fragments*fragmentCost, fragmentCost/2))
+}
+
+// joins reports whether the option would form one passage with its neighbour i.
+func (c *chooser) joins(o *option, i int) bool {
+	return i >= 0 && i < len(c.chosen[o.source]) && c.chosen[o.source][i] && c.layouts[o.source].continues(max(i, o.unit))
+}
+
+// take chooses the option if there is room for all that it adds to the joined text.
+func (c *chooser) take(o *option) bool {
+	l, site := c.layouts[o.source], c.sources[o.source].Site
+	cost := o.size + l.overhead(o.unit)
+	if c.joins(o, o.unit-1) {
+		cost += l.gap(o.unit) - l.overhead(o.unit)
+	}
+	if c.joins(o, o.unit+1) {
+		cost += l.gap(o.unit+1) - l.overhead(o.unit+1)
+	}
+	if first := len(c.seen) == 0; cost > c.left || cost > c.siteLeft[site] && !first {
+		return false
+	}
+	if u := l.units[o.unit]; !c.seen.admit(o.source, l.md[u.start:u.end]) {
+		return false
+	}
+	c.chosen[o.source][o.unit] = true
+	c.left -= cost
+	c.siteLeft[site] -= cost
+	return true
+}
+
+// maxGap, in bytes, is the most white space that a passage spans between units.
+const maxGap = 12
+
+// continues reports whether unit i can follow the one before it in one passage.
+// A heading starts a new one, so that a passage has one heading path.
+func (l *layout) continues(i int) bool {
+	u, previous := &l.units[i], &l.units[i-1]
+	isPart := func(u *unit) bool { return l.blocks[u.block].Kind == window.KindCode && l.blocks[u.block].frame != "" }
+	return u.start-previous.end <= maxGap && l.kind(i) != window.KindHeading && (u.block == previous.block || !isPart(u) && !isPart(previous))
+}
+
+func (l *layout) gap(i int) int { return window.Length(l.md[l.units[i-1].end:l.units[i].start]) }
+
+// overhead is the most that Join adds to a passage that starts with unit i.
+func (l *layout) overhead(i int) int { return len(separator) + window.Length(l.framed(i, Passage{}).block()) }

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+type document struct {
+	ID, Title, Markdown string
+}
+
+type question struct {
+	Doc, Source, Question string
+	Answers               []string
+
+	document *document
+}
+
+func (q question) answeredBy(text string) bool {
+	return slices.ContainsFunc(q.Answers, func(answer string) bool { return strings.Contains(text, answer) })
+}
+
+func load() ([]question, error) {
+	documents, err := readLines[*document](filepath.Join(*passagesDir, "docs.jsonl.gz"))
+	if err != nil {
+		return nil, err
+	}
+	questions, err := readLines[question](filepath.Join(*passagesDir, "questions.jsonl"))
+	if err != nil {
+		return nil, err
+	}
+	for i, q := range questions {
+		at := slices.IndexFunc(documents, func(d *document) bool { return d.ID == q.Doc })
+		if at < 0 {
+			return nil, fmt.Errorf("no document %q", q.Doc)
+		}
+		questions[i].document = documents[at]
+	}
+	return questions, nil
+}
+
+// readFile also unpacks a file whose name ends in .gz.
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var r io.Reader = file
+	if filepath.Ext(path) == ".gz" {
+		if r, err = gzip.NewReader(file); err != nil {
+			return nil, err
+		}
+	}
+	return io.ReadAll(r)
+}
+
+func readLines[T any](path string) ([]T, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return decodeLines[T](string(data))
+}
+
+func decodeLines[T any](lines string) ([]T, error) {
+	var values []T
+	for decoder := json.NewDecoder(strings.NewReader(lines)); ; {
+		var v T
+		if err := decoder.Decode(&v); errors.Is(err, io.EOF) {
+			return values, nil
+		} else if err != nil {
+			return nil, err
+		}
+		values = append(values, v)
+	}
+}

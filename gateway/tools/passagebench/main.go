@@ -1,0 +1,40 @@
+// Command passagebench measures the choice of passages and trains its model.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+)
+
+var (
+	passagesDir = flag.String("passages", "", "folder with docs.jsonl.gz and questions.jsonl")
+	corpusDir   = flag.String("corpus", "", "folder of the WCXB pages, with truth.jsonl and pages/")
+	maxChars    = flag.Int("max-chars", 2000, "budget for one question")
+	verbose     = flag.Bool("v", false, "list the questions that are missed")
+)
+
+var commands = map[string]func(questions []question) error{
+	"score": score,
+	"train": train,
+}
+
+func main() {
+	flag.Parse()
+	run := commands[flag.Arg(0)]
+	if run == nil || *passagesDir == "" {
+		fmt.Fprintln(os.Stderr, "usage: passagebench -passages DIR -corpus DIR", slices.Sorted(maps.Keys(commands)))
+		flag.PrintDefaults()
+		os.Exit(2)
+	}
+	questions, err := load()
+	if err == nil {
+		err = run(questions)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "passagebench:", err)
+		os.Exit(1)
+	}
+}
