@@ -134,7 +134,7 @@ func TestAcrossSources(t *testing.T) {
 	const fact = "The lighthouse keeper trims the great lamp every 4 hours through the long night."
 	var verbose strings.Builder
 	for i := range 60 {
-		fmt.Fprintf(&verbose, "The lighthouse keeper trims lamp number %d.\n\n", i)
+		fmt.Fprintf(&verbose, "The lighthouse keeper trims the great lamp of number %d.\n\n", i)
 	}
 	got := Trained().Select([]Source{
 		{Site: "a", Markdown: fact},

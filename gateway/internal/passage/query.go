@@ -209,7 +209,7 @@ func alike(a, b string) bool {
 	}
 	common, la, lb := utf8.RuneCountInString(strings.ToValidUTF8(a[:n], "")), utf8.RuneCountInString(a), utf8.RuneCountInString(b)
 	short, long := min(la, lb), max(la, lb)
-	if common >= 4 && common >= short-2 && 10*common >= 6*long || common >= 6 && common == short {
+	if common >= 4 && 10*common >= 7*long || common >= 4 && common == short && long-short <= 2 || common >= 6 && common == short {
 		return true
 	}
 	return short >= 5 && long-short <= 1 && levenshtein.ComputeDistance(a, b) <= 1+short/8
