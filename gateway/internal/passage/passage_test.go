@@ -11,11 +11,11 @@ import (
 	"pgregory.net/rapid"
 )
 
-// filler is prose that no test asks about.
+// filler is prose that no test asks about, with no function word to name its language.
 func filler(n int) string {
 	var out strings.Builder
 	for i := range n {
-		fmt.Fprintf(&out, "Paragraph %c%c talks idly of gardens and weather. Nothing there matters much.\n\n", 'a'+i%26, 'a'+i/26%26)
+		fmt.Fprintf(&out, "Paragraph xx%c%c talks idly, naming gardens, weather, birds. Nothing said here matters.\n\n", 'a'+i%26, 'a'+i/26%26)
 	}
 	return out.String()
 }
