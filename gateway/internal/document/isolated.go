@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"runtime"
 
 	"porthole/internal/content"
 	"porthole/internal/document/limits"
@@ -32,7 +33,7 @@ func ServeIfWorker() {
 	if !worker.Requested() {
 		return
 	}
-	var engine pdf.Engine
+	engine := pdf.NewEngine(runtime.GOMAXPROCS(0))
 	worker.Serve(func(j job) (*content.Document, error) {
 		return engine.Convert(j.Body, j.Limits, j.PDFCache)
 	})

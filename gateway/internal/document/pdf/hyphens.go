@@ -1,0 +1,114 @@
+package pdf
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// vocabulary tells a compound that a line's end splits from a hyphenated word,
+// by how the document writes them elsewhere. It has only the words in question.
+type vocabulary map[string]int
+
+// split gives the two parts of a word, in lower case, that a line end parts.
+func split(text, next string) (head, tail string, ok bool) {
+	text, ok = strings.CutSuffix(text, "-")
+	if !ok {
+		return "", "", false
+	}
+	head = text[len(strings.TrimRightFunc(text, inWord)):]
+	tail = next[:len(next)-len(strings.TrimLeftFunc(next, unicode.IsLetter))]
+	return strings.ToLower(head), strings.ToLower(tail), true
+}
+
+func inWord(r rune) bool { return r == '-' || unicode.IsLetter(r) }
+
+func newVocabulary(pages []page) vocabulary {
+	v := vocabulary{}
+	var lengths [64]bool // spares most words the lookup
+	previous := ""
+	for _, p := range pages {
+		for _, l := range p.lines {
+			if head, tail, ok := split(previous, l.text); ok {
+				for _, word := range []string{head, head + tail, head + "-" + tail} {
+					v[word], lengths[len(word)%len(lengths)] = v[word], true
+				}
+				v[tail]-- // this use is no evidence that it is a word
+				lengths[len(tail)%len(lengths)] = true
+			}
+			previous = l.text
+		}
+	}
+	if len(v) == 0 {
+		return nil
+	}
+	for _, p := range pages {
+		for _, l := range p.lines {
+			for word := range strings.FieldsFuncSeq(l.text, func(r rune) bool { return !inWord(r) }) {
+				if lengths[len(word)%len(lengths)] {
+					v.count(strings.ToLower(word))
+				}
+			}
+		}
+	}
+	return v
+}
+
+func (v vocabulary) count(word string) {
+	if n, wanted := v[word]; wanted {
+		v[word] = n + 1
+	}
+}
+
+// join appends the next line of a paragraph to its text.
+func (v vocabulary) join(text, next string) string {
+	drop, glue := v.seam(text, next)
+	return text[:len(text)-drop] + glue + next
+}
+
+// seam says how many bytes to drop from a line's end, and what to put before the next.
+func (v vocabulary) seam(text, next string) (drop int, glue string) {
+	last, size := utf8.DecodeLastRuneInString(text)
+	first, _ := utf8.DecodeRuneInString(next)
+	head, tail, hyphenated := split(text, next)
+	switch {
+	case last == softHyphen:
+		return size, ""
+	case isUnspaced(last) && isUnspaced(first):
+		return 0, ""
+	case (last == '/' || last == '_') && strings.Contains(text[strings.LastIndexByte(text, ' ')+1:], "://"):
+		return 0, ""
+	case !hyphenated, strings.HasSuffix(text, " -"):
+		return 0, " "
+	case head == "" || tail == "":
+		return 0, ""
+	}
+	before, _ := utf8.DecodeLastRuneInString(text[:len(text)-1])
+	whole, compound := v[head+tail], v[head+"-"+tail]
+	switch {
+	case whole > compound:
+		return 1, ""
+	case tail == "and" || tail == "or" || tail == "und" || tail == "oder": // "pre- and post-"
+		return 0, " "
+	case compound > 0, strings.Contains(head, "-"), unicode.IsUpper(first) != unicode.IsUpper(before),
+		strings.HasPrefix(next[min(len(tail), len(next)):], "-"), len(head) > 3 && len(tail) > 3 && v[head] > 0 && v[tail] > 0:
+		return 0, ""
+	}
+	return 1, ""
+}
+
+// mendAcrossPages moves the end of a word up to the page that has its start.
+func (v vocabulary) mendAcrossPages(pages []page) {
+	for i := 1; i < len(pages); i++ {
+		if len(pages[i-1].lines) == 0 || len(pages[i].lines) == 0 {
+			continue
+		}
+		last, first := &pages[i-1].lines[len(pages[i-1].lines)-1], &pages[i].lines[0]
+		start, _ := utf8.DecodeRuneInString(first.text)
+		if head, _, ok := split(last.text, first.text); ok && head != "" && unicode.IsLower(start) && first.level == 0 && !first.mono {
+			if tail, rest, found := strings.Cut(first.text, " "); found && len(first.cells) == 1 && len(last.cells) == 1 {
+				last.text, first.text = v.join(last.text, tail), rest
+			}
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package pdf
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Distances in this package are in points or, as here, in font sizes.
+const (
+	wordGap = 0.15 // anything narrower is kerning
+	cellGap = 0.8  // anything wider may part two columns
+)
+
+// line is the words that share a baseline and are drawn one after another.
+type line struct {
+	cell
+	// cells are the parts between wide gaps; there is at least one.
+	cells []cell
+	// depth and rise are the distances from the page's top and bottom.
+	depth, rise float32
+	// style has the size of most of the text, and is bold or mono if all of it is.
+	style
+	// level is that of a heading, or 0.
+	level int
+	// entry says that the line is from a table of contents or an index.
+	entry bool
+}
+
+type cell struct {
+	text        string
+	left, right float32
+}
+
+func (c cell) width() float32 { return c.right - c.left }
+
+func buildLines(text []byte, words []word, height func(turn int8) float32) (lines []line) {
+	for len(words) > 0 {
+		main, n := words[0], 1
+		for ; n < len(words); n++ {
+			w := words[n]
+			if w.turn != main.turn || abs(w.depth-main.depth) > 0.55*min(max(w.size, main.size), 1.6*min(w.size, main.size)) {
+				break
+			}
+			// The line takes after its longest word, or its first large one.
+			if w.size > 1.1*main.size && w.end-w.start > 1 || w.size > 0.9*main.size && w.end-w.start > main.end-main.start {
+				main = w
+			}
+		}
+		l := buildLine(text, words[:n], main)
+		l.rise = height(main.turn) - l.depth
+		lines, words = append(lines, l), words[n:]
+	}
+	return lines
+}
+
+func buildLine(text []byte, words []word, main word) line {
+	l := line{depth: main.depth, style: main.style}
+	l.bold, l.mono = !slices.ContainsFunc(words, func(w word) bool { return !w.bold && !w.mono }), true
+	l.bold = l.bold && slices.ContainsFunc(words, func(w word) bool { return w.bold })
+	for _, w := range words {
+		l.mono = l.mono && w.mono
+	}
+	var out strings.Builder
+	out.Grow(words[len(words)-1].end - words[0].start + len(words) + 2)
+	current, start := cell{left: words[0].left, right: words[0].right}, 0
+	for i, w := range words {
+		if i > 0 {
+			previous := words[i-1]
+			gap := max(w.left-previous.right, previous.left-w.right)
+			// A list's marker belongs to its item, however far it stands.
+			if gap > cellGap*l.size && (i > 1 || markerLength(out.String()+" ") == 0) {
+				current.text = out.String()[start:]
+				l.cells = append(l.cells, current)
+				current, start = cell{left: w.left, right: w.right}, out.Len()
+			}
+			out.WriteString(separator(text, previous, w, gap, l.mono))
+		}
+		out.Write(text[w.start:w.end])
+		current.left, current.right = min(current.left, w.left), max(current.right, w.right)
+	}
+	current.text = out.String()[start:]
+	l.cells = append(l.cells, current)
+	l.setText(out.String())
+	return l
+}
+
+// setText also sets the line's extent, from its cells.
+func (l *line) setText(text string) {
+	l.cell = cell{text, l.cells[0].left, l.cells[0].right}
+	for _, c := range l.cells {
+		l.left, l.right = min(l.left, c.left), max(l.right, c.right)
+	}
+	if strings.Contains(text, ". . . .") || strings.Contains(text, ".....") {
+		l.text, l.entry = leader.ReplaceAllString(text, " … "), true
+	}
+}
+
+var leader = regexp.MustCompile(` ?(\. ?){4,}`)
+
+// separator is what stands between two words of a line.
+func separator(text []byte, previous, w word, gap float32, mono bool) string {
+	const maxSpaces = 40
+	touching := gap < wordGap*previous.size
+	switch first, _ := utf8.DecodeRune(text[w.start:]); {
+	case mono && !touching:
+		return strings.Repeat(" ", min(max(1, int(gap/pitch(text, w)+0.5)), maxSpaces))
+	case touching && w.size < 0.9*previous.size && previous.depth-w.depth > 0.2*previous.size:
+		return "^" // or 10^5 would read 105
+	case touching && !w.spaced:
+		return ""
+	case isUnspaced(first) && gap < 0.45*w.size:
+		if last, _ := utf8.DecodeLastRune(text[:previous.end]); isUnspaced(last) {
+			return "" // a stretched line
+		}
+	}
+	return " "
+}
+
+// pitch is the width of a character in a monospaced word.
+func pitch(text []byte, w word) float32 {
+	return max((w.right-w.left)/float32(utf8.RuneCount(text[w.start:w.end])), 0.3*w.size)
+}
+
+// isUnspaced reports whether a character is of a script that puts no space between words.
+func isUnspaced(r rune) bool {
+	return r >= '\u0e00' && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) ||
+		r >= '\u3000' && r <= '\u30ff' || r >= '\uff01' && r <= '\uff60')
+}
+
+const bullets = "•◦▪▫■□●○‣⁃∙·➢►*-–"
+
+// markerLength is the length, with its space, of the bullet or number that
+// starts a list item, or 0.
+func markerLength(text string) int {
+	marker, _, found := strings.Cut(text[:min(len(text), len("(xviii) "))], " ")
+	if !found || marker == "" {
+		return 0
+	}
+	if isBullet(marker) || itemNumber.MatchString(marker) {
+		return len(marker) + 1
+	}
+	return 0
+}
+
+func isBullet(marker string) bool {
+	return utf8.RuneCountInString(marker) == 1 && strings.Contains(bullets, marker)
+}
+
+var itemNumber = regexp.MustCompile(`^(\(?(\d{1,3}|[a-z]|[ivx]+)[.)]|\[\d{1,3}\])$`)

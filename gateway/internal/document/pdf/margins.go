@@ -1,0 +1,99 @@
+package pdf
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// marginShare is how much of a page's height, at each end, a running header or
+// footer may stand in. LaTeX's page numbers stand 17% up an A4 page.
+const marginShare = 0.18
+
+// mark is something that a margin's line may share with those of other pages.
+type mark struct {
+	row    int    // its distance from the nearer edge, coarsely
+	text   string // the line's text, less its page number if it has one
+	offset int    // that number less the page's index
+}
+
+// dropRunningLines removes headers, footers and page numbers: lines apart from
+// the body that recur at one height, or hold a number that counts the pages.
+func dropRunningLines(pages []page, bodySize float32) {
+	marks := make([]map[*line][]mark, len(pages))
+	counts := map[mark]int{}
+	for i := range pages {
+		marks[i] = map[*line][]mark{}
+		for _, l := range marginLines(&pages[i], bodySize) {
+			marks[i][l] = marksOf(l, i)
+			for _, m := range marks[i][l] {
+				counts[m]++
+			}
+		}
+	}
+	enough := min(max(len(pages), 2), 3)
+	recurs := func(m mark) bool {
+		above, below := m, m
+		above.row, below.row = m.row-1, m.row+1
+		return counts[above]+counts[m]+counts[below] >= enough
+	}
+	for i := range pages {
+		for l, ms := range marks[i] {
+			if slices.ContainsFunc(ms, recurs) || l.text == strconv.Itoa(i+1) || romanNumber.MatchString(l.text) {
+				l.text = ""
+			}
+		}
+		pages[i].lines = slices.DeleteFunc(pages[i].lines, func(l line) bool { return l.text == "" })
+	}
+}
+
+var (
+	romanNumber = regexp.MustCompile(`^(x{1,3}(ix|iv|v?i{0,3})|ix|iv|vi{0,3}|i{1,3})$`)
+	digits      = regexp.MustCompile(`\d+`)
+)
+
+// marginLines are those of the outermost rows that a gap parts from the body.
+func marginLines(p *page, bodySize float32) (found []*line) {
+	const maxLines = 4
+	sorted := make([]*line, len(p.lines))
+	for i := range p.lines {
+		sorted[i] = &p.lines[i]
+	}
+	slices.SortFunc(sorted, func(a, b *line) int { return cmp.Compare(a.depth, b.depth) })
+	for _, edge := range []func(*line) float32{func(l *line) float32 { return l.depth }, func(l *line) float32 { return l.rise }} {
+		apart := 0
+		for n, l := range sorted[:min(len(sorted), maxLines)] {
+			if edge(l) > marginShare*(l.depth+l.rise) || l.size > 1.25*bodySize || l.level > 0 || edge(l)-edge(sorted[0]) > 3*l.size {
+				break
+			}
+			// A page's only text is no header, unless it is a stamp on a scan or a bare number.
+			if last := n+1 == len(sorted); last && (p.pictured || len(l.text) <= 4) || !last && edge(sorted[n+1])-edge(l) > 1.7*l.size {
+				apart = n + 1
+			}
+		}
+		found = append(found, sorted[:apart]...)
+		slices.Reverse(sorted)
+	}
+	return found
+}
+
+func marksOf(l *line, index int) []mark {
+	const rowHeight = 3
+	row := int(l.depth / rowHeight)
+	if l.rise < l.depth {
+		row = -int(l.rise / rowHeight)
+	}
+	marks := []mark{{row: row, text: l.text}}
+	for _, at := range digits.FindAllStringIndex(l.text, 8) {
+		number, _ := strconv.Atoi(l.text[at[0]:at[1]])
+		// The words beside a number that stands alone may change with the chapter.
+		rest := l.text[:at[0]] + "\x00" + l.text[at[1]:]
+		if slices.ContainsFunc(l.cells, func(c cell) bool { return strings.TrimSpace(c.text) == l.text[at[0]:at[1]] }) {
+			rest = "\x00"
+		}
+		marks = append(marks, mark{row, rest, number - index})
+	}
+	return marks
+}
