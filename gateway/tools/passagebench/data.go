@@ -2,6 +2,8 @@ package main
 
 import (
 	"compress/gzip"
+	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,10 +12,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"porthole/internal/extract"
+	"porthole/internal/untrusted"
 )
 
 type document struct {
 	ID, Title, Markdown string
+
+	html []byte // set for a web page
 }
 
 type question struct {
@@ -24,6 +31,10 @@ type question struct {
 }
 
 func (q question) answeredBy(text string) bool {
+	if q.isOwn() {
+		// These answers must hold however the page's Markdown is wrapped and escaped.
+		text = strings.Join(strings.Fields(strings.ReplaceAll(text, `\`, "")), " ")
+	}
 	return slices.ContainsFunc(q.Answers, func(answer string) bool { return strings.Contains(text, answer) })
 }
 
@@ -42,6 +53,38 @@ func load() ([]question, error) {
 			return nil, fmt.Errorf("no document %q", q.Doc)
 		}
 		questions[i].document = documents[at]
+	}
+	own, err := loadOwn()
+	return append(questions, own...), err
+}
+
+// ownQuestions are model-labelled, on documentation and forum pages of WCXB.
+// Those marked own-check are never trained on, nor are their pages.
+//
+//go:embed questions.jsonl
+var ownQuestions string
+
+func loadOwn() ([]question, error) {
+	questions, err := decodeLines[question](ownQuestions)
+	if err != nil {
+		return nil, err
+	}
+	pages := map[string]*document{}
+	for i, q := range questions {
+		if pages[q.Doc] == nil {
+			page, err := readFile(filepath.Join(*corpusDir, "pages", q.Doc+".html.gz"))
+			if err != nil {
+				return nil, err
+			}
+			result, err := extract.HTML(context.Background(), page, extract.Options{})
+			if err != nil {
+				return nil, err
+			}
+			pages[q.Doc] = &document{ID: q.Doc, Title: result.Title, Markdown: untrusted.Clean(result.Markdown), html: page}
+		}
+		if questions[i].document = pages[q.Doc]; !q.answeredBy(pages[q.Doc].Markdown) {
+			fmt.Printf("page %s, as extracted, lacks %q\n", q.Doc, q.Answers)
+		}
 	}
 	return questions, nil
 }

@@ -24,7 +24,7 @@ var commands = map[string]func(questions []question) error{
 func main() {
 	flag.Parse()
 	run := commands[flag.Arg(0)]
-	if run == nil || *passagesDir == "" {
+	if run == nil || *passagesDir == "" || *corpusDir == "" {
 		fmt.Fprintln(os.Stderr, "usage: passagebench -passages DIR -corpus DIR", slices.Sorted(maps.Keys(commands)))
 		flag.PrintDefaults()
 		os.Exit(2)

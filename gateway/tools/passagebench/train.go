@@ -49,7 +49,7 @@ func prepare(q question) (lesson, bool) {
 		for _, answer := range q.Answers {
 			// The unit counts if it holds the middle of an answer.
 			from, to := max(0, e.Start-len(answer)/2), min(len(md), e.End+len(answer)/2)
-			l.right[i] = l.right[i] || strings.Contains(md[from:to], answer)
+			l.right[i] = l.right[i] || question{Source: q.Source, Answers: []string{answer}}.answeredBy(md[from:to])
 		}
 		usable = usable || l.right[i]
 	}
