@@ -10,7 +10,7 @@ import (
 const (
 	// fragmentCost, in code points, is what one more passage costs a reader
 	// beyond its text. It makes neighbours of a chosen unit better value.
-	fragmentCost = 60
+	fragmentCost = 40
 	// negligible is the value, beside the first choice's, below which room is left unused.
 	negligible = 1.0 / 3000
 	// siteShare is the part of the budget that one of several sites may take.
@@ -146,4 +146,6 @@ func (l *layout) continues(i int) bool {
 func (l *layout) gap(i int) int { return window.Length(l.md[l.units[i-1].end:l.units[i].start]) }
 
 // overhead is the most that Join adds to a passage that starts with unit i.
-func (l *layout) overhead(i int) int { return len(separator) + window.Length(l.framed(i, Passage{}).block()) }
+func (l *layout) overhead(i int) int {
+	return len(separator) + window.Length(l.framed(i, Passage{}).block())
+}

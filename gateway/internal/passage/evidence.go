@@ -93,7 +93,7 @@ func (t *tally) count(s set) {
 	}
 }
 
-// minorWeight is what a single Han character counts for, beside a pair.
+// minorWeight is what a minor term counts for, beside another as rare.
 const minorWeight = 0.5
 
 // weigh shares one out among the terms, by BM25's inverse document frequency.

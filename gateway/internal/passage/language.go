@@ -64,6 +64,10 @@ const otherFunctionWords = "а был была были было в во где 
 	"από για είναι η και με ο ποιος πότε πού πώς σε τα την της τι το του " +
 	"什么 什麼 甚麼 多少 如何 哪些 哪个 哪個 哪里 哪裡 为什 為什 怎么 怎麼 是什 的 是 了 在 哪 什 么 麼 谁 誰 吗 嗎 何 です ます すか とは"
 
+// lightWords are English words that questions use freely and that an answer
+// need not repeat. One document is too little text to show how common they are.
+const lightWords = " all also any another best both but came come doesn don each example get gets give go going good got happen happened happens just kind known like look made main make makes most my name named need no not now off often one other out own part possible put really some something still take thing things time turn type up use used uses using usually want way without work works year "
+
 // functionWords maps each to the set of Latin languages that have it; the bit
 // after theirs stands for every other script.
 var functionWords = sync.OnceValue(func() map[string]uint32 {

@@ -45,7 +45,7 @@ type query struct {
 	terms    []term
 	subject  set // the terms that are not function words
 	grams    set
-	minor    set // single Han characters, which count for less than their pairs
+	minor    set // light words and single Han characters, which count for less
 
 	// openings lets most words be passed over by their first two letters.
 	openings [1 << 10]bool
@@ -88,7 +88,9 @@ func newQuery(text, sample string) *query {
 		case bit == 0:
 		case t.kind == word || t.kind == gram:
 			q.terms[bit.first()].after |= previous
-			previous = bit
+			if previous = bit; strings.Contains(lightWords, " "+t.form+" ") {
+				q.minor |= bit & q.subject
+			}
 		case t.kind == ideograph && !q.language.isFunctionWord(t.form):
 			q.minor |= bit &^ q.subject
 		}

@@ -84,16 +84,26 @@ func scan(s string, emit func(string, tokenKind)) {
 		case c != other:
 			i = scanIdentifier(s, i, emit)
 		case strings.HasPrefix(s[i:], "]("):
-			end := i + 2
-			for end < len(s) && s[end] != ')' && s[end] > ' ' {
-				end++
-			}
+			end := addressEnd(s, i)
 			emit(s[i:end], address)
 			i = end
 		default:
 			i += size
 		}
 	}
+}
+
+// addressEnd passes over a link's target and its title.
+func addressEnd(s string, i int) int {
+	for i < len(s) && s[i] != ')' && s[i] > ' ' {
+		i++
+	}
+	if strings.HasPrefix(s[i:], ` "`) {
+		if title := strings.IndexByte(s[i+2:], '"'); title >= 0 {
+			return i + 2 + title
+		}
+	}
+	return i
 }
 
 // scanIdentifier emits the words that are joined to the one at start, then their whole.

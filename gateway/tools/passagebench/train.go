@@ -6,22 +6,19 @@ import (
 	"hash/crc32"
 	"math"
 	"os"
-	"strings"
 
 	"porthole/internal/passage"
 )
 
 var weightsFile = flag.String("o", "", "where train writes the weights: internal/passage/weights.go")
-var (
-	decayF = flag.Float64("decay", 0.001, "")
-	nqF = flag.Float64("nq", 3, "")
-	dropF = flag.String("drop", "", "")
-)
 
 const (
 	folds = 5
 	steps = 150
 	rate  = 0.15
+	decay = 0.001
+	// realWeight favours real search queries, which are few here and are what the tool will meet.
+	realWeight = 3
 )
 
 // lesson is a question with the units to choose from, and which of them answer it.
@@ -34,14 +31,8 @@ type lesson struct {
 
 func prepare(q question) (lesson, bool) {
 	l := lesson{question: q, examples: passage.Examples(q.source(), q.Question, *maxChars), weight: 1}
-	// Real search queries are few here, and are what the tool will meet.
 	if q.Source == "nq" {
-		l.weight = *nqF
-	}
-	for _, d := range strings.Fields(*dropF) {
-		var k int
-		fmt.Sscan(d, &k)
-		for i := range l.examples { l.examples[i].Features[k] = 0 }
+		l.weight = realWeight
 	}
 	l.right = make([]bool, len(l.examples))
 	md, usable := q.document.Markdown, false
@@ -101,7 +92,7 @@ func fit(lessons []lesson, without int) *passage.Model {
 			}
 		}
 		for i := range m {
-			g := gradient[i]/total + *decayF*float64(m[i])
+			g := gradient[i]/total + decay*float64(m[i])
 			mean[i], square[i] = 0.9*mean[i]+0.1*g, 0.999*square[i]+0.001*g*g
 			m[i] -= float32(rate * mean[i] / (1 - math.Pow(0.9, step)) / (math.Sqrt(square[i]/(1-math.Pow(0.999, step))) + 1e-8))
 		}
