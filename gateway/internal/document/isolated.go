@@ -2,11 +2,15 @@ package document
 
 import (
 	"bytes"
+	"context"
 	"runtime"
 
 	"porthole/internal/content"
+	"porthole/internal/document/epub"
 	"porthole/internal/document/limits"
+	"porthole/internal/document/office"
 	"porthole/internal/document/pdf"
+	"porthole/internal/document/sheet"
 	"porthole/internal/document/worker"
 	"porthole/internal/media"
 )
@@ -24,7 +28,9 @@ type job struct {
 func formatName(mediaType string) string { return formatNames[mediaType] }
 
 var formatNames = map[string]string{
-	media.PDF: "PDF",
+	media.PDF: "PDF", media.EPUB: "EPUB",
+	media.DOCX: "DOCX", media.PPTX: "PPTX", media.XLSX: "XLSX",
+	media.ODT: "ODT", media.ODP: "ODP", media.ODS: "ODS",
 }
 
 // ServeIfWorker returns at once, unless a Converter started this process: then
@@ -35,8 +41,29 @@ func ServeIfWorker() {
 	}
 	engine := pdf.NewEngine(runtime.GOMAXPROCS(0))
 	worker.Serve(func(j job) (*content.Document, error) {
-		return engine.Convert(j.Body, j.Limits, j.PDFCache)
+		doc, err := j.convert(engine)
+		// A spreadsheet can show one long text in a million cells.
+		if err == nil && len(doc.Markdown) > int(j.Limits.Unpacked) {
+			return nil, j.Limits.UnpacksTooFar()
+		}
+		return doc, err
 	})
+}
+
+func (j job) convert(engine *pdf.Engine) (*content.Document, error) {
+	switch j.Type {
+	case media.PDF:
+		return engine.Convert(j.Body, j.Limits, j.PDFCache)
+	case media.EPUB:
+		return epub.Convert(context.Background(), j.Body, j.Limits) // the parent keeps the time
+	case media.DOCX:
+		return office.DOCX(j.Body, j.Limits)
+	case media.PPTX:
+		return office.PPTX(j.Body, j.Limits)
+	case media.XLSX:
+		return sheet.XLSX(j.Body, j.Limits)
+	}
+	return office.OpenDocument(j.Body, formatName(j.Type), j.Limits)
 }
 
 // Precompile fills the PDF engine's cache, so that no PDF waits for the compiler.

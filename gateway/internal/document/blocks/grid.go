@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +10,49 @@ import (
 // Grid adds cells as people lay them out on a sheet: tables, with titles above
 // them and empty rows and columns in and between them. It changes rows.
 func (w *Writer) Grid(rows [][]string) {
+	for _, part := range sideBySide(rows) {
+		w.stack(part)
+	}
+}
+
+// sideBySide splits a sheet at each empty column beyond which another table
+// begins. Other empty columns are only spacers, and rows run on across them.
+func sideBySide(rows [][]string) (parts [][][]string) {
+	var tops []int // for each column, its first filled row, from 1
+	for r, row := range rows {
+		tops = append(tops, make([]int, max(0, len(row)-len(tops)))...)
+		for c, cell := range row {
+			if tops[c] == 0 && strings.TrimSpace(cell) != "" {
+				tops[c] = r + 1
+			}
+		}
+	}
+	const maxParts = 20
+	start := 0
+	cut := func(end int) {
+		part := make([][]string, len(rows))
+		for r, row := range rows {
+			part[r] = row[min(start, len(row)):min(end, len(row))]
+		}
+		parts, start = append(parts, part), end
+	}
+	for c := 2; c+1 < len(tops) && len(parts) < maxParts; c++ {
+		top := tops[c] - 1
+		if tops[c-1] != 0 || top < 2 || tops[c+1] != tops[c] || slices.ContainsFunc(rows[top][c:], isNumeric) {
+			continue
+		}
+		// A header that stands lower than its neighbour's first numbers is not the same table's.
+		above := rows[top-1]
+		if slices.ContainsFunc(above[min(start, len(above)):min(c, len(above))], isNumeric) {
+			cut(c)
+		}
+	}
+	cut(len(tops))
+	return parts
+}
+
+// stack adds the tables and titles that stand one above another.
+func (w *Writer) stack(rows [][]string) {
 	var table, loose [][]string // loose lines follow the table, which may yet go on below them
 	flush := func() {
 		w.Table(withoutEmptyColumns(table))
@@ -129,4 +173,18 @@ func withoutEmptyColumns(rows [][]string) [][]string {
 		rows[r] = kept
 	}
 	return rows
+}
+
+// Sheet adds one sheet of a workbook under its name.
+func (w *Writer) Sheet(name string, rows [][]string) {
+	w.Heading(2, name)
+	w.Grid(rows)
+}
+
+// HiddenSheets gives the notes on the sheets that a person would not see.
+func HiddenSheets(count int) []string {
+	if count == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Hidden sheets are left out (%d).", count)}
 }

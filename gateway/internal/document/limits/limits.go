@@ -10,7 +10,7 @@ import (
 type Limits struct {
 	Pages    int          `env:"PORTHOLE_DOCUMENT_MAX_PAGES" default:"5000" min:"1" help:"Most pages in a PDF."`
 	Cells    int          `env:"PORTHOLE_DOCUMENT_MAX_CELLS" default:"2000000" min:"1" help:"Most table cells in a CSV, spreadsheet or Office file."`
-	Unpacked config.Bytes `env:"PORTHOLE_DOCUMENT_MAX_UNPACKED" default:"200MB" min:"1KB" help:"Most that the text parts of an Office or EPUB file may unpack to."`
+	Unpacked config.Bytes `env:"PORTHOLE_DOCUMENT_MAX_UNPACKED" default:"200MB" min:"1KB" help:"Most that an Office or EPUB file may unpack to."`
 	Memory   config.Bytes `env:"PORTHOLE_DOCUMENT_MEMORY" default:"768MB" min:"128MB" max:"4GB" help:"Memory cap of each process that converts PDF, Office and EPUB files."`
 }
 
@@ -32,4 +32,9 @@ func Locked(format string) error {
 // OutOfMemory is the refusal for a file whose conversion reached the memory cap.
 func (l Limits) OutOfMemory() error {
 	return Exceeded("needs more than "+l.Memory.String()+" of memory to convert", "PORTHOLE_DOCUMENT_MEMORY")
+}
+
+// UnpacksTooFar is the refusal for a zip bomb, and for a text as large as one.
+func (l Limits) UnpacksTooFar() error {
+	return Exceeded("unpacks to more than "+l.Unpacked.String(), "PORTHOLE_DOCUMENT_MAX_UNPACKED")
 }

@@ -1,0 +1,73 @@
+package sheet
+
+import (
+	"bytes"
+
+	"github.com/xuri/excelize/v2"
+
+	"porthole/internal/content"
+	"porthole/internal/document/blocks"
+	"porthole/internal/document/bundle"
+	"porthole/internal/document/limits"
+)
+
+// XLSX converts a workbook, with each cell as its number format shows it.
+func XLSX(body []byte, l limits.Limits) (*content.Document, error) {
+	file := bundle.Open(body, "XLSX", l)
+	w := blocks.New(l)
+	m := bundle.Metadata(file.OptionalXML("docProps/core.xml"))
+	hidden := 0
+	if file.CheckSize(); !file.Failed() {
+		var err error
+		if hidden, err = writeSheets(w, body, l); err != nil {
+			file.Fail(err)
+		}
+	}
+	doc, err := file.Document(w, m)
+	if err == nil {
+		doc.Notes = blocks.HiddenSheets(hidden)
+	}
+	return doc, err
+}
+
+func writeSheets(w *blocks.Writer, body []byte, l limits.Limits) (hidden int, err error) {
+	book, err := excelize.OpenReader(bytes.NewReader(body), excelize.Options{
+		UnzipSizeLimit:    int64(l.Unpacked),
+		UnzipXMLSizeLimit: int64(l.Unpacked), // a larger part would go to a temporary file
+		ShortDatePattern:  "yyyy-mm-dd",      // in Excel this format follows the reader's country
+	})
+	if err != nil {
+		return 0, err
+	}
+	defer book.Close()
+	unsaved := unsavedResults(book)
+	for _, name := range book.GetSheetList() {
+		if visible, _ := book.GetSheetVisible(name); !visible { // a bad name fails below
+			hidden++
+			continue
+		}
+		rows, err := readSheet(book, name, w)
+		if err != nil {
+			return 0, err
+		}
+		calculate(book, name, rows, unsaved)
+		w.Sheet(name, rows)
+	}
+	return hidden, nil
+}
+
+func readSheet(book *excelize.File, name string, w *blocks.Writer) (all [][]string, err error) {
+	rows, err := book.Rows(name)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for cells := 0; w.Fits(cells) && rows.Next(); {
+		row, err := rows.Columns()
+		if err != nil {
+			return nil, err
+		}
+		all, cells = append(all, row), cells+len(row)
+	}
+	return all, rows.Error()
+}
