@@ -1,0 +1,58 @@
+package search
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"porthole/internal/answer"
+	"porthole/internal/fault"
+	"porthole/internal/untrusted"
+)
+
+// SuggestRequest is the arguments of suggest.
+type SuggestRequest struct {
+	Query string `json:"query" alias:"q,prefix,text" required:"true" max:"200" help:"The start of a query"`
+}
+
+// SuggestResponse is the answer of suggest.
+type SuggestResponse struct {
+	Query       string   `json:"query"`
+	Suggestions []string `json:"suggestions"`
+	answer.Common
+}
+
+// Suggest completes a prefix.
+func (s *Service) Suggest(ctx context.Context, req SuggestRequest) (*SuggestResponse, error) {
+	prefix, err := cleanQuery(req.Query)
+	if err != nil {
+		return nil, err
+	}
+	if prefix == "" {
+		return nil, fault.New(fault.InvalidArgument, `Give the start of a search in query, as in {"query": "tide po"}.`)
+	}
+	list, cached, err := s.completions.Get(ctx, prefix, false, func(ctx context.Context) ([]string, time.Duration, error) {
+		ctx, cancel := context.WithTimeout(ctx, s.cfg.Timeout)
+		defer cancel()
+		list, err := s.client.Suggest(ctx, prefix)
+		if len(list) == 0 { // which is also what a failed back end gives
+			return []string{}, 0, err
+		}
+		return list, s.cfg.Lifetime, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &SuggestResponse{Query: prefix, Suggestions: list, Common: answer.Common{Cached: cached}}, nil
+}
+
+// Text is the answer for a model.
+func (r *SuggestResponse) Text() string {
+	if len(r.Suggestions) == 0 {
+		return "No completions. Try a shorter prefix, or search."
+	}
+	return untrusted.Wrap(strings.Join(r.Suggestions, "\n"))
+}
+
+// Failure is nil: a failed call has no response.
+func (r *SuggestResponse) Failure() *fault.Error { return nil }
