@@ -1,0 +1,105 @@
+package tab
+
+import (
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"porthole/internal/fault"
+)
+
+// observe runs in the loop that reads the tab's messages, so it must not wait for the browser.
+func (t *Tab) observe(event any) {
+	if _, ok := event.(*inspector.EventTargetCrashed); ok {
+		t.crashed.Store(true)
+	}
+	v := t.visit.Load()
+	if v == nil || v.ctx.Err() != nil {
+		return
+	}
+	if _, err := fault.Contain(func() (struct{}, error) { return struct{}{}, v.observe(event) }); err != nil {
+		v.fail(err)
+	}
+}
+
+// observe follows the page by one event. An error ends the visit.
+func (v *visit) observe(event any) error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	switch e := event.(type) {
+	case *inspector.EventTargetCrashed:
+		return fault.New(fault.RenderFailed, "The page crashed the browser's tab, probably by using too much memory. Use another source, or fetch it with render=never.")
+	case *fetch.EventRequestPaused:
+		verdict, err := v.judge(e)
+		v.reply(verdict)
+		return err
+	case *fetch.EventAuthRequired:
+		v.reply(v.credentials(e))
+	case *page.EventJavascriptDialogOpening:
+		v.reply(with(page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: e.Type == page.DialogTypeBeforeunload}))
+	case *target.EventAttachedToTarget:
+		if e.TargetInfo.Type != "iframe" { // letting a worker go starts it
+			v.reply(with(target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID}))
+		}
+	case *page.EventWindowOpen:
+		v.proxy.Demote() // should the browser allow the pop-up, it shares the proxy
+	case *page.EventFrameRequestedNavigation, *page.EventDomContentEventFired:
+		v.traffic.stir()
+	case *page.EventFrameNavigated:
+		if e.Frame.ParentID == "" {
+			v.traffic.keepOnly(e.Frame.LoaderID)
+			return v.commit(e.Frame)
+		}
+	default:
+		return v.observeNetwork(event)
+	}
+	return nil
+}
+
+func (v *visit) observeNetwork(event any) error {
+	switch e := event.(type) {
+	case *network.EventRequestWillBeSent:
+		if v.traffic.start(e); v.traffic.requests > v.cfg.MaxRequests {
+			return fault.New(fault.TooLarge, "The page's scripts make more than %d requests. Do not retry; use another source.", v.cfg.MaxRequests)
+		}
+		if v.isMain(e.Type, e.FrameID) {
+			v.route.request = e.RequestID
+		}
+	case *network.EventResponseReceived:
+		v.traffic.answered(e)
+		if v.isMain(e.Type, e.FrameID) {
+			v.route.arrive(e)
+		}
+	case *network.EventDataReceived:
+		v.traffic.progress(e.RequestID)
+		return v.spend(&v.unpacked, int(e.DataLength))
+	case *network.EventLoadingFinished:
+		v.traffic.end(e.RequestID)
+	case *network.EventLoadingFailed:
+		v.traffic.end(e.RequestID)
+		// A cancelled navigation, such as a download, leaves the page in place.
+		if e.RequestID == v.route.request && !e.Canceled {
+			return v.navigationError(e.ErrorText)
+		}
+	case *network.EventWebSocketCreated:
+		v.traffic.listen(e.RequestID)
+	case *network.EventWebSocketFrameReceived:
+		return v.spend(&v.unpacked, len(e.Response.PayloadData))
+	case *network.EventWebSocketClosed:
+		v.traffic.end(e.RequestID)
+	}
+	return nil
+}
+
+// isMain reports whether a request is for the tab's own document. The main frame has its tab's ID.
+func (v *visit) isMain(kind network.ResourceType, frame cdp.FrameID) bool {
+	return kind == network.ResourceTypeDocument && string(frame) == string(v.session.TargetID)
+}
+
+// reply sends a command without waiting. It fails only if the page has moved on or ended.
+func (v *visit) reply(c command) {
+	go v.send(v.ctx, c) //nolint:errcheck // see above
+}

@@ -1,0 +1,167 @@
+// Runs before the page's own scripts and defines __porthole, which reports on
+// the page's progress and can move its clock on to the next timer. settle.go decides.
+(() => {
+  if (window !== top) return;
+
+  // Pages replace these, so keep the real ones.
+  const { setTimeout, setInterval, clearTimeout, requestAnimationFrame, requestIdleCallback, Promise, Date } = window;
+  const realNow = performance.now.bind(performance);
+  const realDate = Date.now;
+
+  /** @typedef {{due: number, handle: number, run: () => void}} Timer */
+  /** @type {Map<number, Timer>} by the ID that the page was given */
+  const timers = new Map();
+  /** How far the page's clock is ahead, and how far it was when the text last grew. */
+  let skew = 0;
+  let skewAtGrowth = 0;
+  const now = () => realNow() + skew;
+  /** Moving the clock re-arms every timer, so a page with more keeps real time. */
+  const MAX_TIMERS = 1000;
+  /** Text that keeps growing by timer extends the horizon, up to this many times its length. */
+  const MAX_EXTENSION = 3;
+
+  /** @param {Timer} timer */
+  const arm = (timer) => (timer.handle = setTimeout(timer.run, Math.max(0, Math.ceil(timer.due - now()))));
+
+  /** @param {boolean} repeats @param {Function} native */
+  const scheduler = (repeats, native) =>
+    /** @param {TimerHandler} callback @param {number} [delay] @param {unknown[]} args */
+    function (callback, delay, ...args) {
+      if (typeof callback !== "function") return native(callback, delay);
+      const wait = Math.max(0, Number(delay) | 0);
+      /** @type {Timer} */
+      const timer = {
+        due: now() + wait,
+        handle: 0,
+        run() {
+          if (repeats) {
+            timer.due = now() + wait;
+            arm(timer);
+          } else timers.delete(id);
+          callback.apply(window, args);
+        },
+      };
+      const id = arm(timer);
+      timers.set(id, timer);
+      return id;
+    };
+
+  window.setTimeout = scheduler(false, setTimeout);
+  window.setInterval = scheduler(true, setInterval);
+  /** @param {number} [id] */
+  window.clearTimeout = window.clearInterval = (id) => {
+    clearTimeout(timers.get(Number(id))?.handle ?? id);
+    timers.delete(Number(id));
+  };
+  // Debouncers compare clocks when their timer fires, so the clocks move too.
+  performance.now = now;
+  Date.now = () => realDate() + Math.ceil(skew);
+  window.Date = new Proxy(Date, {
+    construct: (target, args, derived) => Reflect.construct(target, args.length ? args : [Date.now()], derived),
+  });
+  /** @param {FrameRequestCallback} callback */
+  window.requestAnimationFrame = (callback) => requestAnimationFrame((time) => callback(time + skew));
+
+  /**
+   * Moves the clock to the next timer, if that is within the horizon.
+   * @param {number} horizon in milliseconds
+   */
+  function skip(horizon) {
+    if (timers.size > MAX_TIMERS) return false;
+    let due = Infinity;
+    timers.forEach((timer) => (due = Math.min(due, timer.due)));
+    // The least step keeps a timer that re-arms itself at once from holding the page for ever.
+    const next = skew + Math.max(due - now(), 16);
+    if (next > Math.min(skewAtGrowth + horizon, MAX_EXTENSION * horizon)) return false;
+    skew = next;
+    for (const timer of [...timers.values()].sort((a, b) => a.due - b.due)) {
+      clearTimeout(timer.handle);
+      arm(timer);
+    }
+    return true;
+  }
+
+  const FURNITURE = "a, button, nav, header, footer, aside, dialog, select, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]";
+  const BUSY = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate";
+  const BUSY_CLASS = /(^|[\s_-])(spinner|skeleton|shimmer|loader|loading)($|[\s_-])/i;
+  const BUSY_TEXT = /^(loading|please wait)\b.{0,30}$|^\p{L}[\p{L} ]{2,24}(…|\.\.\.)$/iu;
+
+  /** @typedef {{all: number, prose: number, placeholder: boolean}} Text */
+  /** @param {Node} parent @param {boolean} furniture @param {Text} text */
+  function count(parent, furniture, text) {
+    for (let node = parent.firstChild; node; node = node.nextSibling) {
+      if (node.nodeType === 3) {
+        const words = (node.nodeValue ?? "").trim();
+        text.all += words.length;
+        if (furniture) continue;
+        text.prose += words.length;
+        text.placeholder ||= BUSY_TEXT.test(words);
+      } else if (node.nodeType === 1) {
+        const element = /** @type {HTMLIFrameElement} */ (node);
+        if (!element.checkVisibility({ visibilityProperty: true }) && getComputedStyle(element).display !== "contents") continue;
+        const inner = furniture || element.matches(FURNITURE);
+        text.placeholder ||= !inner && element.localName !== "img" && (element.matches(BUSY) || BUSY_CLASS.test(element.getAttribute("class") ?? ""));
+        if (element.localName !== "iframe") count(element, inner, text);
+        const inside = element.shadowRoot ?? element.contentDocument;
+        if (inside) count(inside, inner, text);
+      }
+    }
+    return text;
+  }
+
+  /** @type {Text} */
+  let text = { all: 0, prose: 0, placeholder: false };
+  let parsed = false;
+  let proseAsParsed = 0;
+  let longest = 0;
+  let changedAt = 0;
+  let measuredAt = 0;
+
+  // Only growth counts as change, since clocks and tickers change for ever.
+  function measure() {
+    const before = text;
+    try {
+      text = count(document, false, { all: 0, prose: 0, placeholder: false });
+    } catch {
+      // The page has broken the DOM's functions, or nests past the stack; it waits as an empty one.
+    }
+    if (text.all > longest || (before.placeholder && !text.placeholder)) {
+      changedAt = realNow();
+      skewAtGrowth = skew;
+    }
+    longest = Math.max(longest, text.all);
+    measuredAt = now();
+  }
+
+  /** Resolves after the next frame, when the thread has nothing to do: with true if it never had a pause. */
+  const rest = () =>
+    new Promise((resolve) => {
+      // A page that draws no frames, such as one blocked on a style sheet, must still report.
+      setTimeout(() => resolve(true), 200);
+      requestAnimationFrame(() => requestIdleCallback(() => resolve(false)));
+    });
+
+  document.addEventListener("readystatechange", () => {
+    if (document.readyState === "interactive") {
+      measure();
+      proseAsParsed = text.prose;
+    }
+    parsed ||= document.readyState === "complete"; // a stopped page has no DOMContentLoaded
+  });
+  document.addEventListener("DOMContentLoaded", () => (parsed = true));
+
+  /**
+   * @param {number} horizon how far timers may be run early, in milliseconds
+   * @param {boolean} hurry the last call ran a timer, and nothing came of it
+   */
+  async function pulse(horizon, hurry) {
+    let skipped = hurry && skip(horizon);
+    const working = !skipped && (await rest());
+    skipped ||= parsed && horizon > 0 && skip(horizon);
+    if (skipped) await new Promise((resolve) => setTimeout(resolve));
+    if (!skipped || now() - measuredAt > 250) measure();
+    const { prose, placeholder } = text;
+    return { parsed, skipped, working, prose, placeholder, drawn: prose - proseAsParsed, unchanged: realNow() - changedAt };
+  }
+  Object.defineProperty(window, "__porthole", { value: pulse });
+})();
