@@ -45,7 +45,7 @@ merge_searxng_settings() {
     return
   fi
   merged=$(compose --progress quiet run --rm --no-deps -T --entrypoint sh searxng \
-    -c 'PATH=/usr/local/searxng/.venv/bin:$PATH exec python3 - /etc/searxng' <scripts/merge-settings.py) ||
+    -c "PATH=/usr/local/searxng/.venv/bin:\$PATH exec python3 - /etc/searxng" <scripts/merge-settings.py) ||
     die "searxng/settings.override.yml could not be applied; the reason is above."
   say "$merged" >searxng/settings.merged.yml
   chmod a+r searxng/settings.merged.yml
