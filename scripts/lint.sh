@@ -8,7 +8,7 @@ check() {
   "$@" || failed="$failed $1"
 }
 
-check shellcheck install.sh .ci/run .ci/*.sh scripts/porthole scripts/*.sh scripts/lib/*.sh stack/renderer/*.sh
+check shellcheck install.sh .ci/run .ci/*.sh .ci/appliance/*.sh scripts/porthole scripts/*.sh scripts/lib/*.sh stack/renderer/*.sh
 check actionlint .github/workflows/*.yml
 cd gateway
 check go vet ./...
