@@ -79,7 +79,7 @@ make_upgrade_keeps_what_is_the_operators() {
   git -C "$origin" commit --quiet --message "A newer release"
   prints "Upgraded from" make upgrade
   prints "$(git -C "$origin" describe --tags --always)" porthole version
-  [ -f COPYING ] && [ ! -f LICENSE ] || fail "the files are not those of the new release"
+  same "$(find . -maxdepth 1 -name COPYING -o -name LICENSE)" ./COPYING
   cmp .env "$work/env"
   same "$(status "$(cat "$work/alice")")" 200
   same "$(inspect gateway '{{.Config.Labels.lab}}')" tides

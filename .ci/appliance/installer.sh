@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # appliance.sh sets the variables
 # What the installer refuses, and that it has then changed nothing.
 
-untouched() { [ ! -e "$PORTHOLE_HOME" ] && [ ! -e "$PORTHOLE_BIN_DIR" ] || fail "something was installed"; }
+untouched() { [[ ! -e $PORTHOLE_HOME && ! -e $PORTHOLE_BIN_DIR ]] || fail "something was installed"; }
 
 a_download_cut_anywhere_does_nothing() {
   local size length
