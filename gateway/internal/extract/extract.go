@@ -2,18 +2,11 @@
 package extract
 
 import (
-	"bytes"
 	"context"
 	"net/url"
-	"strings"
-
-	htmltomarkdown "github.com/JohannesKaufmann/html-to-markdown/v2"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
-	"github.com/andybalholm/cascadia"
-	"golang.org/x/net/html"
 
 	"porthole/internal/content"
-	"porthole/internal/fault"
+	"porthole/internal/extract/choose"
 )
 
 // Mode says how much of a page is wanted. The zero value is Main.
@@ -37,6 +30,8 @@ type Options struct {
 	WithLinks bool
 	// Rendered says that the HTML came from the browser.
 	Rendered bool
+	// Model replaces the trained model, for cross-validation.
+	Model *choose.Model
 }
 
 // Result is a page as Markdown, with the verdicts on it.
@@ -53,53 +48,41 @@ type Result struct {
 }
 
 // HTML converts a page in UTF-8. A page without text is not an error.
-func HTML(ctx context.Context, page []byte, opt Options) (*Result, error) {
-	root, err := html.Parse(bytes.NewReader(page))
+func HTML(ctx context.Context, source []byte, opt Options) (*Result, error) {
+	p, err := open(source, opt)
 	if err != nil {
-		return nil, fault.New(fault.TooLarge, "The page is nested too deeply to read. Try another source.").Because(err)
+		return nil, err
 	}
-	base := opt.URL
-	if base == nil {
-		base = &url.URL{}
+	defer p.doc.Release()
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	res := &Result{}
-	res.Extractor = "html"
-	for n := range root.Descendants() {
-		if n.Data == "title" && n.FirstChild != nil && res.Title == "" {
-			res.Title = n.FirstChild.Data
-		}
-		for _, a := range n.Attr {
-			if n.Data != "a" || a.Key != "href" || !opt.WithLinks {
-				continue
-			}
-			if target, err := base.Parse(a.Val); err == nil {
-				link := content.Link{URL: target.String()}
-				if n.FirstChild != nil && n.FirstChild.Type == html.TextNode {
-					link.Text = n.FirstChild.Data
-				}
-				res.Links = append(res.Links, link)
-			}
-		}
+	res := &Result{Wall: p.wall(), Refresh: p.refresh(), Scripted: p.scripted()}
+	res.Metadata, res.Extractor = p.metadata(), "html"
+	all, shown := p.links(p.references)
+	if opt.WithLinks {
+		res.Links = all
 	}
-	parts := []*html.Node{root}
-	if opt.Selector != "" {
-		selector, err := cascadia.ParseGroup(opt.Selector)
-		if err != nil {
-			return nil, fault.New(fault.InvalidArgument, "selector is not valid CSS: %v.", err)
-		}
-		if parts = cascadia.QueryAll(root, selector); len(parts) == 0 {
-			return nil, fault.New(fault.NoMatch, "No element matches the selector. Read the page without it.")
-		}
+	switch {
+	case opt.Mode == Links:
+		res.Markdown = linkList(shown)
+	case opt.Selector != "":
+		p.writeSelected(res)
+	default:
+		err = p.writeBody(res)
 	}
-	var blocks []string
-	for _, part := range parts {
-		text, err := htmltomarkdown.ConvertNode(part, converter.WithContext(ctx), converter.WithDomain(base.String()))
-		if err != nil {
-			return nil, err
-		}
-		blocks = append(blocks, string(text))
+	if err != nil {
+		return nil, err
 	}
-	res.Markdown = strings.Join(blocks, "\n\n")
-	res.Scripted = res.Markdown == "" && bytes.Contains(page, []byte("<script"))
 	return res, nil
+}
+
+// Blocks splits a page as HTML does before it chooses the main content. It is
+// for training, and keeps the page's memory.
+func Blocks(source []byte, address *url.URL) (*choose.Page, error) {
+	p, err := open(source, Options{URL: address})
+	if err != nil {
+		return nil, err
+	}
+	return choose.Split(p.doc.Body, p.hints(p.metadata().Title)), nil
 }

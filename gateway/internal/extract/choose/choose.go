@@ -1,0 +1,52 @@
+package choose
+
+import "porthole/internal/extract/dom"
+
+// Outcome says what Main kept.
+type Outcome struct {
+	// Words and Size, in bytes, measure the text kept.
+	Words, Size int
+	// Left counts the words left out, and LeftProse those of them in running text.
+	Left, LeftProse int
+}
+
+// Main marks as omitted all of the page that is not its main content.
+func (p *Page) Main(m *Model) Outcome {
+	if len(p.Blocks) == 0 {
+		return Outcome{}
+	}
+	chance := m.score(p)
+	keep := p.decide(chance)
+	p.mend(keep, chance)
+	return p.omit(keep)
+}
+
+func (p *Page) omit(keep []bool) (out Outcome) {
+	kept := sized(p.floats, len(p.Boxes))
+	for i := range p.Blocks {
+		b := &p.Blocks[i]
+		if keep[i] {
+			kept[b.Box] += float32(b.Length)
+			out.Words += int(b.Length)
+			out.Size += int(b.letters + b.Length)
+			continue
+		}
+		out.Left += int(b.Length)
+		if b.earlier == 0 && p.Boxes[b.Box].zone&(inNav|inFooter) == 0 {
+			out.LeftProse += int(b.prose)
+		}
+		for _, n := range p.Leaves(i) {
+			n.Is |= dom.Omitted
+		}
+	}
+	p.SumUp(kept)
+	for _, pic := range p.pictures {
+		box, next := &p.Boxes[pic.box], int(pic.next)
+		beside := box.holds(next) && keep[next] || box.holds(next-1) && keep[next-1]
+		between := next > 0 && next < len(keep) && keep[next-1] && keep[next]
+		if !between && (!beside || 2*kept[pic.box] < float32(box.Length)) {
+			pic.node.Is |= dom.Omitted
+		}
+	}
+	return out
+}

@@ -1,0 +1,118 @@
+package choose
+
+// The columns of Page.Features: those that Describe fills, then those of Relate.
+const (
+	ownColumns     = 32
+	placeColumns   = 17 + zones
+	besideColumns  = 4 * 4
+	boxColumns     = 15
+	lineageColumns = len(lineage{}) * (boxColumns + 1)
+	pageColumns    = 7 + int(Kinds)
+
+	FirstColumns = ownColumns + placeColumns + besideColumns + lineageColumns + pageColumns
+	Columns      = FirstColumns + relatedColumns
+)
+
+// Describe fills the features that need no scores of other blocks.
+func (p *Page) Describe(lexicon *Lexicon) {
+	p.Features.Reset(len(p.Blocks), Columns)
+	o := lexicon.consult(p)
+	p.bytes = sized(p.bytes, len(p.Boxes)*boxColumns)
+	for i := range p.Boxes {
+		p.describeBox(i, &o, &row{p.bytes, i * boxColumns, 1})
+	}
+	var words, prose, atHeadline int32
+	for i := range p.headline + 1 {
+		atHeadline += p.Blocks[i].prose
+	}
+	for i := range p.Blocks {
+		b, r := &p.Blocks[i], p.row(i, 0)
+		p.describeBlock(i, &o, &r)
+		r.put(share(words, p.Boxes[0].Length), share(prose, p.Boxes[0].prose), signed(prose-atHeadline))
+		p.describePlace(i, &o, &r)
+		for _, step := range [...]int{-2, -1, 1, 2} {
+			if j := i + step; j >= 0 && j < len(p.Blocks) {
+				n := &p.Blocks[j]
+				r.put(magnitude(n.Length), share(n.linked, n.Length), uint8(n.role), logOdds(o.text[j]))
+			} else {
+				r.put(0, 0, 0, 0)
+			}
+		}
+		for _, box := range p.lineage[b.Box] {
+			r.put(p.bytes[int(box)*boxColumns:][:boxColumns]...)
+			r.put(share(int32(i)-p.Boxes[box].First, p.Boxes[box].End-p.Boxes[box].First-1))
+		}
+		words, prose = words+b.Length, prose+b.prose
+	}
+	p.describePage()
+}
+
+func (p *Page) describeBlock(i int, o *opinion, r *row) {
+	b := &p.Blocks[i]
+	box, c, page := &p.Boxes[b.Box], &p.cohorts[b.cohort], &p.Boxes[0]
+	r.put(magnitude(b.Length), uint8(min(top, 2*b.letters/b.Length)), uint8(b.role), b.ending,
+		share(b.linked, b.Length), magnitude(b.links), share(b.local, b.links), share(b.foreign, b.links),
+		share(4*b.commas, b.Length), magnitude(b.stops), share(b.numbers, b.Length), share(b.capitals, b.Length),
+		share(b.strong, b.Length), share(b.slanted, b.Length), share(b.pressed, b.Length),
+		magnitude(b.prices), magnitude(b.times), magnitude(box.pictures), magnitude(box.fields),
+		share(b.titled, b.Length), share(b.titled, p.topic.title.size),
+		share(b.described, b.Length), share(b.described, p.topic.description.size),
+		magnitude(b.copies), magnitude(b.earlier), logOdds(o.text[i]), logOdds(o.near[b.Box]),
+		magnitude(c.blocks), share(c.words, page.Length), magnitude(c.words/c.blocks), share(c.linked, c.words),
+		magnitude(box.twins))
+}
+
+func (p *Page) describePlace(i int, o *opinion, r *row) {
+	b := &p.Blocks[i]
+	box, page := &p.Boxes[b.Box], &p.Boxes[0]
+	after := page
+	if i+1 < len(p.Blocks) {
+		after = &p.Boxes[p.Blocks[i+1].junction]
+	}
+	meeting := &p.Boxes[p.meeting[b.Box]]
+	r.put(logOdds(o.path[b.Box]/2), logOdds(2*o.worst[b.Box]), logOdds(2*o.best[b.Box]), uint8(min(top, box.depth)),
+		magnitude(box.depth-p.Boxes[b.junction].depth), magnitude(box.depth-after.depth),
+		signed(int32(i-p.headline)), share(meeting.prose, page.prose), share(meeting.Length, page.Length), magnitude(box.depth-meeting.depth))
+	if h := b.heading; h >= 0 {
+		r.put(logOdds(o.text[h]), uint8(p.Blocks[h].role), magnitude(int32(i)-h), share(p.Blocks[h].titled, p.Blocks[h].Length))
+	} else {
+		r.put(0, 0, 0, 0)
+	}
+	for z := range zones {
+		r.put(uint8(box.zone >> z & 1))
+	}
+}
+
+func (p *Page) describeBox(i int, o *opinion, r *row) {
+	b, page := &p.Boxes[i], &p.Boxes[0]
+	blocks := max(1, b.End-b.First)
+	r.put(magnitude(b.Length), share(b.Length, page.Length), share(b.prose, page.prose), share(b.prose, b.Length),
+		share(b.linked, b.Length), magnitude(b.Length/blocks), magnitude(b.twins), magnitude(b.children),
+		share(2*b.pictures, blocks), share(2*b.headings, blocks), magnitude(b.fields), share(3*b.prices, blocks),
+		share(4*b.titled, b.Length), logOdds(2*o.far[i]), logOdds(o.boxText[i]/float32(max(1, b.Length))))
+}
+
+func (p *Page) describePage() {
+	page := &p.Boxes[0]
+	var present zone
+	for i := range p.Boxes {
+		present |= p.Boxes[i].own
+	}
+	// These are coarse, lest the trees learn to know a page by them.
+	values := append(make([]uint8, 0, pageColumns),
+		magnitude(page.Length)/2, magnitude(page.prose)/2, share(page.prose, page.Length)/4, flag(p.headline >= 0),
+		flag(present&inMain != 0), flag(present&inArticle != 0), flag(present&inBody != 0))
+	for _, likelihood := range p.kinds {
+		values = append(values, uint8(likelihood*8))
+	}
+	for i, v := range values {
+		p.fill(FirstColumns-pageColumns+i, v)
+	}
+}
+
+func (p *Page) fill(column int, v uint8) {
+	cells := p.Features.Column(column)
+	for i := range cells {
+		cells[i] = v
+	}
+}

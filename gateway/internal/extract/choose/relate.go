@@ -1,0 +1,108 @@
+package choose
+
+const relatedColumns = 24 + 3*len(lineage{})
+
+// relations is what the first scores say of the page as a whole.
+type relations struct {
+	// mass is the expected number of words of main content.
+	boxMass, cohortMass, sectionMass, sectionWords []float32
+	total                                          float32
+	// core is the box, and from..to the run of blocks, that best hold that mass.
+	core, from, to int
+	// meeting holds, for each box, the smallest box with both it and the core.
+	meeting []int32
+}
+
+// Relate fills the features that follow from each block's first chance of being main content.
+func (p *Page) Relate(chance []float32) {
+	rel := p.relations(chance)
+	core, page := &p.Boxes[rel.core], &p.Boxes[0]
+	near := func(i int) uint8 {
+		if i < 0 || i >= len(p.Blocks) {
+			return 0
+		}
+		return fraction(chance[i])
+	}
+	var before float32
+	for i := range p.Blocks {
+		b, r := &p.Blocks[i], p.row(i, FirstColumns)
+		own, words := chance[i]*float32(b.Length), float32(b.Length)
+		section := b.heading + 1
+		if b.role >= roleH6 {
+			section = int32(i + 1)
+		}
+		meeting := rel.meeting[b.Box]
+		r.put(near(i), near(i-1), near(i+1), near(i-2), near(i+2), near(int(b.heading)),
+			fraction(before/rel.total), fraction((rel.total-before-own)/rel.total), magnitude(int32(rel.total))/2,
+			fraction(rel.cohortMass[b.cohort]/float32(p.cohorts[b.cohort].words)), fraction(rel.cohortMass[b.cohort]/rel.total),
+			fraction(rel.sectionMass[section]/rel.sectionWords[section]),
+			signed(int32(i)-core.First), signed(core.End-1-int32(i)), signed(int32(i-rel.from)), signed(int32(rel.to-i)),
+			magnitude(p.Boxes[b.Box].depth-p.Boxes[meeting].depth), magnitude(core.depth-p.Boxes[meeting].depth),
+			fraction(rel.boxMass[rel.core]/float32(core.Length))/2, fraction(rel.total/float32(page.Length))/2)
+		for _, box := range p.lineage[b.Box] {
+			mass, length := rel.boxMass[box], float32(p.Boxes[box].Length)
+			r.put(fraction(mass/length), fraction(mass/rel.total), fraction((mass-own)/(length-words+0.01)))
+		}
+		before += own
+	}
+	for i, reach := range [...]float32{30, 200} {
+		p.smooth(Columns-1-2*i, chance, reach, 0, 1)
+		p.smooth(Columns-2-2*i, chance, reach, len(p.Blocks)-1, -1)
+	}
+}
+
+// smooth fills a column with the mean chance of about reach words on one side of each block.
+func (p *Page) smooth(column int, chance []float32, reach float32, start, step int) {
+	cells, mean := p.Features.Column(column), float32(0)
+	for i := start; i >= 0 && i < len(p.Blocks); i += step {
+		cells[i] = uint8(mean * top)
+		words := float32(p.Blocks[i].Length)
+		mean += (chance[i] - mean) * words / (words + reach)
+	}
+}
+
+func (p *Page) relations(chance []float32) relations {
+	boxes, sections := len(p.Boxes), len(p.Blocks)+1
+	p.floats = sized(p.floats, boxes+len(p.cohorts)+2*sections)
+	p.entries = sized(p.entries, boxes)
+	rel := relations{
+		boxMass: p.floats[:boxes], sectionMass: p.floats[boxes:][:sections], sectionWords: p.floats[boxes+sections:][:sections],
+		cohortMass: p.floats[boxes+2*sections:], meeting: p.entries,
+	}
+	var run, bestRun float32
+	from, section := 0, 0
+	for i := range p.Blocks {
+		b := &p.Blocks[i]
+		words := float32(b.Length)
+		mass := chance[i] * words
+		if b.role >= roleH6 {
+			section = i + 1
+		}
+		rel.boxMass[b.Box] += mass
+		rel.cohortMass[b.cohort] += mass
+		rel.sectionMass[section] += mass
+		rel.sectionWords[section] += words
+		if run <= 0 {
+			run, from = 0, i
+		}
+		if run += mass - 0.4*words; run > bestRun {
+			bestRun, rel.from, rel.to = run, from, i
+		}
+	}
+	p.SumUp(rel.boxMass)
+	rel.total = rel.boxMass[0] + 0.01
+	var bestFit float32
+	for i := range p.Boxes {
+		if fit := rel.boxMass[i] / (rel.total + float32(p.Boxes[i].Length)); fit >= bestFit {
+			rel.core, bestFit = i, fit
+		}
+	}
+	core := &p.Boxes[rel.core]
+	for i := 1; i < boxes; i++ {
+		b := &p.Boxes[i]
+		if rel.meeting[i] = rel.meeting[b.Parent]; b.First <= core.First && core.End <= b.End {
+			rel.meeting[i] = int32(i)
+		}
+	}
+	return rel
+}

@@ -1,0 +1,140 @@
+package choose
+
+import "slices"
+
+// scratch is working memory that outlives a page in the pool.
+type scratch struct {
+	groups  map[uint64]int32
+	cohorts []cohort
+	// lineage holds, for each box, the boxes around it that its blocks' features describe.
+	lineage []lineage
+	// meeting holds, for each box, the smallest box with both it and the headline.
+	meeting []int32
+	floats  []float32
+	sums    []int32
+	entries []int32
+	bytes   []uint8
+}
+
+// cohort sums the blocks that sit in the same kind of place.
+type cohort struct{ blocks, words, linked int32 }
+
+// lineage names the three nearest boxes with several blocks, and then the
+// largest that have under a tenth and under a half of the page's words.
+type lineage [5]int32
+
+// survey derives what depends on the whole page.
+func (p *Page) survey() {
+	for i := range p.Blocks {
+		p.Boxes[p.Blocks[i].Box].add(&p.Blocks[i].tally)
+	}
+	for i := len(p.Boxes) - 1; i > 0; i-- {
+		p.Boxes[p.Boxes[i].Parent].add(&p.Boxes[i].tally)
+	}
+	if p.groups == nil {
+		p.groups = map[uint64]int32{}
+	}
+	p.countTwins()
+	p.countCopies()
+	p.formCohorts()
+	p.findHeadline()
+	p.traceLineage()
+}
+
+func (p *Page) countTwins() {
+	clear(p.groups)
+	key := func(b *Box) uint64 { return uint64(b.Parent)<<32 | uint64(b.shape) }
+	for i := range p.Boxes {
+		b := &p.Boxes[i]
+		p.groups[key(b)]++
+	}
+	for i := range p.Boxes {
+		p.Boxes[i].twins = p.groups[key(&p.Boxes[i])]
+	}
+}
+
+func (p *Page) countCopies() {
+	clear(p.groups)
+	for i := range p.Blocks {
+		b := &p.Blocks[i]
+		b.earlier = p.groups[uint64(b.hash)]
+		p.groups[uint64(b.hash)] = b.earlier + 1
+	}
+	for i := range p.Blocks {
+		p.Blocks[i].copies = p.groups[uint64(p.Blocks[i].hash)]
+	}
+}
+
+// formCohorts groups blocks by the shapes of their three nearest boxes.
+func (p *Page) formCohorts() {
+	clear(p.groups)
+	p.cohorts = p.cohorts[:0]
+	for i := range p.Blocks {
+		b := &p.Blocks[i]
+		key := uint64(p.Boxes[b.Box].depth)
+		for box, n := b.Box, 0; box > 0 && n < 3; box, n = p.Boxes[box].Parent, n+1 {
+			key = (key ^ uint64(p.Boxes[box].shape)) * 1099511628211
+		}
+		index, seen := p.groups[key]
+		if !seen {
+			index = int32(len(p.cohorts))
+			p.groups[key], p.cohorts = index, append(p.cohorts, cohort{})
+		}
+		b.cohort = index
+		c := &p.cohorts[index]
+		c.blocks, c.words, c.linked = c.blocks+1, c.words+b.Length, c.linked+b.linked
+	}
+}
+
+// findHeadline prefers a high heading that shares the title's words.
+func (p *Page) findHeadline() {
+	p.headline = -1
+	best := float32(0.7)
+	for i := range p.Blocks {
+		b := &p.Blocks[i]
+		score := 2 * float32(min(b.titled, p.topic.title.size)) / float32(b.Length+p.topic.title.size)
+		if b.role == roleH1 {
+			score += 0.75
+		} else if b.role >= roleH6 {
+			score += 0.3
+		}
+		if b.linked > 0 || p.Boxes[b.Box].zone&(inNav|inFooter|inAside) != 0 {
+			score -= 0.2
+		}
+		if score > best {
+			p.headline, best = i, score
+		}
+	}
+}
+
+func (p *Page) traceLineage() {
+	p.lineage = sized(p.lineage, len(p.Boxes))
+	p.meeting = sized(p.meeting, len(p.Boxes))
+	total := p.Boxes[0].Length
+	for i := int32(1); int(i) < len(p.Boxes); i++ {
+		b := &p.Boxes[i]
+		line, outer := p.lineage[b.Parent], &p.Boxes[b.Parent]
+		if b.End-b.First > 1 {
+			line[0], line[1], line[2] = i, line[0], line[1]
+		}
+		if outer.Length*10 >= total {
+			line[3] = i
+		}
+		if outer.Length*2 >= total {
+			line[4] = i
+		}
+		p.lineage[i] = line
+		if p.meeting[i] = p.meeting[b.Parent]; b.holds(p.headline) {
+			p.meeting[i] = i
+		}
+	}
+}
+
+func (b *Box) holds(block int) bool { return int(b.First) <= block && block < int(b.End) }
+
+// sized returns n zeros, in s's memory if they fit.
+func sized[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}

@@ -1,0 +1,70 @@
+package dom
+
+import (
+	"iter"
+
+	"golang.org/x/net/html/atom"
+)
+
+// Rows yields a table's own rows.
+func (n *Node) Rows() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for group := range n.Children() {
+			for row := range group.Children() {
+				if row.Tag == atom.Tr && !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// IsCell reports whether the node is a td or th.
+func (n *Node) IsCell() bool { return n.Tag == atom.Td || n.Tag == atom.Th }
+
+// A cell with more text than this holds a part of the page, not a value.
+const (
+	maxPlainCell  = 600
+	maxHeadedCell = 4000
+)
+
+// IsDataTable reports whether a measured node is a table of values, as opposed
+// to one that lays out a page. A cell cannot hold a fence or another table.
+func (n *Node) IsDataTable() bool {
+	if n.Is&Table == 0 || n.Holds&(Table|Code) != 0 || n.Attr("role") == "presentation" {
+		return false
+	}
+	var wideRows int
+	var inCells, largest int32
+	var headed, headings bool
+	for row := range n.Rows() {
+		cells := 0
+		for cell := range row.Children() {
+			if !cell.IsCell() {
+				continue
+			}
+			if cell.Size > 0 || cell.Holds&Picture != 0 {
+				cells++
+			}
+			inCells += cell.Size
+			largest = max(largest, cell.Size)
+			headed = headed || cell.Tag == atom.Th
+			headings = headings || cell.Holds&Heading != 0 && cell.Size > maxPlainCell/3
+		}
+		if cells > 1 {
+			wideRows++
+		}
+	}
+	for c := range n.Children() {
+		if c.Tag == atom.Caption {
+			inCells += c.Size
+		}
+	}
+	switch {
+	case inCells < n.Size: // text outside the cells would be lost
+		return false
+	case headed:
+		return wideRows > 0 && largest <= maxHeadedCell
+	}
+	return wideRows > 1 && largest <= maxPlainCell && !headings
+}

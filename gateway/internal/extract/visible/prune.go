@@ -1,0 +1,151 @@
+// Package visible cuts a page down to what a person can read in it. Hidden
+// text is where instructions to models are planted.
+package visible
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"porthole/internal/extract/code"
+	"porthole/internal/extract/dom"
+	"porthole/internal/extract/formula"
+)
+
+// Removed says what Prune took out.
+type Removed struct {
+	// Consent is set if the page showed a cookie notice.
+	Consent bool
+	// Cloaked is set if the page's headline is hidden, presumably until a script runs.
+	Cloaked bool
+}
+
+// maxDepth bounds a tree that shadow roots have deepened.
+const maxDepth = 1024
+
+type pruner struct {
+	Removed
+	controls
+	sheet    sheet
+	rendered bool
+}
+
+// Prune removes from the body all that is not shown, turns formulas into TeX
+// and measures what is left. If the page is rendered, the browser has marked
+// what its style sheets hide.
+func Prune(doc *dom.Document, rendered bool) Removed {
+	p := pruner{controls: controls{targets: map[string]bool{}}, rendered: rendered}
+	if !rendered {
+		p.sheet = readSheets(doc)
+	}
+	p.children(doc.Body, 0)
+	return p.Removed
+}
+
+func (p *pruner) children(n *dom.Node, depth int) {
+	for c := range n.Children() {
+		if c.Is&(dom.Text|dom.Formula) != 0 {
+			c.Measure()
+		} else if depth > maxDepth || !p.element(c, depth) {
+			c.Remove()
+		}
+	}
+	n.Measure()
+}
+
+// element prunes n and reports whether it stays.
+func (p *pruner) element(n *dom.Node, depth int) bool {
+	id, role, effect := p.inspect(n)
+	switch {
+	case effect == concealed:
+		return false
+	case effect >= faded && !isStreamed(id):
+		if !p.opens(n) {
+			p.Cloaked = p.Cloaked || n.Is&dom.Block != 0 && n.Is&dom.Heading == 0 && n.FindTag(atom.H1) != nil
+			return false
+		}
+		n.Is |= dom.Panel
+	}
+	if tex, display, ok := formula.Of(n); ok {
+		n.First, n.Last, n.Tag, n.Data, n.Is = nil, nil, atom.Math, tex, dom.Formula
+		if display {
+			n.Is |= dom.Block
+		}
+		n.Measure()
+		return tex != ""
+	}
+	if isInert(n) {
+		return false
+	}
+	for key, value := range n.RawAttrs() {
+		p.note(key, value)
+	}
+	if n.Is&dom.Field != 0 {
+		n.First, n.Last = nil, nil
+	}
+	p.children(n, depth+1)
+	code.Recognise(n)
+	if isConsentNotice(n, id, role) {
+		p.Consent = true
+		return false
+	}
+	return true
+}
+
+// inspect reads an element's attributes in one pass.
+func (p *pruner) inspect(n *dom.Node) (id, role string, effect sight) {
+	inline, scripted := unstyled, false
+	for key, value := range n.RawAttrs() {
+		switch key {
+		case "id":
+			id = value
+		case "role":
+			role = value
+		case "hidden":
+			effect = collapsed
+		case "style":
+			inline = sightOf(n.Attr(key))
+		case "data-w-id", "data-aos", "data-framer-appear-id", "data-animate", "data-animation":
+			scripted = true
+		}
+	}
+	switch {
+	case inline == faded && scripted:
+	case inline == concealed && n.First != nil && !n.First.IsText() && setsFontSize(n.First):
+		// A font size of zero on a wrapper only closes the gaps between its columns.
+	case inline > shown:
+		effect = max(effect, inline)
+	}
+	if !p.rendered && (n.Class != "" || id != "") {
+		if styled := max(sightOfClasses(n.Class), p.sheet.sightOf(n, id)); styled == concealed || inline != shown {
+			effect = max(effect, styled)
+		}
+	}
+	if n.Tag == atom.Dialog && !n.Has("open") {
+		effect = max(effect, collapsed)
+	}
+	return id, role, effect
+}
+
+func setsFontSize(n *dom.Node) bool {
+	return strings.Contains(n.Attr("style"), "font-size") && !dom.ContainsAny(n.Parent.Attr("style"), "position", "clip", "indent", "margin")
+}
+
+// isStreamed reports whether an id is that of a part which React sends late,
+// hidden, with a script that puts it in its place.
+func isStreamed(id string) bool { return strings.HasPrefix(id, "S:") }
+
+// isInert reports whether an element never shows text of its own.
+func isInert(n *dom.Node) bool {
+	switch n.Tag {
+	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Title, atom.Meta, atom.Link, atom.Base, atom.Svg,
+		atom.Iframe, atom.Noembed, atom.Noframes, atom.Object, atom.Embed, atom.Video, atom.Audio, atom.Canvas,
+		atom.Datalist, atom.Rp, atom.Map:
+		return true
+	case atom.Input:
+		return strings.EqualFold(n.Attr("type"), "hidden")
+	case atom.I, atom.Span: // an icon font draws its word as a picture
+		return dom.ContainsAny(n.Class, "material-icons", "material-symbols", "google-symbols")
+	}
+	return false
+}

@@ -1,0 +1,170 @@
+package write
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"porthole/internal/extract/code"
+	"porthole/internal/extract/dom"
+	"porthole/internal/markdown"
+)
+
+func (w *writer) children(n *dom.Node) {
+	for c := n.First; c != nil; c = c.Next {
+		w.node(c)
+	}
+}
+
+func (w *writer) node(n *dom.Node) {
+	if n.IsText() {
+		if n.Is&dom.Omitted == 0 || w.inNote {
+			w.text(n.Data)
+		}
+		return
+	}
+	if id := idOf(n); id != "" {
+		if w.definition(n, id) {
+			return
+		}
+		w.expectAnchor(n, id)
+	}
+	w.element(n)
+}
+
+func (w *writer) element(n *dom.Node) {
+	switch {
+	case n.Is&dom.Omitted != 0 && !w.inNote:
+		if n.Is&dom.Block != 0 {
+			w.part(paragraph)
+		}
+	case n.Is&dom.Formula != 0:
+		w.formula(n)
+	case n.Is&dom.Block == 0:
+		w.inline(n)
+	case n.Is&dom.Code != 0:
+		w.listing(n)
+	case n.Is&dom.Heading != 0:
+		w.heading(n)
+	case n.Tag == atom.Ul || n.Tag == atom.Ol || n.Tag == atom.Menu:
+		w.list(n)
+	case n.Tag == atom.Li:
+		w.item(n, "- ", false)
+	case n.Tag == atom.Blockquote && !w.cell:
+		w.framed(n, frame{first: "> ", rest: "> "})
+	case n.Tag == atom.Dd && isGloss(n):
+		w.framed(n, frame{first: ": ", rest: "  ", tight: true})
+	case !w.flat && n.IsDataTable():
+		w.table(n)
+	default:
+		w.plainBlock(n)
+	}
+}
+
+func (w *writer) plainBlock(n *dom.Node) {
+	w.part(paragraph)
+	w.children(n)
+	w.part(paragraph)
+}
+
+// isGloss reports whether a <dd> is short prose under its term. A longer one,
+// such as a class in a manual, is not indented, so that its code stays as it is.
+func isGloss(dd *dom.Node) bool {
+	term := dd.PrevElement()
+	return dd.Holds&(dom.Code|dom.Table|dom.Heading|dom.List) == 0 && term != nil &&
+		term.Find(func(n *dom.Node) bool { return n.IsText() && n.Size > 0 && n.Is&dom.Omitted == 0 }) != nil
+}
+
+// maxHeading is the most text that is a heading rather than a paragraph in large type.
+const maxHeading = 400
+
+func (w *writer) heading(n *dom.Node) {
+	if w.flat || w.cell || w.inNote || n.Size > maxHeading || n.Holds&dom.Code != 0 {
+		w.plainBlock(n)
+		return
+	}
+	w.part(paragraph)
+	before := len(w.out)
+	w.lead, w.flat = "###### "['6'-n.Data[1]:], true
+	if w.card != nil {
+		w.linked(w.card, func() { w.children(n) })
+	} else {
+		w.children(n)
+	}
+	w.closeSpans(0)
+	w.lead, w.flat = "", false
+	if len(w.out) > before && len(w.frames) == 0 {
+		w.headed(string(w.out[w.lineStart:]))
+	}
+	w.part(paragraph)
+}
+
+func (w *writer) list(n *dom.Node) {
+	w.part(paragraph)
+	number, err := strconv.Atoi(n.Attr("start"))
+	if err != nil || number < 0 || number > 1e8 {
+		number = 1
+	}
+	// Only a list that starts at 1 may interrupt the text of the item that holds it.
+	tight := len(w.frames) > 0 && w.frames[len(w.frames)-1].rest != "> " && number == 1
+	indent := ""
+	for c := range n.Children() {
+		switch {
+		case c.Tag == atom.Li:
+			marker := "- "
+			if n.Tag == atom.Ol {
+				marker = strconv.Itoa(number) + ". "
+			}
+			if w.definition(c, idOf(c)) {
+				continue
+			}
+			if w.item(c, marker, tight) {
+				number, tight, indent = number+1, !isSection(c), blanks(marker)
+			}
+		case c.Is&dom.List != 0 && indent != "" && len(w.frames) < maxFrames: // a nested list beside its item rather than in it
+			w.frames = append(w.frames, frame{rest: indent, started: true})
+			w.node(c)
+			w.frames = w.frames[:len(w.frames)-1]
+		default:
+			w.node(c)
+		}
+	}
+	w.part(paragraph)
+}
+
+// item writes a list item and reports whether it had any text.
+func (w *writer) item(li *dom.Node, marker string, tight bool) bool {
+	if isSection(li) {
+		before := len(w.out)
+		w.plainBlock(li)
+		return len(w.out) > before
+	}
+	return w.framed(li, frame{first: marker, rest: blanks(marker), tight: tight})
+}
+
+// isSection reports whether a list item is a card or a post, whose headings
+// belong to the page's outline.
+func isSection(li *dom.Node) bool { return li.Holds&dom.Heading != 0 }
+
+func blanks(marker string) string { return strings.Repeat(" ", len(marker)) }
+
+func (w *writer) listing(n *dom.Node) {
+	text := code.Text(n)
+	switch {
+	case text == "":
+	case w.flat || w.cell:
+		w.codeSpan(text)
+	default:
+		w.verbatim(markdown.Fence(text, code.Language(n)))
+	}
+}
+
+func (w *writer) formula(n *dom.Node) {
+	if n.Is&dom.Block != 0 && !w.flat && !w.cell {
+		w.verbatim("$$" + n.Data + "$$")
+		return
+	}
+	w.begin()
+	w.out = append(append(append(w.out, '$'), n.Data...), '$')
+}
