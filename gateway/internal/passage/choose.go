@@ -123,7 +123,7 @@ func (c *chooser) take(o *option) bool {
 	if first := len(c.seen) == 0; cost > c.left || cost > c.siteLeft[site] && !first {
 		return false
 	}
-	if u := l.units[o.unit]; !c.seen.admit(o.source, l.md[u.start:u.end]) {
+	if u := l.units[o.unit]; !c.seen.admit(o.source, u.heading, l.md[u.start:u.end]) {
 		return false
 	}
 	c.chosen[o.source][o.unit] = true

@@ -2,6 +2,7 @@ package passage
 
 import (
 	"math"
+	"strings"
 
 	"porthole/internal/window"
 )
@@ -126,9 +127,12 @@ const sampleSize = 1500
 
 // read fills in the evidence of every unit. It returns nil when nothing matches.
 func read(question string, layouts []*layout) *reading {
-	md := layouts[0].md
-	middle := max(0, len(md)-sampleSize) / 3
-	q := newQuery(question, md[middle:min(len(md), middle+sampleSize)])
+	var sample strings.Builder
+	for _, l := range layouts {
+		middle := max(0, len(l.md)-sampleSize) / 3
+		sample.WriteString(l.md[middle:min(len(l.md), middle+sampleSize)] + " ")
+	}
+	q := newQuery(question, sample.String())
 	var t tally
 	var spelled set
 	for _, l := range layouts {

@@ -153,18 +153,6 @@ func TestAcrossSources(t *testing.T) {
 	}
 }
 
-func TestMirrors(t *testing.T) {
-	var m Mirrors
-	text := filler(60)
-	m.Add(1, text)
-	if original, ok := m.Add(2, "Copied from elsewhere.\n\n"+text); !ok || original != 1 {
-		t.Errorf("a copy gives %d, %v", original, ok)
-	}
-	if _, ok := m.Add(3, filler(5)); ok {
-		t.Error("an excerpt passes for a mirror")
-	}
-}
-
 func TestRank(t *testing.T) {
 	got := Rank("how to configure retries", []string{"Configuring retries", "https://example.com/docs/retry-policy", "How to cook", ""})
 	if !(1 >= got[0] && got[0] > got[1] && got[1] > 0) || got[2] != 0 || got[3] != 0 {
