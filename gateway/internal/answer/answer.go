@@ -20,6 +20,9 @@ type Common struct {
 	Notes []string `json:"notes,omitempty"`
 	// Cached is true when all of the answer came from the cache.
 	Cached bool `json:"cached"`
+	// Code and Message repeat the Failure, so that JSON without a success reads as an error.
+	Code    fault.Code `json:"code,omitempty"`
+	Message string     `json:"message,omitempty"`
 }
 
 // Shared returns the common fields.

@@ -31,7 +31,6 @@ type Client struct {
 	timeout time.Duration
 	client  valkey.Client // set before connected closes
 	up      atomic.Bool
-	everUp  atomic.Bool
 
 	connected chan struct{} // closed after the first attempt
 	lost      chan struct{}
@@ -72,7 +71,6 @@ func (c *Client) watch(ctx context.Context, options valkey.ClientOption) {
 	defer close(c.stopped)
 	client, err := valkey.NewClient(options)
 	c.client = client
-	c.everUp.Store(err == nil)
 	c.up.Store(err == nil)
 	close(c.connected)
 	if client == nil {
@@ -111,12 +109,16 @@ func (c *Client) recover(ctx context.Context) {
 	if failures > 0 {
 		slog.Info("valkey is back")
 	}
-	c.everUp.Store(true)
 	c.up.Store(true)
 }
 
 // Ping asks Valkey itself, whatever calls have found lately.
 func (c *Client) Ping(ctx context.Context) error {
+	return c.Try(ctx, func(b valkey.Builder) valkey.Completed { return b.Ping().Build() })
+}
+
+// Try runs a command with more patience than a call has, even while Valkey seems down.
+func (c *Client) Try(ctx context.Context, build func(valkey.Builder) valkey.Completed) error {
 	if c == nil {
 		return ErrDown
 	}
@@ -130,7 +132,7 @@ func (c *Client) Ping(ctx context.Context) error {
 	if c.client == nil {
 		return ErrDown
 	}
-	return c.client.Do(ctx, c.client.B().Ping().Build()).Error()
+	return c.client.Do(ctx, build(c.client.B())).Error()
 }
 
 // Up reports whether Valkey answered when it was last needed.
@@ -158,15 +160,13 @@ func (c *Client) Do(ctx context.Context, command func(context.Context, valkey.Cl
 // Send runs a command whose answer nobody needs. It waits as Do would, but the
 // command is not given up then: one that frees something should get through.
 func (c *Client) Send(build func(valkey.Builder) valkey.Completed) {
-	if c == nil || !c.everUp.Load() {
+	if c == nil {
 		return
 	}
 	sent := make(chan struct{})
 	go func() {
 		defer close(sent)
-		ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
-		defer cancel()
-		c.client.Do(ctx, build(c.client.B()))
+		_ = c.Try(context.Background(), build) // what it would have freed expires by itself
 	}()
 	if c.Up() {
 		select {

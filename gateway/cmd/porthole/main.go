@@ -1,0 +1,14 @@
+// Command porthole gives AI agents the web: search, pages as Markdown and cited passages.
+package main
+
+import (
+	"os"
+
+	"porthole/internal/cli"
+	"porthole/internal/document"
+)
+
+func main() {
+	document.ServeIfWorker()
+	os.Exit(cli.Main())
+}

@@ -1,0 +1,99 @@
+// Package app wires the gateway together from its settings.
+package app
+
+import (
+	"errors"
+	"slices"
+
+	"porthole/internal/cache"
+	"porthole/internal/document"
+	"porthole/internal/door/mcpdoor"
+	"porthole/internal/door/rest"
+	"porthole/internal/door/server"
+	"porthole/internal/door/status"
+	"porthole/internal/download"
+	"porthole/internal/egress"
+	"porthole/internal/fetch"
+	"porthole/internal/guard"
+	"porthole/internal/health"
+	"porthole/internal/kv"
+	"porthole/internal/metrics"
+	"porthole/internal/quota"
+	"porthole/internal/reader"
+	"porthole/internal/render"
+	"porthole/internal/search"
+	"porthole/internal/searxng"
+	"porthole/internal/token"
+	"porthole/internal/tool"
+	"porthole/internal/usage"
+)
+
+// App is a gateway. Making one waits for no service and starts no process.
+type App struct {
+	Tools  *tool.Box
+	Health *health.Monitor
+
+	settings *Settings
+	stages   reader.Stages
+	valkey   *kv.Client
+	searxng  *searxng.Client
+	limiter  *quota.Limiter
+	metrics  *metrics.Recorder
+	usage    *usage.Counter
+}
+
+// New builds the stages, the jobs over them and the tools over those.
+func New(s *Settings) (*App, error) {
+	route, err := egress.New(s.Egress)
+	if err != nil {
+		return nil, BadSetting(err)
+	}
+	a := &App{settings: s, metrics: metrics.New()}
+	var searxngErr, valkeyErr error
+	a.searxng, searxngErr = searxng.New(s.SearXNG, route.Transport())
+	a.valkey, valkeyErr = kv.New(s.Valkey)
+	if err := errors.Join(searxngErr, valkeyErr); err != nil {
+		a.valkey.Close()
+		return nil, BadSetting(err)
+	}
+	g := guard.New(s.Guard, route)
+	a.stages = reader.Stages{
+		Guard: g, Cache: cache.New(s.Cache, a.valkey), Download: download.New(s.Download, g),
+		Documents: document.New(s.Document), Renderer: render.New(s.Render, g), Scrapers: func() []reader.Scraper { return nil },
+	}
+	pages := reader.New(s.Reader, a.stages)
+	var model fetch.Model
+	searches := search.New(s.Search, a.searxng, a.stages.Cache, nil)
+
+	a.limiter, a.usage = quota.New(s.Quota, a.valkey, s.Calls.Timeout), usage.NewCounter(a.valkey)
+	observers := []func(metrics.Call){a.metrics.Observe, a.usage.Observe}
+	if s.Usage.Audit {
+		observers = append(observers, usage.Audit(s.DataDir))
+	}
+	gate := tool.NewGate(s.Calls, a.limiter, observers...)
+	a.Tools = tool.NewBox(gate, tool.Jobs{Search: searches, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil})
+	a.Health = health.New(s.Health, health.Parts{
+		Stages: a.stages, SearXNG: a.searxng, Defaults: s.Search, Valkey: a.valkey, Metrics: a.metrics, InFlight: gate.InFlight, DataDir: s.DataDir,
+	})
+	return a, nil
+}
+
+// Server puts every HTTP door in front of the tools.
+func (a *App) Server() *server.Server {
+	s := a.settings
+	return server.New(s.Server, token.NewStore(s.Token, s.DataDir), slices.Concat(
+		mcpdoor.New(s.MCP, a.Tools.All()).Routes(),
+		rest.Routes(a.Tools.All()),
+		status.Routes(a.Health, a.metrics, a.usage),
+	))
+}
+
+// Close stops what the gateway started.
+func (a *App) Close() {
+	a.stages.Renderer.Close()
+	a.stages.Documents.Close()
+	a.stages.Download.Close()
+	a.searxng.Close()
+	a.usage.Flush()
+	a.valkey.Close()
+}

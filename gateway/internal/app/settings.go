@@ -1,0 +1,106 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"porthole/internal/cache"
+	"porthole/internal/config"
+	"porthole/internal/document"
+	"porthole/internal/door/mcpdoor"
+	"porthole/internal/door/server"
+	"porthole/internal/download"
+	"porthole/internal/egress"
+	"porthole/internal/fetch"
+	"porthole/internal/guard"
+	"porthole/internal/health"
+	"porthole/internal/kv"
+	"porthole/internal/logging"
+	"porthole/internal/quota"
+	"porthole/internal/reader"
+	"porthole/internal/remote"
+	"porthole/internal/render"
+	"porthole/internal/search"
+	"porthole/internal/searxng"
+	"porthole/internal/token"
+	"porthole/internal/tool"
+	"porthole/internal/usage"
+)
+
+// Settings is every package's settings. A section tag starts a heading in the manual.
+type Settings struct {
+	Server  server.Config `section:"The gateway"`
+	DataDir string        `env:"PORTHOLE_DATA_DIR" help:"Folder for tokens, archives and the audit log; by default porthole/data in the user's data folder."`
+	Calls   tool.Config
+	MCP     mcpdoor.Config
+	Log     logging.Config
+	Health  health.Config
+	Remote  remote.Config
+	Command string `env:"PORTHOLE_COMMAND" help:"The path of the porthole command that client set-ups name. The stack's own command sets it."`
+
+	Token token.Config `section:"Tokens"`
+	Quota quota.Config
+	Usage usage.Config
+
+	Guard  guard.Config `section:"The guard and the way out"`
+	Egress egress.Config
+
+	Valkey kv.Config `section:"The cache"`
+	Cache  cache.Config
+
+	SearXNG searxng.Config `section:"Search"`
+	Search  search.Config
+
+	Download download.Config `section:"Reading"`
+	Reader   reader.Config
+	Fetch    fetch.Config
+
+	Document document.Config `section:"Documents"`
+	Render   render.Config   `section:"The browser"`
+}
+
+// ErrSetting marks a failure that a change of settings mends.
+var ErrSetting = errors.New("bad setting")
+
+// BadSetting marks err, unless it is nil, with ErrSetting.
+func BadSetting(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrSetting, err)
+}
+
+// LoadSettings reads the environment, then envFile or else $PORTHOLE_HOME/.env.
+// The working folder is never looked in: MCP clients start us inside other people's projects.
+func LoadSettings(envFile string) (*Settings, error) {
+	if home := os.Getenv("PORTHOLE_HOME"); envFile == "" && home != "" {
+		envFile = filepath.Join(home, ".env")
+		if _, err := os.Stat(envFile); errors.Is(err, fs.ErrNotExist) {
+			envFile = ""
+		}
+	}
+	s := new(Settings)
+	if err := config.Load(s, envFile); err != nil {
+		return nil, BadSetting(err)
+	}
+	if s.DataDir == "" {
+		s.DataDir = filepath.Join(userDataDir(), "porthole", "data")
+	}
+	return s, nil
+}
+
+func userDataDir() string {
+	if runtime.GOOS == "windows" {
+		return os.Getenv("LOCALAPPDATA")
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		home = "/nonexistent" // searching and reading need no folder; doctor names the setting
+	}
+	return cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share"))
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"porthole/internal/app"
+	"porthole/internal/args"
+	"porthole/internal/caller"
+	"porthole/internal/egress"
+	"porthole/internal/fault"
+	"porthole/internal/remote"
+	"porthole/internal/tool"
+)
+
+// tools are this process's own, or those of the gateway that the settings name.
+func (c *cli) tools(ctx context.Context) (_ context.Context, tools []tool.Any, closeTools func(), err error) {
+	if c.settings.Remote.URL != "" {
+		gateway, err := c.remote()
+		if err != nil {
+			return nil, nil, nil, err
+		}
+		return ctx, gateway.Tools(), func() {}, nil
+	}
+	local, err := app.New(c.settings)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	return caller.With(ctx, caller.Admin), local.Tools.All(), local.Close, nil
+}
+
+func (c *cli) remote() (*remote.Gateway, error) {
+	route, err := egress.New(c.settings.Egress)
+	if err != nil {
+		return nil, app.BadSetting(err)
+	}
+	gateway, err := remote.New(c.settings.Remote.URL, c.settings.Token.Admin, route.Transport())
+	return gateway, app.BadSetting(err)
+}
+
+func (c *cli) toolCommand(spec *tool.Spec) *cobra.Command {
+	var asJSON bool
+	var gateway string
+	command := &cobra.Command{
+		Use:   fmt.Sprintf("%s [%s]", spec.Name, strings.ToUpper(spec.Subject)),
+		Short: spec.Summary(), Long: spec.Description, Example: example(spec), GroupID: "tools", ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: c.run(func(cmd *cobra.Command, words []string) error {
+			arguments, err := toArguments(cmd, spec, words)
+			if err != nil {
+				return err
+			}
+			if gateway != "" {
+				c.settings.Remote.URL = gateway
+			}
+			ctx, tools, closeTools, err := c.tools(cmd.Context())
+			if err != nil {
+				return err
+			}
+			defer closeTools()
+			ctx, endProgress := showProgress(ctx, cmd.ErrOrStderr())
+			result, failure := tools[slices.IndexFunc(tools, func(t tool.Any) bool { return t.Describe().Name == spec.Name })].Call(ctx, arguments)
+			endProgress()
+			return show(cmd, result, failure, asJSON)
+		}),
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	for _, f := range spec.Args.Fields {
+		addFlag(command, f)
+	}
+	flags.BoolVar(&asJSON, "json", false, "print JSON instead of text")
+	flags.StringVar(&gateway, "gateway", "", "call the gateway at this `address`, with PORTHOLE_TOKEN (default $PORTHOLE_GATEWAY_URL)")
+	return command
+}
+
+// addFlag takes every value as text, so that the tool's own decoder is the one judge of it.
+func addFlag(command *cobra.Command, f args.Field) {
+	name, help := flagName(f.Name), f.Description()
+	if f.Enum != nil {
+		help = strings.TrimSpace(strings.Join(f.Enum, "|") + "  " + help)
+	}
+	switch f.Type {
+	case args.Boolean:
+		command.Flags().Bool(name, false, help)
+	case args.List:
+		command.Flags().StringArray(name, nil, help)
+	default:
+		command.Flags().Var(&textFlag{kind: string(f.Type)}, name, help)
+	}
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(f.Enum, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+func flagName(argument string) string { return strings.ReplaceAll(argument, "_", "-") }
+
+type textFlag struct{ kind, text string }
+
+func (f *textFlag) String() string        { return f.text }
+func (f *textFlag) Type() string          { return f.kind }
+func (f *textFlag) Set(text string) error { f.text = text; return nil }
+
+func toArguments(cmd *cobra.Command, spec *tool.Spec, words []string) ([]byte, error) {
+	given := map[string]any{}
+	for _, f := range spec.Args.Fields {
+		flag := cmd.Flags().Lookup(flagName(f.Name))
+		switch {
+		case flag.Changed && f.Name == spec.Subject && len(words) > 0:
+			return nil, fault.New(fault.InvalidArgument, "Give %s as words or as --%s, not both.", f.Name, flag.Name)
+		case flag.Changed && f.Type == args.List:
+			given[f.Name], _ = cmd.Flags().GetStringArray(flag.Name)
+		case flag.Changed:
+			given[f.Name] = flag.Value.String()
+		case f.Name == spec.Subject && f.Type == args.List:
+			given[f.Name] = words
+		case f.Name == spec.Subject:
+			given[f.Name] = strings.Join(words, " ")
+		}
+	}
+	return json.Marshal(given)
+}
+
+// example spells the tool's example call as a command.
+func example(spec *tool.Spec) string {
+	var given map[string]any
+	_ = json.Unmarshal([]byte(spec.Example), &given) // a test checks every example
+	plain, flags := "  porthole "+spec.Name, ""
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		value := fmt.Sprint(given[name])
+		if strings.Contains(value, " ") {
+			value = `"` + value + `"`
+		}
+		if strings.HasPrefix(spec.Subject, name) { // url fills urls
+			plain += " " + value
+		} else {
+			flags += " --" + flagName(name) + " " + value
+		}
+	}
+	return plain + "\n" + plain + flags + " --json"
+}

@@ -1,0 +1,86 @@
+package mcpdoor
+
+import (
+	"context"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/internal/answer"
+	"porthole/internal/content"
+	"porthole/internal/progress"
+	"porthole/internal/tool"
+)
+
+// pictured is an answer with images for the model to see.
+type pictured interface{ Images() []*content.Image }
+
+func (s *Server) handler(t tool.Any) mcp.ToolHandler {
+	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		ctx, cancel := untilDisconnect(ctx)
+		defer cancel()
+		if token := req.Params.GetProgressToken(); token != nil {
+			ctx = progress.With(ctx, notifier(ctx, req.Session, token))
+		}
+		result, err := t.Call(ctx, req.Params.Arguments)
+		text, failure := tool.Text(result, err)
+		reply := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: failure != nil}
+		if p, ok := result.(pictured); ok {
+			for _, image := range p.Images() {
+				reply.Content = append(reply.Content, &mcp.ImageContent{Data: image.Data, MIMEType: image.MIMEType})
+			}
+		}
+		switch {
+		case s.cfg.Structured && err != nil:
+			reply.StructuredContent = answer.Common{Code: err.Code, Message: err.Message}
+		case s.cfg.Structured:
+			reply.StructuredContent = result
+		}
+		return reply, nil
+	}
+}
+
+// notifier sends progress that only ever rises, as the protocol demands, and none after the call.
+func notifier(ctx context.Context, session *mcp.ServerSession, token any) progress.Func {
+	var mu sync.Mutex
+	last := -1
+	return func(done, total int, message string) {
+		mu.Lock()
+		defer mu.Unlock()
+		if done > last && ctx.Err() == nil {
+			last = done
+			// A client that has left will not get the answer either.
+			_ = session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(done), Total: float64(total), Message: message})
+		}
+	}
+}
+
+// textResult is a CallToolResult of text alone. The SDK's own type marshals
+// through two nested Marshalers, each of which scans the whole text again.
+type textResult struct {
+	mcp.ResultBase
+	Content    [1]textContent `json:"content"`
+	IsError    bool           `json:"isError,omitempty"`
+	ResultType string         `json:"resultType,omitempty"`
+}
+
+type textContent struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// flatten swaps the usual result for a textResult, which is the same on the wire.
+func flatten(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		result, err := next(ctx, method, req)
+		reply, ok := result.(*mcp.CallToolResult)
+		if err != nil || !ok || len(reply.Content) != 1 || reply.StructuredContent != nil {
+			return result, err
+		}
+		flat := &textResult{Content: [1]textContent{{"text", reply.Content[0].(*mcp.TextContent).Text}}, IsError: reply.IsError}
+		if _, sessionless := req.GetParams().GetMeta()[mcp.MetaKeyProtocolVersion]; sessionless {
+			flat.ResultType = "complete" // required from revision 2026-07-28
+		}
+		return flat, nil
+	}
+}

@@ -1,0 +1,73 @@
+// Package rest serves each tool at POST /v1/<tool>.
+package rest
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+
+	"porthole/internal/answer"
+	"porthole/internal/door"
+	"porthole/internal/fault"
+	"porthole/internal/tool"
+)
+
+// Routes serves the tools and their OpenAPI document.
+func Routes(tools []tool.Any) []door.Route {
+	document := sync.OnceValue(func() any { return openAPI(tools) })
+	var names []string
+	routes := []door.Route{{Pattern: "GET /v1/openapi.json", Access: door.Open, Handler: func(w http.ResponseWriter, _ *http.Request) {
+		door.WriteJSON(w, http.StatusOK, document())
+	}}}
+	for _, t := range tools {
+		names = append(names, t.Describe().Name)
+		routes = append(routes, door.Route{Pattern: "POST /v1/" + t.Describe().Name, Handler: handler(t)})
+	}
+	return append(routes, door.Route{Pattern: "POST /v1/{other}", Handler: func(w http.ResponseWriter, _ *http.Request) {
+		door.WriteError(w, fault.New(fault.NotFound, "There is no such tool. The tools are: %s.", strings.Join(names, ", ")))
+	}})
+}
+
+func handler(t tool.Any) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, err := door.ReadBody(r)
+		accept := r.Header.Get("Accept")
+		switch {
+		case err != nil:
+			door.WriteError(w, err)
+		case strings.Contains(accept, StreamType):
+			stream(r.Context(), w, t, body)
+		case strings.HasPrefix(accept, "text/plain"), strings.HasPrefix(accept, "text/markdown"):
+			result, err := t.Call(r.Context(), body)
+			writeText(w, result, err)
+		default:
+			result, err := t.Call(r.Context(), body)
+			writeJSON(w, result, err)
+		}
+	}
+}
+
+// writeJSON gives an answer in which nothing succeeded the status of its error, and keeps its items.
+func writeJSON(w http.ResponseWriter, result answer.Answer, err *fault.Error) {
+	if err != nil {
+		door.WriteError(w, err)
+		return
+	}
+	door.WriteJSON(w, status(w, result.Failure()), result)
+}
+
+func writeText(w http.ResponseWriter, result answer.Answer, err *fault.Error) {
+	text, failure := tool.Text(result, err)
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.WriteHeader(status(w, failure))
+	_, _ = io.WriteString(w, text+"\n") // the client may have left
+}
+
+func status(w http.ResponseWriter, failure *fault.Error) int {
+	if failure == nil {
+		return http.StatusOK
+	}
+	door.SetRetryAfter(w, failure)
+	return failure.Code.Status()
+}

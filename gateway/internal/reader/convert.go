@@ -1,0 +1,118 @@
+package reader
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"time"
+
+	"porthole/internal/content"
+	"porthole/internal/document"
+	"porthole/internal/download"
+	"porthole/internal/extract"
+	"porthole/internal/fault"
+	"porthole/internal/media"
+	"porthole/internal/untrusted"
+	"porthole/internal/weburl"
+)
+
+// Convert reads a file that a crawler has downloaded itself, to save it as well.
+func (r *Reader) Convert(ctx context.Context, resp *download.Response, kind media.Type) (*Page, error) {
+	d, err := (&attempt{Reader: r, src: Source{Mode: extract.Main}}).convert(ctx, resp, kind, false)
+	if err != nil {
+		return nil, err
+	}
+	return &d.Page, d.refusal
+}
+
+// convert makes a draft of a site's answer. A wall is a draft too, since another path may get past it.
+func (a *attempt) convert(ctx context.Context, resp *download.Response, kind media.Type, rendered bool) (*draft, error) {
+	d := &draft{final: resp.URL, html: kind.IsHTML(), Page: Page{
+		URL: weburl.Public(withoutAnchor(resp.URL)), ContentType: kind.Name, Origin: resp.Origin, Validators: validatorsOf(resp.Header), Read: time.Now(),
+	}}
+	statusErr := resp.Err()
+	mayBeWall := d.html && resp.Status == http.StatusServiceUnavailable
+	var err error
+	switch {
+	case fault.Is(statusErr, fault.Blocked):
+		d.refusal = statusErr
+	case statusErr != nil && !mayBeWall:
+		err = statusErr
+	case d.html:
+		if err = a.extract(ctx, d, resp.Body, kind, rendered); statusErr != nil && !d.blocked() {
+			err = statusErr
+		}
+	default:
+		err = a.convertFile(ctx, d, resp, kind)
+	}
+	return d, err
+}
+
+func (a *attempt) convertFile(ctx context.Context, d *draft, resp *download.Response, kind media.Type) error {
+	doc, err := a.Documents.Convert(ctx, document.File{Body: resp.Body, Type: kind, Name: FileName(resp), URL: resp.URL})
+	if err != nil {
+		return err
+	}
+	d.Document = clean(*doc)
+	if a.src.Selector != "" || a.src.Mode == extract.Links {
+		d.Notes = append(d.Notes, "selector and mode=links apply to HTML pages only, so this is the whole file.")
+	}
+	return nil
+}
+
+func (a *attempt) extract(ctx context.Context, d *draft, body []byte, kind media.Type, rendered bool) error {
+	if err := a.parsing.Acquire(ctx); err != nil {
+		return err
+	}
+	defer a.parsing.Release()
+	text, err := kind.Text(body)
+	if err != nil {
+		return fault.New(fault.Malformed, "The page's text cannot be decoded. Use another source.").Because(err)
+	}
+	base := *d.final
+	base.User = nil // or every relative link would spell out the caller's password
+	options := extract.Options{URL: &base, Mode: a.src.Mode, Selector: a.src.Selector, WithLinks: a.src.Crawl != nil, Rendered: rendered}
+	result, err := extract.HTML(ctx, text, options)
+	if fault.Is(err, fault.NoMatch) {
+		// The verdicts on the whole page tell whether a browser might find a match.
+		d.refusal, options.Selector = err, ""
+		if result, err = extract.HTML(ctx, text, options); err == nil {
+			result.Markdown = ""
+		}
+	}
+	if err != nil {
+		return err
+	}
+	d.Document, d.Links, d.refresh = clean(result.Document), result.Links, result.Refresh
+	d.scripted = result.Scripted && !rendered
+	d.HasScripts = a.src.Crawl != nil && (bytes.Contains(text, []byte("<script")) || bytes.Contains(text, []byte("<SCRIPT")))
+	for i := range d.Links {
+		d.Links[i].Text = line(d.Links[i].Text)
+	}
+	if result.Wall != "" {
+		d.refusal = wall(d.final, result.Wall)
+	}
+	return nil
+}
+
+// maxLine bounds a title or any other field of metadata.
+const maxLine = 300
+
+func line(s string) string { return untrusted.Clip(untrusted.Line(s), maxLine) }
+
+// clean runs before the cache, so that offsets count the text that callers get.
+func clean(doc content.Document) content.Document {
+	for _, field := range []*string{&doc.Title, &doc.Author, &doc.Date, &doc.SiteName, &doc.Language, &doc.Description} {
+		*field = line(*field)
+	}
+	doc.Canonical = untrusted.Clip(untrusted.Line(doc.Canonical), weburl.MaxLength)
+	doc.Markdown = untrusted.Clean(doc.Markdown)
+	for i, note := range doc.Notes {
+		doc.Notes[i] = untrusted.Line(note)
+	}
+	for fragment, anchor := range doc.Anchors {
+		anchor.Heading = untrusted.Line(anchor.Heading)
+		doc.Anchors[fragment] = anchor
+	}
+	return doc
+}

@@ -1,0 +1,70 @@
+package reader
+
+import (
+	"context"
+	"log/slog"
+	"net/url"
+	"regexp"
+	"time"
+
+	"porthole/internal/download"
+	"porthole/internal/fault"
+	"porthole/internal/guard"
+	"porthole/internal/media"
+	"porthole/internal/render"
+)
+
+// rendered has the browser draw the page at which the download ended.
+func (a *attempt) rendered(ctx context.Context, static *draft) (*draft, error) {
+	target := *static.final
+	if IsRoute(a.src.URL.Fragment) {
+		target.Fragment, target.RawFragment = a.src.URL.Fragment, a.src.URL.RawFragment
+	}
+	page, err := a.Renderer.Render(ctx, render.Request{URL: &target, From: static.Origin, UserAgent: a.Download.UserAgents()[0]})
+	if err != nil {
+		return nil, err
+	}
+	resp := &download.Response{URL: page.URL, Status: page.Status, Header: page.Header, Body: page.HTML, Origin: page.Origin}
+	d, err := a.convert(ctx, resp, media.Type{Name: "text/html", Charset: "utf-8"}, true)
+	if err != nil {
+		return nil, err
+	}
+	// The shell's validators say nothing about the data that its scripts draw.
+	d.Extractor, d.Validators = "browser", Validators{}
+	return d, nil
+}
+
+// scraped asks the operator's hosted scrapers in turn, and keeps the better result.
+func (a *attempt) scraped(ctx context.Context, best *draft) *draft {
+	if !a.wantsText() || a.src.Crawl != nil || a.src.Render == Never || !mayLeave(best, a.src.URL) {
+		return best
+	}
+	for _, scraper := range a.Scrapers() {
+		doc, err := scraper.Scrape(ctx, best.final)
+		if err != nil {
+			slog.Warn("scraper failed", "provider", scraper.Name(), "error", fault.From(err).Code)
+			continue
+		}
+		if offer := clean(*doc); offer.Markdown != "" && (best.blocked() || len(offer.Markdown) > len(best.Markdown)) {
+			offer.Extractor = scraper.Name()
+			best = &draft{final: best.final, Page: Page{Document: offer, URL: best.URL, ContentType: "text/html", Read: time.Now()}}
+			if len(offer.Markdown) >= a.cfg.ThinChars {
+				break
+			}
+		}
+	}
+	return best
+}
+
+// secretParameter matches the query parameters in which links carry credentials.
+var secretParameter = regexp.MustCompile(`(?i)(^|[&;#?])[^=&]*(token|secret|passw|pwd|key|auth|sig|session|credential|jwt|code)[^=&]*=`)
+
+// mayLeave reports whether the address may be told to a third party.
+func mayLeave(d *draft, asked *url.URL) bool {
+	for _, u := range []*url.URL{asked, d.final} {
+		if u.User != nil || secretParameter.MatchString(u.RawQuery) || secretParameter.MatchString(u.Fragment) {
+			return false
+		}
+	}
+	return d.Origin == guard.Public
+}

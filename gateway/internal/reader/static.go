@@ -1,0 +1,111 @@
+package reader
+
+import (
+	"context"
+	"mime"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+
+	"porthole/internal/download"
+	"porthole/internal/extract"
+	"porthole/internal/fault"
+	"porthole/internal/media"
+	"porthole/internal/weburl"
+)
+
+// maxRefreshes is how many meta refreshes in a row are followed.
+const maxRefreshes = 5
+
+// static downloads and converts the address, following meta refreshes.
+func (a *attempt) static(ctx context.Context) (*draft, error) {
+	req := download.Request{URL: a.src.URL, From: a.src.From}
+	for range maxRefreshes + 1 {
+		d, err := a.asEachAgent(ctx, req)
+		if err != nil || d.refresh == "" || d.blocked() {
+			return d, err
+		}
+		next, err := weburl.Resolve(d.final, d.refresh)
+		if err != nil || *withoutAnchor(next) == *withoutAnchor(d.final) {
+			return d, nil // a page that reloads itself leads nowhere
+		}
+		req.URL, req.After, req.From = next, d.final, d.Origin
+	}
+	return nil, fault.New(fault.TooManyRedirects, "The page refreshes to another more than %d times, probably in a loop. Use another source.", maxRefreshes)
+}
+
+// asEachAgent moves on to the next User-Agent when a site refuses one. A 429 is an error, so it ends the round.
+func (a *attempt) asEachAgent(ctx context.Context, req download.Request) (d *draft, err error) {
+	for _, agent := range a.Download.UserAgents() {
+		req.Header = a.header(agent, req.After == nil)
+		if d, err = a.download(ctx, req); err != nil || !d.blocked() || a.src.Crawl != nil {
+			break
+		}
+	}
+	return d, err
+}
+
+func (a *attempt) header(agent string, first bool) http.Header {
+	accept := "text/html,application/xhtml+xml,*/*;q=0.8"
+	if a.wantsText() && a.src.Crawl == nil && a.src.Render != Always {
+		accept = "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,*/*;q=0.8"
+	}
+	header := http.Header{"User-Agent": {agent}, "Accept": {accept}}
+	if crawl := a.src.Crawl; crawl != nil && first {
+		if crawl.ETag != "" {
+			header.Set("If-None-Match", crawl.ETag)
+		}
+		if crawl.LastModified != "" {
+			header.Set("If-Modified-Since", crawl.LastModified)
+		}
+	}
+	return header
+}
+
+// wantsText is false when the caller asked for something that only the HTML has.
+func (a *attempt) wantsText() bool { return a.src.Mode == extract.Main && a.src.Selector == "" }
+
+func (a *attempt) download(ctx context.Context, req download.Request) (*draft, error) {
+	raw, isSource := gitHubFile(req.URL)
+	if isSource = isSource && a.wantsText() && a.src.Crawl == nil; isSource {
+		req.URL = raw
+	}
+	get := a.Download.Get
+	if a.src.Crawl != nil {
+		get = a.src.Crawl.Get
+	}
+	resp, err := get(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Close()
+	if resp.Status == http.StatusNotModified {
+		if a.src.Crawl != nil {
+			return nil, ErrNotModified
+		}
+		return nil, fault.New(fault.HTTPError, "%s answered 304 to a request that was not conditional. Use another source.", resp.URL.Hostname())
+	}
+	kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), FileName(resp))
+	if isSource && kind.IsHTML() {
+		kind.Name = "text/plain"
+	}
+	return a.convert(ctx, resp, kind, false)
+}
+
+// gitHubFile gives the raw address of a file's page on GitHub.
+func gitHubFile(u *url.URL) (*url.URL, bool) {
+	parts := strings.SplitN(u.Path, "/", 5) // "", owner, repository, "blob", revision and path
+	if strings.TrimPrefix(u.Host, "www.") != "github.com" || len(parts) < 5 || parts[3] != "blob" || !strings.Contains(parts[4], "/") {
+		return nil, false
+	}
+	return &url.URL{Scheme: "https", Host: "raw.githubusercontent.com", Path: path.Join("/", parts[1], parts[2], parts[4])}, true
+}
+
+// FileName is what the site calls the file: a hint to its type, and no name to save it under.
+func FileName(resp *download.Response) string {
+	if _, params, err := mime.ParseMediaType(resp.Header.Get("Content-Disposition")); err == nil && params["filename"] != "" {
+		return params["filename"]
+	}
+	return path.Base(resp.URL.Path)
+}

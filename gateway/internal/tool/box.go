@@ -1,0 +1,73 @@
+package tool
+
+import (
+	"strings"
+
+	"porthole/internal/fetch"
+	"porthole/internal/search"
+)
+
+// Jobs are the services behind the tools.
+type Jobs struct {
+	Search *search.Service
+	Fetch  *fetch.Service
+	// HasModel says that the operator named a language model.
+	HasModel bool
+}
+
+// Box holds the six tools. Every model that connects pays for their
+// descriptions and schemas, which together stay under 6,000 bytes.
+type Box struct {
+	Search  *Tool[search.Request, *search.Response]
+	Fetch   *Tool[fetch.Request, *fetch.Response]
+	Suggest *Tool[search.SuggestRequest, *search.SuggestResponse]
+	Engines *Tool[search.EnginesRequest, *search.EnginesResponse]
+}
+
+// NewBox puts the jobs behind the gate.
+func NewBox(gate *Gate, jobs Jobs) *Box {
+	box := &Box{
+		Search: newTool(gate, Spec{
+			Name: "search", Title: "Search", Subject: "query", Example: `{"query": "go context cancellation", "max_results": 5}`,
+			Description: "Search the web for ranked links with snippets. Use it to find pages, news, papers, images, videos or packages; then fetch a result to read it.",
+			Icon:        "M3 10a7 7 0 1 0 14 0 7 7 0 1 0-14 0m12 5 6 6",
+		}, jobs.Search.Search),
+		Fetch: newTool(gate, Spec{
+			Name: "fetch", Title: "Fetch", Subject: "urls", Example: `{"url": "https://go.dev/doc/effective_go", "query": "when to use defer"}`,
+			Description: "Read a web page, PDF, Office file, feed or image as Markdown. Give url or urls. To spend few tokens on a long one, add query, or get its outline and then a section.",
+			Icon:        "M6 2h8l5 5v15H6zm3 10h7m-7 4h7",
+		}, jobs.Fetch.Run),
+		Suggest: newTool(gate, Spec{
+			Name: "suggest", Title: "Suggest", Subject: "query", Example: `{"query": "how to inst"}`,
+			Description: "Complete a partial search query. Use it when unsure of a term or its spelling.",
+			Icon:        "M3 6h18M3 12h12M3 18h7",
+		}, jobs.Search.Suggest),
+		Engines: newTool(gate, Spec{
+			Name: "engines", Title: "Engines", Subject: "category", Example: `{"category": "science"}`,
+			Description: "List search categories and engines, and how each has fared lately. Use it to pick engines, or when searches fail.",
+			Icon:        "M5 21V11m7 10V3m7 18v-7",
+		}, jobs.Search.Engines),
+	}
+	if !jobs.HasModel {
+		box.Fetch.spec.Args = box.Fetch.spec.Args.WithoutValue("mode", fetch.ModeLLM)
+	}
+	return box
+}
+
+// All lists the tools.
+func (b *Box) All() []Any { return []Any{b.Search, b.Fetch, b.Suggest, b.Engines} }
+
+// Specs describes the tools without running anything.
+func Specs() []*Spec {
+	var specs []*Spec
+	for _, t := range NewBox(nil, Jobs{}).All() {
+		specs = append(specs, t.Describe())
+	}
+	return specs
+}
+
+// Summary is the description's first sentence.
+func (s *Spec) Summary() string {
+	first, _, _ := strings.Cut(s.Description, ". ")
+	return first
+}

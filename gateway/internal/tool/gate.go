@@ -1,0 +1,104 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"porthole/internal/answer"
+	"porthole/internal/caller"
+	"porthole/internal/fault"
+	"porthole/internal/metrics"
+	"porthole/internal/slots"
+)
+
+// Config limits every call.
+type Config struct {
+	Timeout  time.Duration `env:"PORTHOLE_CALL_TIMEOUT" default:"55s" min:"10ms" help:"Deadline of every call. MCP clients commonly give up after 60 s."`
+	MaxCalls int           `env:"PORTHOLE_MAX_CALLS" default:"256" min:"1" help:"Calls at once, from all clients; more are refused at once as busy."`
+}
+
+// Limiter admits a caller's call, or refuses it with the time to wait.
+type Limiter interface {
+	Admit(ctx context.Context, who caller.Identity) (release func(), err error)
+}
+
+// Gate is what every call passes through.
+type Gate struct {
+	timeout   time.Duration
+	calls     *slots.Pool
+	limiter   Limiter
+	observers []func(metrics.Call)
+}
+
+// NewGate makes a gate that tells the observers of each call.
+func NewGate(cfg Config, limiter Limiter, observers ...func(metrics.Call)) *Gate {
+	return &Gate{timeout: cfg.Timeout, calls: slots.New("calls at once", cfg.MaxCalls, 0), limiter: limiter, observers: observers}
+}
+
+// InFlight counts the calls under way.
+func (g *Gate) InFlight() int {
+	held, _ := g.calls.Load()
+	return held
+}
+
+// addressed is a request that names pages, which the audit log records.
+type addressed interface{ Addresses() []string }
+
+func (g *Gate) pass(ctx context.Context, name string, request any, job func(context.Context) (answer.Answer, error)) (answer.Answer, *fault.Error) {
+	began := time.Now()
+	event := metrics.Call{Tool: name, Who: caller.From(ctx)}
+	result, err := fault.Contain(func() (answer.Answer, error) { return g.admit(ctx, event.Who, job) })
+	refusal := fault.From(err)
+	failure := refusal
+	if err == nil {
+		failure, event.Cached = result.Failure(), result.Shared().Cached
+	}
+	if failure != nil {
+		event.Code = failure.Code
+	}
+	if r, ok := request.(addressed); ok {
+		event.Addresses = r.Addresses()
+	}
+	event.Took = time.Since(began)
+	logCall(ctx, event, failure)
+	for _, observe := range g.observers {
+		observe(event)
+	}
+	if refusal != nil {
+		return nil, refusal
+	}
+	return result, nil
+}
+
+func (g *Gate) admit(ctx context.Context, who caller.Identity, job func(context.Context) (answer.Answer, error)) (answer.Answer, error) {
+	release, err := g.limiter.Admit(ctx, who)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if err := g.calls.Acquire(ctx); err != nil {
+		return nil, err
+	}
+	defer g.calls.Release()
+	ctx, cancel := context.WithTimeout(ctx, g.timeout)
+	defer cancel()
+	return job(ctx)
+}
+
+// logCall keeps messages and causes to the debug level, as they can name a page or a query.
+func logCall(ctx context.Context, e metrics.Call, failure *fault.Error) {
+	level := slog.LevelInfo
+	attrs := []slog.Attr{slog.String("tool", e.Tool), slog.String("caller", e.Who.Name), slog.Int64("ms", e.Took.Milliseconds()), slog.Bool("cached", e.Cached)}
+	if failure != nil {
+		level, attrs = slog.LevelWarn, append(attrs, slog.String("error", string(e.Code)))
+		if e.Code == fault.Internal {
+			level = slog.LevelError
+		}
+		if slog.Default().Enabled(ctx, slog.LevelDebug) {
+			attrs = append(attrs, slog.String("message", failure.Message), slog.Any("cause", errors.Unwrap(failure)))
+		}
+	}
+	slog.LogAttrs(ctx, level, "call", attrs...)
+}
