@@ -32,7 +32,7 @@ func markHeadings(f *file, body metrics) {
 	found := len(f.bookmarks) - len(missed)
 	candidates := headingCandidates(f.pages, body)
 	if found*2 < len(missed) && len(candidates) > 1 || len(f.bookmarks) < 2 {
-		levels, missed = rankLooks(candidates), nil
+		levels, missed = rankLooks(candidates, body), nil
 		for _, c := range candidates {
 			c.level = 0
 		}
@@ -46,90 +46,25 @@ func markHeadings(f *file, body metrics) {
 	if found < 2 {
 		deepenByNumber(candidates)
 	}
+	for i := range f.pages {
+		f.pages[i].joinChapterLabels()
+	}
 	for _, b := range slices.Backward(missed) {
 		heading := line{cell: cell{text: b.title}, cells: []cell{{}}, level: b.level}
 		f.pages[b.page].lines = slices.Insert(f.pages[b.page].lines, insertionPoint(f.pages[b.page].lines, b), heading)
 	}
 }
 
-// insertionPoint is the top of the page, or below the headings there that outrank b.
-func insertionPoint(lines []line, b bookmark) (at int) {
-	for at < len(lines) && lines[at].level > 0 && lines[at].level < b.level {
-		at++
-	}
-	return at
-}
+var chapterLabel = regexp.MustCompile(`(?i)^(chapter|part|appendix) (\d+|[a-z]|[ivx]+)$`)
 
-// matchBookmarks marks the lines that bookmarks name, and learns their looks.
-func matchBookmarks(f *file) (levels map[look]int, missed []bookmark) {
-	levels = map[look]int{}
-	f.bookmarks = slices.DeleteFunc(f.bookmarks, func(b bookmark) bool {
-		return b.page < 0 || b.page >= len(f.pages) || letters(b.title) == "" || pageBookmark.MatchString(b.title)
-	})
-	keys := map[int][]string{}
-	for _, b := range f.bookmarks {
-		p := &f.pages[b.page]
-		if keys[b.page] == nil {
-			for _, l := range p.lines {
-				keys[b.page] = append(keys[b.page], letters(l.text))
-			}
-		}
-		at, n := findTitle(p.lines, keys[b.page], letters(b.title))
-		if n == 0 {
-			missed = append(missed, b)
-			continue
-		}
-		p.joinLines(at, n)
-		keys[b.page] = slices.Delete(keys[b.page], at+1, at+n)
-		l := &p.lines[at]
-		l.level = b.level
-		levels[lookOf(l)] = min(cmp.Or(levels[lookOf(l)], b.level), b.level)
-	}
-	return levels, missed
-}
-
-var pageBookmark = regexp.MustCompile(`(?i)^(page|slide) ?\d+$`)
-
-// letters keeps of a text what a bookmark and its heading agree on.
-func letters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
-}
-
-// numbering is what a heading and its bookmark may differ by, in their letters.
-var numbering = regexp.MustCompile(`^(chapter|appendix|part|section|第|付録)?(\d+|[a-z]\d*|[ivx]+)?[章節]?$`)
-
-// findTitle finds the n lines, in the largest type, that spell a title.
-func findTitle(lines []line, keys []string, title string) (at, n int) {
-	var best float32
-	for i := range lines {
-		joined := ""
-		for j := i; j < min(i+maxHeadingLines, len(lines)) && lines[j].level == 0 && keys[j] != ""; j++ {
-			if j > i && lookOf(&lines[j]) != lookOf(&lines[i]) {
-				break
-			}
-			joined += keys[j]
-			prefix, ok := strings.CutSuffix(joined, title)
-			if !ok {
-				prefix, ok = strings.CutSuffix(title, joined)
-			}
-			if weight := lines[i].weight(); ok && weight > best && numbering.MatchString(prefix) {
-				at, n, best = i, j-i+1, weight
-			}
+// joinChapterLabels puts "Chapter 2" into the heading that stands below it.
+func (p *page) joinChapterLabels() {
+	for at := 0; at+1 < len(p.lines); at++ {
+		if level := p.lines[at+1].level; level > 0 && p.lines[at].size <= p.lines[at+1].size && chapterLabel.MatchString(p.lines[at].text) {
+			p.joinLines(at, 2)
+			p.lines[at].level = level
 		}
 	}
-	return at, n
-}
-
-func (l *line) weight() float32 {
-	if l.bold {
-		return l.size + 0.5
-	}
-	return l.size
 }
 
 // joinLines makes one line of a heading that wraps.
@@ -194,11 +129,14 @@ func isHeading(lines []line, at, n int, body metrics) bool {
 
 // rankLooks gives the largest type level 1. Plain type that is only a little
 // large, and is used only at the very start, is the authors' names and the date.
-func rankLooks(candidates []*line) map[look]int {
+// Type that would make headings of too much of the text, as on slides, is text.
+func rankLooks(candidates []*line, body metrics) map[look]int {
 	const frontMatter = 5
-	lastUse := map[look]int{}
+	room := body.length/8 + 1000
+	lastUse, lengths := map[look]int{}, map[look]int{}
 	for i, c := range candidates {
 		lastUse[lookOf(c)] = i
+		lengths[lookOf(c)] += len(c.text)
 	}
 	looks := slices.SortedFunc(maps.Keys(lastUse), func(a, b look) int {
 		return cmp.Or(cmp.Compare(b.halfPoints, a.halfPoints), cmp.Compare(lastUse[a], lastUse[b]))
@@ -206,6 +144,9 @@ func rankLooks(candidates []*line) map[look]int {
 	anyBold := slices.ContainsFunc(looks, func(l look) bool { return l.bold })
 	levels := map[look]int{}
 	for i, l := range looks {
+		if room -= lengths[l]; room < 0 && i > 1 {
+			break
+		}
 		if i == 0 || l.bold || !anyBold || lastUse[l] >= frontMatter {
 			levels[l] = len(levels) + 1
 		}

@@ -65,15 +65,19 @@ type metrics struct {
 	style
 	// leading is the distance between its baselines, in font sizes.
 	leading float32
+	// length is that of all the text, in bytes.
+	length int
 }
 
 func measure(pages []page) metrics {
 	styles, leadings := map[style]int{}, map[float32]int{}
+	length := 0
 	for _, p := range pages {
 		for i, l := range p.lines {
 			s := l.style
 			s.size = float32(int(2*s.size+0.5)) / 2
 			styles[s] += len(l.text)
+			length += len(l.text)
 			if i == 0 || !isProse(p.lines[i-1].cell, l.size) || l.entry {
 				continue
 			}
@@ -86,6 +90,7 @@ func measure(pages []page) metrics {
 	return metrics{
 		style:   commonest(styles, func(s style) float32 { return s.size }),
 		leading: max(commonest(leadings, func(step float32) float32 { return step }), 1.2),
+		length:  length,
 	}
 }
 

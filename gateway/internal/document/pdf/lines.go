@@ -2,7 +2,6 @@ package pdf
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,7 +20,7 @@ type line struct {
 	cells []cell
 	// depth and rise are the distances from the page's top and bottom.
 	depth, rise float32
-	// style has the size of most of the text, and is bold or mono if all of it is.
+	// style has the size of most of the text, and its font is as lineFont says.
 	style
 	// level is that of a heading, or 0.
 	level int
@@ -58,11 +57,7 @@ func buildLines(text []byte, words []word, height func(turn int8) float32) (line
 
 func buildLine(text []byte, words []word, main word) line {
 	l := line{depth: main.depth, style: main.style}
-	l.bold, l.mono = !slices.ContainsFunc(words, func(w word) bool { return !w.bold && !w.mono }), true
-	l.bold = l.bold && slices.ContainsFunc(words, func(w word) bool { return w.bold })
-	for _, w := range words {
-		l.mono = l.mono && w.mono
-	}
+	l.bold, l.mono = lineFont(words, main.size)
 	var out strings.Builder
 	out.Grow(words[len(words)-1].end - words[0].start + len(words) + 2)
 	current, start := cell{left: words[0].left, right: words[0].right}, 0
@@ -85,6 +80,25 @@ func buildLine(text []byte, words []word, main word) line {
 	l.cells = append(l.cells, current)
 	l.setText(out.String())
 	return l
+}
+
+// lineFont is bold if nearly all the words are, and mono if all are but for
+// small ones, such as the numbers beside a listing.
+func lineFont(words []word, size float32) (bold, mono bool) {
+	var heavy, plain, typed, small int
+	for _, w := range words {
+		switch length := w.end - w.start; {
+		case w.mono:
+			typed += length
+		case w.size < 0.8*size:
+			small += length
+		case w.bold:
+			heavy += length
+		default:
+			plain += length
+		}
+	}
+	return heavy > 3*plain, heavy+plain == 0 && typed >= small
 }
 
 // setText also sets the line's extent, from its cells.

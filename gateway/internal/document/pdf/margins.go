@@ -41,7 +41,7 @@ func dropRunningLines(pages []page, bodySize float32) {
 	}
 	for i := range pages {
 		for l, ms := range marks[i] {
-			if slices.ContainsFunc(ms, recurs) || l.text == strconv.Itoa(i+1) || romanNumber.MatchString(l.text) {
+			if slices.ContainsFunc(ms, recurs) || l.text == strconv.Itoa(i+1) || slices.Contains(romanNumbers, l.text) {
 				l.text = ""
 			}
 		}
@@ -50,8 +50,8 @@ func dropRunningLines(pages []page, bodySize float32) {
 }
 
 var (
-	romanNumber = regexp.MustCompile(`^(x{1,3}(ix|iv|v?i{0,3})|ix|iv|vi{0,3}|i{1,3})$`)
-	digits      = regexp.MustCompile(`\d+`)
+	romanNumbers = strings.Fields("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii xxiv xxv xxvi xxvii xxviii xxix xxx")
+	digits       = regexp.MustCompile(`\d+`)
 )
 
 // marginLines are those of the outermost rows that a gap parts from the body.
@@ -86,6 +86,11 @@ func marksOf(l *line, index int) []mark {
 		row = -int(l.rise / rowHeight)
 	}
 	marks := []mark{{row: row, text: l.text}}
+	for _, c := range l.cells {
+		if value := slices.Index(romanNumbers, strings.TrimSpace(c.text)); value >= 0 {
+			marks = append(marks, mark{row, "\x00i", value - index})
+		}
+	}
 	for _, at := range digits.FindAllStringIndex(l.text, 8) {
 		number, _ := strconv.Atoi(l.text[at[0]:at[1]])
 		// The words beside a number that stands alone may change with the chapter.

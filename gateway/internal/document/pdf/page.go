@@ -114,8 +114,7 @@ func (r *pageReader) readWords() (unreadable int) {
 	first, spaced := -1, false
 	endWord := func(last int) {
 		if first >= 0 {
-			r.endWord(first, last)
-			first, spaced = -1, false
+			first, spaced = -1, !r.endWord(first, last)
 		}
 	}
 	for i := 0; i < count; i++ {
@@ -150,12 +149,12 @@ func (r *pageReader) readWords() (unreadable int) {
 	return unreadable
 }
 
-// endWord places the word that was begun last.
-func (r *pageReader) endWord(first, last int) {
+// endWord places the word that was begun last, or drops it if nothing in it could be read.
+func (r *pageReader) endWord(first, last int) (kept bool) {
 	w := &r.words[len(r.words)-1]
 	if w.end = len(r.text); w.end == w.start {
 		r.words = r.words[:len(r.words)-1]
-		return
+		return false
 	}
 	w.left, w.right = r.extent(first)
 	if last != first {
@@ -163,4 +162,5 @@ func (r *pageReader) endWord(first, last int) {
 		w.left, w.right = min(w.left, left), max(w.right, right)
 	}
 	w.depth = r.baseline(first)
+	return true
 }

@@ -96,7 +96,8 @@ func (w *writer) paragraphLength(lines []line) (n int) {
 		} else {
 			right = max(right, l.right)
 		}
-		ended := endsSentence(previous.text) || fallsShort(previous, l, right)
+		short := fallsShort(previous, l, right)
+		ended := short || endsSentence(previous.text)
 		start, _ := utf8.DecodeRuneInString(l.text)
 		switch {
 		case l.level > 0, l.turn != previous.turn, abs(l.size-previous.size) > 0.15*l.size:
@@ -110,7 +111,9 @@ func (w *writer) paragraphLength(lines []line) (n int) {
 			return n
 		case markerLength(l.text) > 0 && (ended || markerLength(lines[0].text) > 0 || isBullet(string(start)) && start != '-' && start != '–'):
 			return n
-		case ended && w.isCode(l), len(l.cells) > 1 && findTable(lines[n:min(len(lines), n+3)]) != nil:
+		case w.isCode(l) && (short || l.left > previous.left+l.size/2):
+			return n
+		case len(l.cells) > 1 && findTable(lines[n:min(len(lines), n+3)]) != nil:
 			return n
 		case ended && isIndented(lines, n):
 			return n
