@@ -29,11 +29,11 @@ import (
 	"porthole/internal/window"
 )
 
-// manual has twelve chapters, each with a fact of its own and one section.
+// manual has twelve topics, each with a fact of its own and one section.
 var manual = func() string {
 	var md strings.Builder
 	for n := 1; n <= 12; n++ {
-		fmt.Fprintf(&md, "## %d. Chapter %c\n\n%s\n\n### Option %c\n\nThe valve%c setting is %d bar.\n\n", n, 'A'+n-1, strings.Repeat("Füllwörter für die Länge. ", 30), 'A'+n-1, 'a'+n-1, n*11)
+		fmt.Fprintf(&md, "## %d. Topic %c\n\n%s\n\n### Option %c\n\nThe valve%c setting is %d bar.\n\n", n, 'A'+n-1, strings.Repeat("Füllwörter für die Länge. ", 30), 'A'+n-1, 'a'+n-1, n*11)
 	}
 	return md.String()
 }()
@@ -108,8 +108,8 @@ func TestFollowingTheNextCallsGivesTheWholeTextFromOneDownload(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{"url":"SITE/manual.md","max_chars":1000}`:                      manual,
 		`{"url":"SITE/manual.md","max_chars":77}`:                        manual,
-		`{"url":"SITE/manual.md","max_chars":300,"section":"chapter c"}`: third[:strings.Index(third, "## 4.")],
-		`{"url":"SITE/manual.md#3-chapter-c","max_chars":2000}`:          third,
+		`{"url":"SITE/manual.md","max_chars":300,"section":"topic c"}`: third[:strings.Index(third, "## 4.")],
+		`{"url":"SITE/manual.md#3-topic-c","max_chars":2000}`:          third,
 	} {
 		var joined strings.Builder
 		for _, page := range f.follow(arguments) {
@@ -130,7 +130,7 @@ func TestOutlines(t *testing.T) {
 		t.Errorf("got %+v", page)
 	}
 	first := f.run(`{"url":"SITE/manual.md","max_chars":4000}`).Text()
-	if testkit.WantText(t, first, "## 12. Chapter L (", "left. Next: fetch"); strings.Contains(first, "Option L") {
+	if testkit.WantText(t, first, "## 12. Topic L (", "left. Next: fetch"); strings.Contains(first, "Option L") {
 		t.Errorf("the first window should show only the top level:\n%s", first)
 	}
 	var paged []window.Heading
@@ -141,19 +141,19 @@ func TestOutlines(t *testing.T) {
 		t.Errorf("got %v", paged)
 	}
 	testkit.WantText(t, f.run(`{"url":"SITE/note.txt","outline":true}`).Text(), "no headings and 13 characters")
-	testkit.WantFault(t, f.run(`{"url":"SITE/manual.md","section":"Chaptre K"}`).Failure(), fault.NoMatch, "Chapter K")
+	testkit.WantFault(t, f.run(`{"url":"SITE/manual.md","section":"Tpoic K"}`).Failure(), fault.NoMatch, "Topic K")
 	testkit.WantFault(t, f.run(`{"url":"SITE/note.txt","offset":13}`).Failure(), fault.InvalidArgument, "13 characters")
 }
 
 func TestAPassageInASectionLeadsBackToItsPlace(t *testing.T) {
 	f := newFixture(t)
-	resp := f.run(`{"url":"SITE/manual.md","section":"Chapter G","query":"valveg setting","max_chars":60}`)
+	resp := f.run(`{"url":"SITE/manual.md","section":"Topic G","query":"valveg setting","max_chars":60}`)
 	testkit.WantText(t, resp.Pages[0].Content, "77 bar")
 	on := f.run(nextPattern.FindStringSubmatch(resp.Text())[1]).Pages[0]
 	if !strings.HasPrefix(on.Content, strings.Fields(resp.Pages[0].Passages[0].Text)[0]) || on.Offset != resp.Pages[0].Passages[0].Offset {
 		t.Errorf("got %+v", on)
 	}
-	testkit.WantText(t, f.run(`{"url":"SITE/manual.md","query":"zeppelin"}`).Text(), "Nothing in the text matches", "Chapter L")
+	testkit.WantText(t, f.run(`{"url":"SITE/manual.md","query":"zeppelin"}`).Text(), "Nothing in the text matches", "Topic L")
 }
 
 func TestABatchKeepsItsOrderAndSharesTheBudget(t *testing.T) {

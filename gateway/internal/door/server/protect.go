@@ -45,6 +45,7 @@ func (s *Server) protect(route door.Route) http.HandlerFunc {
 		r.Body = http.MaxBytesReader(w, r.Body, int64(s.cfg.MaxBody))
 		who, err := s.admit(route, r)
 		if err == nil {
+			who.Address = r.RemoteAddr
 			route.Handler(w, r.WithContext(caller.With(r.Context(), who)))
 			return
 		}
@@ -80,7 +81,6 @@ func (s *Server) admit(route door.Route, r *http.Request) (caller.Identity, *fau
 	case route.Access == door.Admin && !who.Admin:
 		return who, fault.New(fault.Forbidden, "This needs the administrator's token, PORTHOLE_TOKEN.")
 	}
-	who.Address = r.RemoteAddr
 	return who, nil
 }
 
