@@ -122,8 +122,7 @@ func (r reply) want(t *testing.T, status int, phrases ...string) {
 	testkit.WantText(t, r.body, phrases...)
 }
 
-// node runs a script of the node folder, and fails the test if it fails.
-func node(t *testing.T, env []string, args ...string) string {
+func nodeCommand(t *testing.T, env []string, args ...string) *exec.Cmd {
 	t.Helper()
 	program := testkit.Program(t, "node")
 	if _, err := os.Stat("node/node_modules"); err != nil {
@@ -131,11 +130,15 @@ func node(t *testing.T, env []string, args ...string) string {
 	}
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Dir, cmd.Env = "node", env
-	out, err := cmd.CombinedOutput()
-	if err != nil {
+	return cmd
+}
+
+// node runs a script of the node folder, and fails the test if it fails.
+func node(t *testing.T, env []string, args ...string) {
+	t.Helper()
+	if out, err := nodeCommand(t, env, args...).CombinedOutput(); err != nil {
 		t.Errorf("node %s: %v\n%s", strings.Join(args, " "), err, out)
 	}
-	return string(out)
 }
 
 type syncBuffer struct {

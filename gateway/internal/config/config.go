@@ -26,6 +26,8 @@ type Setting struct {
 	Min, Max            string
 	Enum                []string
 	Secret              bool
+	// Section is set on the first setting under a field with a section tag.
+	Section string
 
 	field reflect.Value
 }
@@ -104,6 +106,9 @@ func walk(v reflect.Value) (settings []Setting, validators []Validator) {
 			})
 		} else if f.IsExported() && f.Type.Kind() == reflect.Struct {
 			s, vs := walk(v.Field(i))
+			if section := f.Tag.Get("section"); section != "" {
+				s[0].Section = section
+			}
 			settings, validators = append(settings, s...), append(validators, vs...)
 		}
 	}

@@ -78,7 +78,7 @@ func flatten(next mcp.MethodHandler) mcp.MethodHandler {
 			return result, err
 		}
 		flat := &textResult{Content: [1]textContent{{"text", reply.Content[0].(*mcp.TextContent).Text}}, IsError: reply.IsError}
-		if _, sessionless := req.GetParams().GetMeta()[mcp.MetaKeyProtocolVersion]; sessionless {
+		if isSessionless(req) {
 			flat.ResultType = "complete" // required from revision 2026-07-28
 		}
 		return flat, nil

@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/base64"
 	"reflect"
+	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/internal/answer"
@@ -41,7 +43,7 @@ func New(cfg Config, tools []tool.Any) *Server {
 		// The SDK's typed tools refuse arguments that models really send, so ours decode their own.
 		s.sdk.AddTool(s.describe(t.Describe()), s.handler(t))
 	}
-	s.sdk.AddReceivingMiddleware(contain, flatten)
+	s.sdk.AddReceivingMiddleware(contain, toolsOnly, flatten)
 	return s
 }
 
@@ -66,6 +68,23 @@ func outputSchema(response reflect.Type) any {
 func icons(path string) []mcp.Icon {
 	svg := `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path fill="none" stroke="#1b8a9c" stroke-width="2" d="` + path + `"/></svg>`
 	return []mcp.Icon{{Source: "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(svg)), MIMEType: "image/svg+xml"}}
+}
+
+// toolsOnly refuses what we do not declare, as revision 2026-07-28 demands. Older
+// clients that ask all the same get the SDK's empty lists, which upset none of them.
+func toolsOnly(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if (strings.HasPrefix(method, "prompts/") || strings.HasPrefix(method, "resources/")) && isSessionless(req) {
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "Porthole offers tools only."}
+		}
+		return next(ctx, method, req)
+	}
+}
+
+// isSessionless reports whether a request is of revision 2026-07-28 or later.
+func isSessionless(req mcp.Request) bool {
+	params := req.GetParams()
+	return params != nil && !reflect.ValueOf(params).IsNil() && params.GetMeta()[mcp.MetaKeyProtocolVersion] != nil
 }
 
 // contain keeps a panic outside a job, which the SDK would let end the process, to its own request.
