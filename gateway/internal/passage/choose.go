@@ -33,6 +33,7 @@ type chooser struct {
 // choose marks the units to return, for each source.
 func choose(sources []Source, layouts []*layout, chances [][]float64, maxChars int) [][]bool {
 	c := chooser{sources: sources, layouts: layouts, left: maxChars + len(separator), siteLeft: map[string]int{}}
+	c.seen = duplicates{exact: map[occurrence]bool{}, several: len(sources) > 1}
 	var queue []option
 	for n, l := range layouts {
 		c.chosen = append(c.chosen, make([]bool, len(l.units)))
@@ -48,7 +49,12 @@ func choose(sources []Source, layouts []*layout, chances [][]float64, maxChars i
 			c.siteLeft[site] = c.left
 		}
 	}
-	slices.SortStableFunc(queue, func(a, b option) int { return cmp.Compare(b.chance, a.chance) })
+	slices.SortFunc(queue, func(a, b option) int {
+		if a.chance != b.chance {
+			return cmp.Compare(b.chance, a.chance)
+		}
+		return cmp.Or(a.source-b.source, a.unit-b.unit)
+	})
 	queue = queue[:min(len(queue), len(sources)*shortlist*(1+maxChars/1000))]
 	for i := range queue {
 		o := &queue[i]
@@ -120,10 +126,10 @@ func (c *chooser) take(o *option) bool {
 	if c.joins(o, o.unit+1) {
 		cost += l.gap(o.unit+1) - l.overhead(o.unit+1)
 	}
-	if first := len(c.seen) == 0; cost > c.left || cost > c.siteLeft[site] && !first {
+	if first := len(c.seen.exact) == 0; cost > c.left || cost > c.siteLeft[site] && !first {
 		return false
 	}
-	if u := l.units[o.unit]; !c.seen.admit(o.source, u.heading, l.md[u.start:u.end]) {
+	if u := l.units[o.unit]; !c.seen.admit(occurrence{o.source, u.heading, l.md[u.start:u.end]}) {
 		return false
 	}
 	c.chosen[o.source][o.unit] = true

@@ -8,8 +8,6 @@ import (
 // fingerprint stands for a unit in the search for near copies.
 type fingerprint struct {
 	source   int
-	heading  int32
-	text     string
 	shingles []uint32 // its pairs of words, hashed and sorted
 	// facts sums the hashes of its numbers, names and negations: texts that
 	// differ there disagree, however alike they are.
@@ -53,26 +51,44 @@ func (f fingerprint) within(other fingerprint) bool {
 	return true
 }
 
-// duplicates are the units chosen so far.
-type duplicates []fingerprint
+// duplicates remembers the units chosen so far.
+type duplicates struct {
+	exact map[occurrence]bool
+	// near is kept only when there are several sources.
+	near    []fingerprint
+	several bool
+}
 
-// minCopy is the fewest words that make a copy: two short rows may be equal by chance.
-const minCopy = 5
+// occurrence is a text under one heading of one source.
+type occurrence struct {
+	source  int
+	heading int32
+	text    string
+}
 
-// admit records a unit's text, unless it repeats one. Within a source only an
-// exact repeat under one heading counts, since a manual describes different
-// things in like sentences.
-func (d *duplicates) admit(source int, heading int32, text string) bool {
-	f := fingerprintOf(text)
-	f.source, f.heading, f.text = source, heading, text
-	if len(f.shingles) >= minCopy && slices.ContainsFunc(*d, func(seen fingerprint) bool {
-		if seen.source == source {
-			return seen.heading == heading && seen.text == text
-		}
-		return f.facts == seen.facts && f.within(seen)
-	}) {
+// The least that can be a copy, in words and bytes: short rows may be equal by chance.
+const (
+	minCopy      = 5
+	minCopyBytes = 30
+)
+
+// admit records a unit, unless it repeats one. Within a source only an exact
+// repeat under one heading counts, since a manual describes different things
+// in like sentences.
+func (d *duplicates) admit(o occurrence) bool {
+	if d.exact[o] && len(o.text) >= minCopyBytes {
 		return false
 	}
-	*d = append(*d, f)
+	if d.several {
+		f := fingerprintOf(o.text)
+		f.source = o.source
+		if len(f.shingles) >= minCopy && slices.ContainsFunc(d.near, func(seen fingerprint) bool {
+			return seen.source != f.source && seen.facts == f.facts && f.within(seen)
+		}) {
+			return false
+		}
+		d.near = append(d.near, f)
+	}
+	d.exact[o] = true
 	return true
 }

@@ -18,7 +18,6 @@ type evidence struct {
 
 	words, matched uint16 // counts of words, and of those that are terms
 	answers        uint16 // words that could be the answer
-	closeAnswers   uint16 // of those, the ones within a few words of a term
 	numbers, links uint16
 }
 
@@ -26,48 +25,55 @@ type evidence struct {
 const nearby = 4
 
 // gather reads a text for the query.
-func (q *query) gather(text string) (e evidence) {
-	var previous, lastTerms set
-	at, lastTerm, lastAnswer := 0, -2*nearby, -2*nearby
-	scan(text, func(token string, kind tokenKind) {
-		if kind == address {
-			e.links++
-			return
+func (q *query) gather(text string) evidence {
+	g := gatherer{query: q, lastTerm: -2 * nearby}
+	scan(text, g.take)
+	g.words = uint16(min(g.at, math.MaxUint16))
+	return g.evidence
+}
+
+// gatherer follows a text word by word. Its positions count words.
+type gatherer struct {
+	*query
+	evidence
+	at, lastTerm int
+	previous     set // the terms of the word before
+	lastTerms    set // the subject's terms at lastTerm
+}
+
+func (g *gatherer) take(token string, kind tokenKind) {
+	if kind == address {
+		g.links++
+		return
+	}
+	var found set
+	cue := false
+	if g.mayMatch(token, kind) {
+		m := g.match(token, kind)
+		found, cue = m.same|m.alike|m.kin, m.cue
+		g.twice |= g.has & found
+		g.has, g.same, g.exact = g.has|found, g.same|m.same, g.exact|m.exact
+	}
+	if kind != word && kind != gram {
+		return
+	}
+	if g.at++; token[0]-'0' < 10 {
+		g.numbers++
+	}
+	for s := found; s != 0; s &= s - 1 {
+		if before := g.terms[s.first()].after & g.previous; before != 0 {
+			g.phrase |= before | s&-s
 		}
-		m := q.match(token, kind)
-		found := m.same | m.alike | m.kin
-		e.twice |= e.has & found
-		e.has, e.same, e.exact = e.has|found, e.same|m.same, e.exact|m.exact
-		if kind != word && kind != gram {
-			return
+	}
+	g.previous = found
+	if found &= g.subject; found != 0 {
+		if g.matched++; g.at-g.lastTerm <= nearby && found != g.lastTerms {
+			g.near |= found | g.lastTerms
 		}
-		at++
-		if token[0]-'0' < 10 {
-			e.numbers++
-		}
-		for s := found; s != 0; s &= s - 1 {
-			if before := q.terms[s.first()].after & previous; before != 0 {
-				e.phrase |= before | s&-s
-			}
-		}
-		previous = found
-		if found &= q.subject; found != 0 {
-			if e.matched++; at-lastTerm <= nearby && found != lastTerms {
-				e.near |= found | lastTerms
-			}
-			if at-lastAnswer <= nearby {
-				e.closeAnswers++
-			}
-			lastTerm, lastTerms = at, found
-		} else if m.cue || q.asks.fits(token, at == 1) {
-			if e.answers++; at-lastTerm <= nearby {
-				e.closeAnswers++
-			}
-			lastAnswer = at
-		}
-	})
-	e.words = uint16(min(at, math.MaxUint16))
-	return e
+		g.lastTerm, g.lastTerms = g.at, found
+	} else if cue || g.asks.fits(token, g.at == 1) {
+		g.answers++
+	}
 }
 
 // weighing gives each term its share of the query: the rarer, the larger.

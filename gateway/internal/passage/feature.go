@@ -41,7 +41,6 @@ const (
 	fLead         // it is in the introduction of a document with sections
 	fLeadTopical
 	fOpensBlock
-	fOpensSection
 	fIsHeading
 	fIsRow
 	fIsItem
@@ -55,7 +54,6 @@ const (
 	fTime
 	fName
 	fCue
-	fCloseAnswer
 	fMethod
 	featureCount
 )
@@ -165,9 +163,8 @@ func (s *survey) describePlace(i int, f *Features) {
 		h := &s.units[u.heading]
 		f[fHeading] = s.weights.of(h.has &^ s.topic)
 		f[fHeadingFit] = flag(f[fHeading] > 0) * float32(h.matched) / float32(max(h.words, 1))
-		f[fOpensSection] = 1 / float32(i-int(u.heading))
 	}
-	for j := int(b.first) - 1; j >= 0 && j >= int(b.first)-1; j-- {
+	if j := int(b.first) - 1; j >= 0 {
 		if last := s.md[s.units[j].end-1]; s.kind(j) == window.KindHeading || last == '?' || last == ':' {
 			f[fAsked] = s.weights.of(s.units[j].has&^s.topic) / float32(1+min(i-j-1, 8)/2)
 		}
@@ -200,7 +197,6 @@ func (s *survey) describeAnswer(i int, f *Features) {
 	default:
 		f[fCue] = found
 	}
-	f[fCloseAnswer] = flag(u.closeAnswers > 0)
 }
 
 func flag(b bool) float32 {

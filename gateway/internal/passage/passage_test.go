@@ -49,6 +49,8 @@ func TestFindsTheAnswer(t *testing.T) {
 		{"identifier escaped", "MAX_RETRIES", `Set max\_retries to give up sooner.`, "Retries never exceed the max delay."},
 		{"dotted", "http.Client", "Pass your own http.Client to it.", "A client may speak plain HTTP too."},
 		{"symbols", "C++", "There are bindings for C++ as well.", "There are bindings for C as well."},
+		{"separators", "1000", "The hall seats 1,000 at a pinch.", "The hall seats 2,000 at a pinch."},
+		{"short stem", "tries", "They try it again the next morning.", "They trim it again the next morning."},
 		{"nearness", "rate limit", "The rate limit is lifted at night.", "The limit on size is no flat rate."},
 		{"time", "when did the bridge open", "The bridge opened to all in 1932.", "The bridge opened to all at once."},
 		{"quantity", "how many lanes has the bridge", "The bridge has 8 lanes for cars.", "The bridge has wide lanes for cars."},
@@ -188,4 +190,12 @@ func FuzzSelect(f *testing.F) {
 			t.Fatalf("Rank gives %v", score)
 		}
 	})
+}
+
+func BenchmarkSelect(b *testing.B) {
+	md := strings.Repeat("## Tides\n\nThe tide turns at noon in the [harbour](https://example.com/h). It was measured in 1932.\n\n"+filler(20), 56)
+	b.SetBytes(int64(len(md)))
+	for b.Loop() {
+		Select(md, "when was the tide in the harbour measured", 2000)
+	}
 }

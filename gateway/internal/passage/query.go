@@ -47,10 +47,9 @@ type query struct {
 	grams    set
 	minor    set // light words and single Han characters, which count for less
 
-	// openings lets most words be passed over by their first two letters.
-	openings [1 << 10]bool
-	known    map[string]match // by a token as it is written
-	related  map[string]match // by a folded word
+	sieve   sieve
+	known   map[string]match // by a token as it is written
+	related map[string]match // by stem
 }
 
 // match is what one token of a text has to do with the query.
@@ -115,8 +114,10 @@ func (q *query) add(t term) set {
 	if t.kind == gram || t.kind == ideograph {
 		q.grams |= bit
 		q.known[t.form] = match{exact: bit, same: bit}
+		q.sieve.admit(t.form)
+	} else if q.sieve.admit(unaccented(t.form)); !q.language.isFunctionWord(t.form) {
+		q.sieve.admitStem(t.stem)
 	}
-	q.openings[opening(unaccented(t.form))] = true
 	return bit
 }
 
@@ -140,30 +141,30 @@ var kinGroups = sync.OnceValue(func() map[string][]string {
 
 func (q *query) relate() {
 	for _, cue := range strings.Fields(answerKinds[q.asks].cues) {
-		q.related[q.language.stem(cue)], q.openings[opening(unaccented(cue))] = match{cue: true}, true
+		q.related[q.language.stem(cue)] = match{cue: true}
+		q.sieve.admit(unaccented(cue))
 	}
 	for s := q.subject; s != 0 && q.language == 0; s &= s - 1 {
 		for _, stem := range kinGroups()[q.terms[s.first()].stem] {
 			m := q.related[stem]
 			m.kin |= s & -s
-			q.related[stem], q.openings[opening(stem)] = m, true
+			q.related[stem] = m
+			q.sieve.admitStem(stem)
 		}
 	}
 }
 
-// opening hashes the first two letters of a word, whatever their case.
-func opening(w string) int {
-	first, size := utf8.DecodeRuneInString(w)
-	second, _ := utf8.DecodeRuneInString(w[size:])
-	return int(first&31<<5 | second&31)
+// mayMatch is the quick test that nearly all of a text fails.
+func (q *query) mayMatch(token string, kind tokenKind) bool {
+	if kind == gram || kind == ideograph {
+		return q.sieve.passes(token)
+	}
+	return len(token) <= maxWord && (kind == identifier || q.sieve.passes(token) || !opensPlainly(token))
 }
 
 func (q *query) match(token string, kind tokenKind) match {
 	if kind == gram || kind == ideograph {
 		return q.known[token]
-	}
-	if len(token) > maxWord || kind == word && len(token) > 1 && token[0]|token[1] < utf8.RuneSelf && !q.openings[int(token[0]&31)<<5|int(token[1]&31)] {
-		return match{}
 	}
 	m, ok := q.known[token]
 	if !ok {
@@ -181,7 +182,7 @@ const maxKnown = 1 << 16
 func (q *query) compare(folded string) match {
 	form := unaccented(folded)
 	// Arabic alone is also stemmed from the front.
-	if isArabic := folded != "" && folded[0]&^3 == 0xd8; !isArabic && !q.openings[opening(form)] {
+	if isArabic := folded != "" && folded[0]&^3 == 0xd8; !isArabic && !q.sieve.passes(form) {
 		return match{}
 	}
 	stem := q.language.stem(folded)

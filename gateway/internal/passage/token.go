@@ -78,6 +78,20 @@ func isCommonHan(r rune) bool { return r >= '\u4e00' && r <= '\u9fff' }
 // scan passes each token of s to emit, as it is written.
 func scan(s string, emit func(string, tokenKind)) {
 	for i := 0; i < len(s); {
+		// Most of a text is plain words and spaces, which need none of the care below.
+		end := i
+		if (s[i]|' ')-'a' < 26 {
+			for end++; end < len(s) && s[end]-'a' < 26; {
+				end++
+			}
+		}
+		if end < len(s) && s[end] == ' ' {
+			if end > i {
+				emit(s[i:end], word)
+			}
+			i = end + 1
+			continue
+		}
 		switch c, size := classAt(s, i); {
 		case c == unspaced:
 			i = scanGrams(s, i, emit)
@@ -163,7 +177,7 @@ func scanGrams(s string, start int, emit func(string, tokenKind)) int {
 		end, han := i+size, isCommonHan(r)
 		for !han && end < len(s) {
 			mark, size := utf8.DecodeRuneInString(s[end:])
-			if !unicode.Is(unicode.Mn, mark) {
+			if mark >= 'ก' && mark <= 'ะ' || !unicode.Is(unicode.Mn, mark) {
 				break
 			}
 			end += size
@@ -185,6 +199,9 @@ func scanGrams(s string, start int, emit func(string, tokenKind)) int {
 // fold gives a word or identifier the form in which it is compared: lower
 // case, composed, and without its joiners.
 func fold(token string) string {
+	if !isASCII(token) {
+		token = norm.NFKC.String(token)
+	}
 	previous := ' '
 	return strings.Map(func(r rune) rune {
 		if r == ',' || r < utf8.RuneSelf && isJoiner(byte(r)) && (r != '.' || !unicode.IsDigit(previous)) {
@@ -192,11 +209,22 @@ func fold(token string) string {
 		}
 		previous = r
 		return unicode.ToLower(r)
-	}, norm.NFKC.String(token))
+	}, token)
+}
+
+func isASCII(s string) bool {
+	var all byte
+	for i := range len(s) {
+		all |= s[i]
+	}
+	return all < utf8.RuneSelf
 }
 
 // unaccented drops the marks that people leave out when they type a query.
 func unaccented(folded string) string {
+	if isASCII(folded) {
+		return folded
+	}
 	return strings.Map(func(r rune) rune {
 		if r >= '\u0300' && r <= '\u036f' || r >= '\u064b' && r <= '\u0655' {
 			return -1

@@ -162,6 +162,9 @@ const shortSentence = 16
 // sentenceLen measures the first sentence of text, with the space after it.
 func sentenceLen(text string) int {
 	for i := shortSentence; i < len(text); i++ {
+		if text[i]-'@' < 0xd8-'@' || text[i] == ' ' {
+			continue // letters and spaces, which are nearly all there is
+		}
 		end := i + 1
 		switch text[i] {
 		case '.', '?', '!':

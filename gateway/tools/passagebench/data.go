@@ -24,8 +24,8 @@ type document struct {
 }
 
 type question struct {
-	Doc, Source, Question string
-	Answers               []string
+	Doc, Source, Lang, Question string
+	Answers                     []string
 
 	document *document
 }
@@ -72,21 +72,27 @@ func loadOwn() ([]question, error) {
 	pages := map[string]*document{}
 	for i, q := range questions {
 		if pages[q.Doc] == nil {
-			page, err := readFile(filepath.Join(*corpusDir, "pages", q.Doc+".html.gz"))
-			if err != nil {
+			if pages[q.Doc], err = loadPage(filepath.Join(*corpusDir, "pages", q.Doc+".html.gz")); err != nil {
 				return nil, err
 			}
-			result, err := extract.HTML(context.Background(), page, extract.Options{})
-			if err != nil {
-				return nil, err
-			}
-			pages[q.Doc] = &document{ID: q.Doc, Title: result.Title, Markdown: untrusted.Clean(result.Markdown), html: page}
 		}
 		if questions[i].document = pages[q.Doc]; !q.answeredBy(pages[q.Doc].Markdown) {
 			fmt.Printf("page %s, as extracted, lacks %q\n", q.Doc, q.Answers)
 		}
 	}
 	return questions, nil
+}
+
+func loadPage(path string) (*document, error) {
+	page, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	result, err := extract.HTML(context.Background(), page, extract.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return &document{Title: result.Title, Markdown: untrusted.Clean(result.Markdown), html: page}, nil
 }
 
 // readFile also unpacks a file whose name ends in .gz.

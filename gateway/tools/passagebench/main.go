@@ -18,6 +18,7 @@ var (
 
 var commands = map[string]func(questions []question) error{
 	"score": score,
+	"speed": speed,
 	"train": train,
 }
 
