@@ -4,13 +4,16 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 	"testing"
 )
 
 // The suite's other scenarios need its own fixture tools, or prompts,
 // resources, tasks or sessions, none of which Porthole has.
 var scenarios = []string{"server-initialize", "server-stateless", "ping", "tools-list", "dns-rebinding-protection", "caching", "http-header-validation"}
+
+// inapplicable matches the single checks of those scenarios that need the same.
+var inapplicable = regexp.MustCompile(`^Not testable: server does not list the diagnostic tool|^(prompts|resources)/\S+ returned JSON-RPC error -32601`)
 
 func TestConformanceSuite(t *testing.T) {
 	g := newWorld(t).serve()
@@ -27,7 +30,7 @@ func TestConformanceSuite(t *testing.T) {
 			t.Fatalf("%s made no checks:\n%s", scenario, out)
 		}
 		for _, check := range checks {
-			if check.Status == "FAILURE" && !strings.HasPrefix(check.ErrorMessage, "Not testable: server does not list the diagnostic tool") {
+			if check.Status == "FAILURE" && !inapplicable.MatchString(check.ErrorMessage) {
 				t.Errorf("%s, %s: %s", scenario, check.ID, check.ErrorMessage)
 			}
 		}

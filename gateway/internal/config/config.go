@@ -3,7 +3,7 @@
 //
 // Each package declares its own settings as tagged fields:
 //
-//	Timeout time.Duration `env:"PORTHOLE_X_TIMEOUT" default:"5s" min:"1ms" help:"What it limits."`
+//	Timeout time.Duration `env:"PORTHOLE_CALL_TIMEOUT" default:"55s" min:"10ms" help:"What it limits."`
 //
 // The other tags are max, enum (a comma list) and secret:"true". A field may be
 // a string, bool, int, float64, time.Duration, an encoding.TextUnmarshaler such
