@@ -38,9 +38,6 @@ func (s *Service) gather(ctx context.Context, p *plan, query string) (Search, er
 		Answers: pg.Answers, Corrections: pg.Corrections, Suggestions: pg.Suggestions, Infoboxes: pg.Infoboxes,
 		Notes: slices.Clip(pg.Notes), cached: cached,
 	}}
-	if pg.Skipped != "" {
-		g.Notes = append(g.Notes, pg.Skipped)
-	}
 	for read := 1; g.take(pg) && !pg.Last; read++ {
 		q.Page++
 		if read == s.cfg.MaxPages || !g.wantsMore() {

@@ -17,6 +17,7 @@ import (
 	"porthole/internal/config"
 	"porthole/internal/fault"
 	"porthole/internal/searxng"
+	"porthole/internal/testkit"
 )
 
 const recordings = "testdata/searxng/"
@@ -33,18 +34,19 @@ func recording(t testing.TB, name string) string {
 // settings is everything that a test may change before its service is made.
 type settings struct {
 	Config
-	client   searxng.Config
-	fallback Fallback
+	client    searxng.Config
+	fallback  Fallback
+	transport http.RoundTripper
 }
 
 func newService(t testing.TB, urls string, changes ...func(*settings)) *Service {
 	t.Helper()
-	set := settings{Config: config.Defaults[Config](), client: config.Defaults[searxng.Config]()}
+	set := settings{Config: config.Defaults[Config](), client: config.Defaults[searxng.Config](), transport: &http.Transport{}}
 	set.client.URLs = strings.Split(urls, ",")
 	for _, change := range changes {
 		change(&set)
 	}
-	client, err := searxng.New(set.client, &http.Transport{})
+	client, err := searxng.New(set.client, set.transport)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,6 +84,13 @@ func (s *standIn) requests() []url.Values {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.asked)
+}
+
+// canned is a transport that never connects.
+type canned func(*http.Request) string
+
+func (c canned) RoundTrip(r *http.Request) (*http.Response, error) {
+	return &http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(strings.NewReader(c(r)))}, nil
 }
 
 func replying(body string) http.HandlerFunc {
@@ -138,20 +147,11 @@ func succeed(t testing.TB, s *Service, req Request) (Search, string) {
 func fail(t testing.TB, s *Service, req Request, code fault.Code, phrases ...string) *fault.Error {
 	t.Helper()
 	found, text := attempt(t, s, req)
-	if found.Error == nil || found.Error.Code != code {
+	if found.Error == nil {
 		t.Fatalf("want %s, got:\n%s", code, text)
 	}
-	mustHold(t, text, phrases...)
+	testkit.WantFault(t, found.Error, code, phrases...)
 	return found.Error
-}
-
-func mustHold(t testing.TB, text string, phrases ...string) {
-	t.Helper()
-	for _, phrase := range phrases {
-		if !strings.Contains(text, phrase) {
-			t.Errorf("want %q in:\n%s", phrase, text)
-		}
-	}
 }
 
 func urlsOf(found Search) (urls []string) {

@@ -4,16 +4,15 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
+
+	"porthole/internal/testkit"
 )
 
 // TestRecordings compares the answer to each kind of result with a snapshot.
-// UPDATE_SNAPSHOTS=1 rewrites it.
 func TestRecordings(t *testing.T) {
 	var all strings.Builder
 	for _, name := range []string{
@@ -24,19 +23,7 @@ func TestRecordings(t *testing.T) {
 		_, text := attempt(t, newService(t, serve(t, replying(recording(t, name))).URL), Request{Query: "tide pools"})
 		all.WriteString("=== " + name + "\n" + text + "\n\n")
 	}
-	const snapshot = "testdata/answers.txt"
-	if os.Getenv("UPDATE_SNAPSHOTS") != "" {
-		if err := os.WriteFile(snapshot, []byte(all.String()), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want, err := os.ReadFile(snapshot)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(string(want), all.String()); diff != "" {
-		t.Error(diff)
-	}
+	testkit.Golden(t, "testdata/answers.txt", all.String())
 }
 
 func TestEveryRecordedSearchDecodes(t *testing.T) {

@@ -69,10 +69,10 @@ func (s *Service) plan(req Request) (p *plan, err error) {
 	if req.MaxResults > p.MaxResults {
 		p.notes = append(p.notes, fmt.Sprintf("max_results was lowered to %d, this server's limit.", p.MaxResults))
 	}
-	if p.IncludeDomains, err = domains("include_domains", req.IncludeDomains); err != nil {
+	if p.IncludeDomains, err = p.domains("include_domains", req.IncludeDomains); err != nil {
 		return nil, err
 	}
-	if p.ExcludeDomains, err = domains("exclude_domains", req.ExcludeDomains); err != nil {
+	if p.ExcludeDomains, err = p.domains("exclude_domains", req.ExcludeDomains); err != nil {
 		return nil, err
 	}
 	if p.Language, err = searxng.Language(cmp.Or(req.Language, s.cfg.Language)); err != nil {
@@ -101,13 +101,20 @@ func cleanQuery(text string) (string, error) {
 	return text, nil
 }
 
-func domains(argument string, given []string) (list []string, err error) {
+func (p *plan) domains(argument string, given []string) (list []string, err error) {
+	widened := ""
 	for _, text := range given {
 		domain, ok := weburl.Domain(strings.TrimPrefix(text, "site:"))
 		if !ok {
 			return nil, fault.New(fault.InvalidArgument, "%s: %q is not a domain. Give one such as example.org.", argument, untrusted.Clip(text, 100))
 		}
+		if u, err := weburl.Parse(text); err == nil && len(u.Path) > 1 {
+			widened = domain
+		}
 		list = append(list, domain)
+	}
+	if widened != "" {
+		p.notes = append(p.notes, fmt.Sprintf("%s ignores paths, so it applies to all of %s.", argument, widened))
 	}
 	return list, nil
 }

@@ -46,14 +46,6 @@ type (
 	Failure = searxng.Failure
 )
 
-// Fallback stands in when every engine has failed or no instance answers.
-type Fallback interface {
-	// Search gets a request with one Query and the defaults filled in. It returns
-	// cleaned results, best first, and the name of the provider that found them.
-	// No results and no error mean that it does not serve such a request.
-	Search(ctx context.Context, req Request) (results []Result, provider string, err error)
-}
-
 // Service runs the jobs.
 type Service struct {
 	cfg         Config
@@ -148,32 +140,4 @@ func (s *Service) one(ctx context.Context, p *plan, query string) (Search, error
 		found.makeCompact()
 	}
 	return found, err
-}
-
-// standIn asks the hosted providers. Their results are not cached, so that
-// SearXNG is back in use as soon as it works.
-func (s *Service) standIn(ctx context.Context, p *plan, query string, cause *fault.Error) (Search, error) {
-	req := p.Request
-	req.Query, req.Queries = query, nil
-	results, provider, err := s.fallback.Search(ctx, req)
-	if err != nil {
-		both := *cause
-		both.Message += " The hosted provider failed too: " + fault.From(err).Message
-		return Search{}, &both
-	}
-	found := Search{Provider: provider}
-	for _, r := range results {
-		if len(found.Results) < p.MaxResults && p.admits(r.URL) {
-			found.Results = append(found.Results, r)
-		}
-	}
-	if len(found.Results) == 0 {
-		return Search{}, cause
-	}
-	why := "Every search engine failed"
-	if cause.Code == fault.SearchUnavailable {
-		why = "SearXNG does not answer"
-	}
-	found.Notes = []string{why + ", so these results are from the hosted provider " + provider + "."}
-	return found, nil
 }

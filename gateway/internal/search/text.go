@@ -201,7 +201,7 @@ func (w *writer) links(r *Result) {
 		}
 	}
 	link("Image: ", r.ImageURL)
-	if r.Template == "images.html" {
+	if r.Template == "images.html" && r.Thumbnail != r.ImageURL {
 		link("Thumbnail: ", r.Thumbnail)
 	}
 	link("Embed: ", r.EmbedURL)

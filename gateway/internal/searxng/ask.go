@@ -12,13 +12,13 @@ import (
 const usualTimeout = 3 * time.Second
 
 // ask makes one search request and learns from its reply.
-func (in *instance) ask(params string, engines []*Engine) (*Page, error) {
-	limit := in.cfg.Timeout
+func (r *run) ask(params string, engines []*Engine) (*Page, error) {
+	limit := r.cfg.Timeout
 	for _, e := range engines {
-		limit = max(limit, in.cfg.Timeout+e.timeout-usualTimeout)
+		limit = max(limit, r.cfg.Timeout+e.timeout-usualTimeout)
 	}
 	began := time.Now()
-	resp, err := in.results(params, limit)
+	resp, err := r.results(params, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func (in *instance) ask(params string, engines []*Engine) (*Page, error) {
 	if !ok {
 		return nil, &outage{what: "sent something other than search results", status: http.StatusOK}
 	}
-	in.learn(page, engines, parseTimings(resp.timing), took)
+	r.learn(page, engines, parseTimings(resp.timing), took)
 	return page, nil
 }
 
@@ -79,7 +79,7 @@ func parseTimings(header string) (t timings) {
 }
 
 // learn records how each engine fared, and completes the page's account of them.
-func (in *instance) learn(p *Page, engines []*Engine, timed timings, took time.Duration) {
+func (r *run) learn(p *Page, engines []*Engine, timed timings, took time.Duration) {
 	if len(engines) == 0 {
 		engines = p.evidentEngines(timed)
 	}
@@ -96,9 +96,10 @@ func (in *instance) learn(p *Page, engines []*Engine, timed timings, took time.D
 		o := Outcome{At: now, Error: p.reason(e.Name), LatencyMS: max(timed[e.Name], timed[e.shortcut])}
 		o.yielded = slices.ContainsFunc(p.Hits, func(h *Hit) bool { return slices.Contains(h.Engines, e.Name) })
 		if o.Error == "" && o.LatencyMS == 0 && !o.yielded && timed != nil {
-			// It did not run. Searx says nothing of a suspended engine.
-			last := in.health.lastError(e.Name)
-			if last == "" {
+			// It did not run. SearXNG would say if it were suspended, but searx does not.
+			last := r.health.lastError(e.Name)
+			if last == "" || !r.catalog.ancestor() {
+				r.health.forgive(e.Name)
 				p.silent = append(p.silent, e.Name)
 				continue
 			}
@@ -112,9 +113,9 @@ func (in *instance) learn(p *Page, engines []*Engine, timed timings, took time.D
 		case "":
 			p.answered = append(p.answered, e.Name)
 		case "too many requests":
-			in.pace.slowDown()
+			r.pace.slowDown()
 		}
-		in.health.add(e.Name, o)
+		r.health.add(e.Name, o)
 	}
 }
 

@@ -105,9 +105,7 @@ func parseCatalog(body string) *Catalog {
 		if engine.Name == "" || len(catalog.Engines) == maxEngines {
 			continue
 		}
-		for _, category := range e.Get("categories").Array() {
-			engine.Categories = append(engine.Categories, name(category))
-		}
+		engine.Categories = each(e.Get("categories"), maxCategories, func(v gjson.Result) (string, bool) { return name(v), v.Str != "" })
 		catalog.Categories = appendNew(catalog.Categories, engine.Categories...)
 		catalog.Engines = append(catalog.Engines, engine)
 	}

@@ -57,6 +57,7 @@ func New(cfg Config, transport http.RoundTripper) (*Client, error) {
 			c.instances = append(c.instances, in)
 		}
 	}
+	c.instances[len(c.instances)-1].final = true
 	return c, nil
 }
 
@@ -86,7 +87,7 @@ func inOrder[T any](ctx context.Context, c *Client, work func(*instance) (T, err
 	var (
 		reasons []string
 		retry   time.Duration
-		refusal error
+		refusal *fault.Error
 	)
 	for _, in := range c.instances {
 		err = in.guarded(ctx, func() (err error) {
@@ -104,13 +105,15 @@ func inOrder[T any](ctx context.Context, c *Client, work func(*instance) (T, err
 			if down.retry > 0 && (retry == 0 || down.retry < retry) {
 				retry = down.retry
 			}
-		case !fault.Is(err, fault.InvalidArgument):
+		case !fault.Is(err, fault.InvalidArgument, fault.Disabled):
 			return value, err
-		case refusal == nil: // the next instance may have the engine
-			refusal = err
+		case refusal == nil: // the next instance may have what this one lacks
+			refusal = fault.From(err)
 		}
 	}
-	if refusal != nil {
+	if refusal != nil && len(reasons) > 0 {
+		return value, fault.New(refusal.Code, "%s Another instance may differ, but %s.", refusal.Message, reasons[0])
+	} else if refusal != nil {
 		return value, refusal
 	}
 	return value, fault.New(fault.SearchUnavailable,

@@ -20,6 +20,7 @@ const (
 
 	maxHits        = 1000
 	maxListed      = 200 // engines in one reply
+	maxCategories  = 10  // of one engine
 	maxAnswers     = 3
 	maxInfoboxes   = 2
 	maxSuggestions = 8
@@ -86,9 +87,13 @@ func withoutMarkup(s string) string {
 	if !strings.Contains(s, "</") {
 		return s
 	}
-	closed := map[string]bool{"br": true}
+	opened, closed := map[string]bool{}, map[string]bool{"br": true}
 	for _, m := range tag.FindAllStringSubmatch(s, -1) {
-		closed[m[1]] = closed[m[1]] || m[0][1] == '/'
+		if name := m[1]; m[0][1] != '/' {
+			opened[name] = true
+		} else if opened[name] {
+			closed[name] = true
+		}
 	}
 	plain := tag.ReplaceAllStringFunc(s, func(found string) string {
 		switch name := tag.FindStringSubmatch(found)[1]; {

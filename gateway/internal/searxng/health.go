@@ -49,6 +49,7 @@ type health struct {
 type record struct {
 	history            []Outcome
 	searches, failures int64
+	counted            int  // how many of the latest outcomes decide its lane
 	probing            bool // a request that nobody waits for is out
 }
 
@@ -72,6 +73,7 @@ func (h *health) add(engine string, o Outcome) {
 	defer h.mu.Unlock()
 	r := h.of(engine)
 	r.searches++
+	r.counted = min(r.counted+1, memory)
 	if o.Error != "" {
 		r.failures++
 		o.Error = strings.Clone(o.Error)

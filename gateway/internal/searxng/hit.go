@@ -74,7 +74,9 @@ func number(v gjson.Result) float64 {
 // duplicates that it sees: the number of finds times the sum of 1/position.
 func (h *Hit) Absorb(other *Hit) {
 	mine, theirs := float64(max(len(h.Engines), 1)), float64(max(len(other.Engines), 1))
-	h.Engines = appendNew(h.Engines, other.Engines...)
+	if len(h.Engines) < maxListed {
+		h.Engines = appendNew(h.Engines, other.Engines...)
+	}
 	h.Score = float64(max(len(h.Engines), 1)) * (h.Score/mine + other.Score/theirs)
 	h.Raw = append(h.Raw, other.Raw...)
 	secure, otherSecure := strings.HasPrefix(h.URL, "https:"), strings.HasPrefix(other.URL, "https:")

@@ -79,6 +79,9 @@ func (f finder) result(n *html.Node, position int) object {
 		}
 		r[key] = strings.TrimSpace(value)
 	}
+	if strings.Contains(f.text(n, labelledFields["img_format"]), "original format") { // the theme's filler
+		delete(r, "img_format")
+	}
 	for class := range strings.FieldsSeq(dom.ClassName(n)) {
 		if kind, ok := strings.CutPrefix(class, "result-"); ok {
 			r["template"] = kind + ".html"

@@ -24,6 +24,7 @@ type instance struct {
 	name      string          // the address without credentials or a final slash
 	auth      string
 	transport http.RoundTripper
+	final     bool // no other instance comes after it
 
 	breaker    *gobreaker.TwoStepCircuitBreaker[struct{}]
 	lastOutage atomic.Pointer[outage]
@@ -72,6 +73,7 @@ func newInstance(life context.Context, cfg *Config, address string, transport ht
 		in.auth = "Basic " + base64.StdEncoding.EncodeToString([]byte(base.User.Username()+":"+password))
 	}
 	in.breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
+		MaxRequests: uint32(cfg.Concurrency), // so that a batch gets through whole after a rest
 		Timeout:     cfg.BreakerRest,
 		ReadyToTrip: func(counts gobreaker.Counts) bool { return int(counts.ConsecutiveFailures) >= cfg.BreakerFailures },
 		IsExcluded: func(err error) bool {
@@ -95,11 +97,10 @@ func (in *instance) guarded(ctx context.Context, work func() error) error {
 	}
 	done, err := in.breaker.Allow()
 	if err != nil {
-		last := in.lastOutage.Load()
-		if !last.absent {
-			return &outage{what: last.what + " and is being rested", retry: in.cfg.BreakerRest}
+		if err := in.rested(); err != nil {
+			return err
 		}
-		done = func(error) {} // a restarted SearXNG serves at once
+		done = func(error) {}
 	}
 	defer func() {
 		if down, ok := errors.AsType[*outage](err); ok && !down.harmless {
@@ -115,4 +116,14 @@ func (in *instance) guarded(ctx context.Context, work func() error) error {
 	}
 	err = work()
 	return err
+}
+
+// rested is the refusal of an open breaker. A final instance that was merely
+// not running is tried all the same, so that it serves as soon as it is back.
+func (in *instance) rested() error {
+	last := in.lastOutage.Load()
+	if in.final && last.absent {
+		return nil
+	}
+	return &outage{what: last.what + " and is being rested", retry: in.cfg.BreakerRest, harmless: true}
 }

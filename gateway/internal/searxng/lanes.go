@@ -1,12 +1,17 @@
 package searxng
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
 
-// memory is how many of an engine's latest outcomes decide its lane.
-const memory = 10
+const (
+	// memory is how many of an engine's latest outcomes decide its lane.
+	memory = 10
+	// jitterMS is what a request may take beyond its engine's time on a busy machine.
+	jitterMS = 200
+)
 
 // lanes splits a search's engines into requests. SearXNG answers a request
 // only when its slowest engine has, so one that may be late must not share a
@@ -14,9 +19,10 @@ const memory = 10
 type lanes struct {
 	// steady engines have not been late lately. The answer waits for them.
 	steady []*Engine
-	// doubtful ones were late lately, but not twice running. They get their usual time.
-	doubtful []*Engine
-	patience time.Duration
+	// Mending engines were late lately, and slipping ones just now, but neither
+	// twice running. The answer waits for them as long as they usually take.
+	mending, slipping []*Engine
+	patience          time.Duration
 	// probed ones keep being late. They are asked in order to see them recover.
 	probed []*Engine
 	// resting ones are still busy with an earlier probe. A hung request takes
@@ -33,25 +39,26 @@ func (h *health) plan(engines []*Engine, slow time.Duration) (l lanes) {
 	var stragglers []*Engine
 	for _, e := range engines {
 		recent := h.of(e.Name).recent()
-		switch {
+		switch last := len(recent) - 1; {
 		case !slices.ContainsFunc(recent, late):
 			l.steady = append(l.steady, e)
-		case !slices.ContainsFunc(recent[max(len(recent)-2, 0):], func(o Outcome) bool { return !late(o) }):
-			stragglers = append(stragglers, e)
+			continue
+		case !late(recent[last]):
+			l.mending = append(l.mending, e)
+		case last > 0 && !late(recent[last-1]):
+			l.slipping = append(l.slipping, e)
 		default:
-			usual := medianLatency(recent, late)
-			if usual == 0 {
-				usual = limit
-			}
-			l.doubtful = append(l.doubtful, e)
-			l.patience = max(l.patience, time.Duration(min(2*usual+100, limit))*time.Millisecond)
+			stragglers = append(stragglers, e)
+			continue
 		}
+		usual := cmp.Or(medianLatency(recent, late), limit)
+		l.patience = max(l.patience, time.Duration(min(2*usual+jitterMS, limit))*time.Millisecond)
 	}
-	if len(l.steady) == 0 {
-		l.steady, l.doubtful = l.doubtful, nil
-	}
-	if len(l.steady) == 0 {
-		return lanes{steady: stragglers}
+	// The answer has to wait for some lane.
+	for _, next := range []*[]*Engine{&l.mending, &l.slipping, &stragglers} {
+		if len(l.steady) == 0 {
+			l.steady, *next = *next, nil
+		}
 	}
 	for _, e := range stragglers {
 		if r := h.of(e.Name); r.probing {
@@ -84,4 +91,12 @@ func (h *health) pace(engines []*Engine) int {
 	return lowerMedian(usual)
 }
 
-func (r *record) recent() []Outcome { return r.history[max(len(r.history)-memory, 0):] }
+// forgive makes an engine steady. One that runs on few queries, as that for
+// currencies does, would otherwise keep a lane of its own for ever.
+func (h *health) forgive(engine string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.of(engine).counted = 0
+}
+
+func (r *record) recent() []Outcome { return r.history[len(r.history)-r.counted:] }

@@ -18,9 +18,7 @@ type Page struct {
 	Suggestions  []string
 	Infoboxes    []Infobox
 	Unresponsive []Failure
-	// Skipped is a sentence on the engines that cannot serve the time range or page.
-	Skipped string
-	Notes   []string
+	Notes        []string
 	// Last means that none of the engines has further pages.
 	Last bool
 	// Size is the length of the replies that the page keeps in memory.

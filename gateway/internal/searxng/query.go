@@ -26,7 +26,7 @@ type Query struct {
 func (q *Query) params(catalog *Catalog, categories, engines []string) string {
 	var out strings.Builder
 	out.Grow(128 + 3*len(q.Text))
-	out.WriteString("q=" + url.QueryEscape(disarm(q.Text)))
+	out.WriteString("q=" + url.QueryEscape(disarm(q.Text, true)))
 	add := func(name, value string) {
 		if value != "" {
 			out.WriteString("&" + name + "=" + url.QueryEscape(value))
@@ -46,8 +46,9 @@ func (q *Query) params(catalog *Catalog, categories, engines []string) string {
 	return out.String()
 }
 
-// disarm quotes the words that SearXNG would take for commands.
-func disarm(text string) string {
+// disarm quotes the words that SearXNG would take for commands. Only a
+// search, and not a completion, can be taken over by an answerer.
+func disarm(text string, search bool) string {
 	// Python, which splits the query, also counts the four ASCII separators as space.
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f })
 	inPhrase := false
@@ -55,7 +56,7 @@ func disarm(text string) string {
 		switch {
 		case strings.Contains(word, `"`): // no command has a quote
 			inPhrase = inPhrase != (strings.Count(word, `"`)%2 == 1)
-		case !isCommand(word) && (i > 0 || !callsAnswerer(words)):
+		case !isCommand(word) && (i > 0 || !search || !callsAnswerer(words)):
 		case inPhrase: // where quotes would end the phrase
 			words[i] = "(" + word + ")"
 		default:
@@ -83,7 +84,7 @@ func isCommand(word string) bool {
 func callsAnswerer(words []string) bool {
 	switch words[0] {
 	case "random":
-		return len(words) == 2
+		return len(words) == 2 && slices.Contains([]string{"string", "int", "float", "sha256", "uuid", "color"}, words[1])
 	case "min", "max", "avg", "sum", "prod", "range":
 		return len(words) > 1 && !slices.ContainsFunc(words[1:], func(word string) bool {
 			_, err := strconv.ParseFloat(strings.ReplaceAll(word, ",", ""), 64)

@@ -129,6 +129,7 @@ func (in *instance) refused(resp *http.Response, body string) error {
 		}
 		down.what += " (redirects are not followed: SEARXNG_URL must be the final address)"
 	}
+	down.harmless = down.retry > 0 // the pause is as long as it asks, not the breaker's
 	in.pace.hold(down.retry)
 	return down
 }

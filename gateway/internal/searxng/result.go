@@ -81,6 +81,7 @@ type Attribute struct {
 const (
 	maxAuthors    = 20
 	maxAttributes = 12
+	maxSeconds    = 1e7
 	maxCodeLines  = 20
 )
 
@@ -227,6 +228,9 @@ func (r *Result) finish() {
 			*count = ""
 		}
 	}
+	if r.Title == "" && len(r.Attributes) > 0 {
+		r.Title = r.Attributes[0].Value
+	}
 	if r.Engines == nil {
 		r.Engines = []string{}
 	}
@@ -259,7 +263,7 @@ func length(v gjson.Result) string {
 		seconds = seconds*60 + n
 	}
 	switch s := int(seconds); {
-	case s <= 0: // a live stream
+	case s <= 0 || s > maxSeconds: // a live stream, or nonsense
 		return ""
 	case s < 3600:
 		return fmt.Sprintf("%d:%02d", s/60, s%60)

@@ -2,10 +2,13 @@ package searxng
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/sony/gobreaker/v2"
 
 	"porthole/internal/fault"
 )
@@ -65,14 +68,26 @@ func (in *instance) search(ctx context.Context, q *Query) (*Page, error) {
 	if r.failed(asked) && len(r.page.Answers)+len(r.page.Infoboxes) == 0 {
 		return nil, r.page.failure(q.NoReserve)
 	}
+	r.account(asked)
+	return r.page, nil
+}
+
+// account adds to the page what SearXNG left unsaid.
+func (r *run) account(asked []*Engine) {
+	p, q := r.page, r.query
+	for _, e := range asked {
+		// Those that run only on some queries, such as translators, cannot page.
+		if (e.Paging || q.NoReserve) && len(p.answered) > 0 && slices.Contains(p.silent, e.Name) {
+			p.Unresponsive = append(p.Unresponsive, Failure{e.Name, notRun})
+		}
+	}
 	if len(r.catalog.Engines) == 0 && len(q.Engines) > 0 {
-		r.page.Notes = append(r.page.Notes, "This SearXNG does not list its engines, so the names were not checked: see which engines each result names.")
+		p.Notes = append(p.Notes, "This SearXNG does not list its engines, so the names were not checked: see which engines each result names.")
 	}
 	if skipped := r.chosen.skipped; len(skipped) > 0 {
-		r.page.Skipped = fmt.Sprintf("Not asked, as they do not support %s: %s.", q.demands(skipped), strings.Join(names(skipped), ", "))
+		p.Notes = append(p.Notes, fmt.Sprintf("Not asked, as they do not support %s: %s.", q.demands(skipped), strings.Join(names(skipped), ", ")))
 	}
-	r.page.Last = len(asked) > 0 && !slices.ContainsFunc(asked, func(e *Engine) bool { return e.Paging })
-	return r.page, nil
+	p.Last = len(asked) > 0 && !slices.ContainsFunc(asked, func(e *Engine) bool { return e.Paging })
 }
 
 // failed reports whether the page is empty for want of working engines. Those
@@ -106,8 +121,10 @@ func (r *run) round(ctx context.Context, engines []*Engine) error {
 	// The slot is held until SearXNG is done, even if the caller leaves.
 	steady := r.launch(l.steady, r.slots.Release)
 	var others []*flight
-	if len(l.doubtful) > 0 {
-		others = append(others, r.launch(l.doubtful, func() {}))
+	for _, lane := range [][]*Engine{l.mending, l.slipping} {
+		if len(lane) > 0 {
+			others = append(others, r.launch(lane, func() {}))
+		}
 	}
 	if len(l.probed) > 0 {
 		others = append(others, r.launch(l.probed, func() { r.health.probed(l.probed) }))
@@ -127,10 +144,13 @@ func (r *run) round(ctx context.Context, engines []*Engine) error {
 		if len(r.page.Hits) == 0 { // an empty answer is not worth hurrying
 			limit = ctx
 		}
-		if f.wait(limit) == nil {
+		switch err := f.wait(limit); {
+		case err == nil:
 			r.page.merge(f.page)
-		} else {
+		case errors.Is(err, limit.Err()):
 			r.page.miss(f.engines, notAwaited)
+		default:
+			r.page.miss(f.engines, notAnswered)
 		}
 	}
 	if len(r.page.Hits) > 0 || len(l.resting) == 0 {
@@ -148,6 +168,9 @@ func (in *instance) admit(ctx context.Context) error {
 		return err
 	}
 	err := in.pace.turn(ctx)
+	if err == nil && in.breaker.State() == gobreaker.StateOpen { // it opened while this search was queued
+		err = in.rested()
+	}
 	if err != nil {
 		in.slots.Release()
 	}

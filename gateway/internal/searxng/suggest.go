@@ -27,7 +27,7 @@ func (in *instance) suggest(ctx context.Context, prefix string) ([]string, error
 		return nil, err
 	}
 	defer in.slots.Release()
-	resp, err := in.get(ctx, "/autocompleter", "q="+url.QueryEscape(disarm(prefix)), in.cfg.Timeout)
+	resp, err := in.get(ctx, "/autocompleter", "q="+url.QueryEscape(disarm(prefix, false)), in.cfg.Timeout)
 	if down, ok := errors.AsType[*outage](err); ok && down.status == http.StatusInternalServerError {
 		// A broken completion back end says nothing about the instance's searches.
 		down.what, down.harmless = down.what+" (its search.autocomplete back end is broken)", true
