@@ -17,9 +17,10 @@ var (
 )
 
 var commands = map[string]func(questions []question) error{
-	"score": score,
-	"speed": speed,
-	"train": train,
+	"fetch":    fetch,
+	"research": research,
+	"speed":    speed,
+	"train":    train,
 }
 
 func main() {

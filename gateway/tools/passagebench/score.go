@@ -3,7 +3,10 @@ package main
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"porthole/internal/passage"
 	"porthole/internal/window"
@@ -53,12 +56,25 @@ func (q question) ask(m *passage.Model) string {
 	return passage.Join(m.Select([]passage.Source{q.source()}, []string{q.Question}, *maxChars)[0])
 }
 
-// score measures the model that is built in.
-func score(questions []question) error {
+// fetch measures the built gateway, by the content that fetch gives for a query.
+func fetch(questions []question) error {
+	g, err := serve(questions, http.NotFoundHandler())
+	if err != nil {
+		return err
+	}
+	defer g.stop()
 	t := table{}
 	for _, q := range questions {
-		t.add(q, q.ask(passage.Trained()))
+		answer, err := g.call("fetch", "application/json", map[string]any{"url": g.sites[q.document].URL, "query": q.Question, "max_chars": *maxChars})
+		if err != nil {
+			return err
+		}
+		content := gjson.Get(answer, "pages.0.content").String()
+		if window.Length(content) > *maxChars {
+			return fmt.Errorf("the answer to %q is over its budget", q.Question)
+		}
+		t.add(q, content)
 	}
-	t.print("Built-in model")
+	t.print("Through fetch")
 	return nil
 }
