@@ -1,22 +1,24 @@
 package search
 
 import (
+	"cmp"
 	"context"
 
 	"porthole/internal/fault"
+	"porthole/internal/provider"
+	"porthole/internal/searxng"
 )
 
 // Fallback stands in when every engine has failed or no instance answers.
 type Fallback interface {
-	// Search gets a request with one Query and the defaults filled in. It returns
-	// cleaned results, best first, and the name of the provider that found them.
-	// No results and no error mean that it does not serve such a request.
-	Search(ctx context.Context, req Request) (results []Result, provider string, err error)
+	// Search returns cleaned results, best first, and who found them. No results
+	// and no error mean that it does not serve such a query.
+	Search(ctx context.Context, q provider.Query) (results []Result, name string, err error)
 }
 
 // Hosted asks a hosted provider for the request's first query, with the
 // operator's defaults and the domain filters applied.
-func (s *Service) Hosted(ctx context.Context, req Request, from Fallback) (results []Result, provider string, err error) {
+func (s *Service) Hosted(ctx context.Context, req Request, from Fallback) (results []Result, name string, err error) {
 	p, err := s.plan(req)
 	if err != nil {
 		return nil, "", err
@@ -24,22 +26,27 @@ func (s *Service) Hosted(ctx context.Context, req Request, from Fallback) (resul
 	return p.hosted(ctx, p.queries[0], from)
 }
 
-func (p *plan) hosted(ctx context.Context, query string, from Fallback) (results []Result, provider string, err error) {
-	req := p.Request
-	req.Query, req.Queries = query, nil
-	found, provider, err := from.Search(ctx, req)
+func (p *plan) hosted(ctx context.Context, query string, from Fallback) (results []Result, name string, err error) {
+	q := provider.Query{
+		Text: query, TimeRange: p.TimeRange, SafeSearch: p.SafeSearch, MaxResults: p.MaxResults,
+		IncludeDomains: p.IncludeDomains, ExcludeDomains: p.ExcludeDomains,
+	}
+	for _, word := range p.Categories {
+		q.Categories = append(q.Categories, cmp.Or(searxng.Tab(word), word))
+	}
+	found, name, err := from.Search(ctx, q)
 	for _, r := range found {
 		if len(results) < p.MaxResults && p.admits(r.URL) {
 			results = append(results, r)
 		}
 	}
-	return results, provider, err
+	return results, name, err
 }
 
 // standIn gives the providers' results, which are not cached here, so that
 // SearXNG is back in use as soon as it works.
 func (s *Service) standIn(ctx context.Context, p *plan, query string, cause *fault.Error) (Search, error) {
-	results, provider, err := p.hosted(ctx, query, s.fallback)
+	results, name, err := p.hosted(ctx, query, s.fallback)
 	if err != nil {
 		both := *cause
 		both.Message += " The hosted provider failed too: " + fault.From(err).Message
@@ -52,5 +59,5 @@ func (s *Service) standIn(ctx context.Context, p *plan, query string, cause *fau
 	if cause.Code == fault.SearchUnavailable {
 		why = "SearXNG does not answer"
 	}
-	return Search{Results: results, Provider: provider, Notes: []string{why + ", so these results are from the hosted provider " + provider + "."}}, nil
+	return Search{Results: results, Provider: name, Notes: []string{why + ", so these results are from the hosted provider " + name + "."}}, nil
 }

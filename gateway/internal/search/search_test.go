@@ -15,6 +15,7 @@ import (
 	"porthole/internal/config"
 	"porthole/internal/fault"
 	"porthole/internal/kv"
+	"porthole/internal/provider"
 	"porthole/internal/testkit"
 	"porthole/internal/untrusted"
 )
@@ -225,21 +226,21 @@ func TestEncyclopaediasDoNotProveThatNothingExists(t *testing.T) {
 	testkit.WantText(t, text, "No results from the engines that answered", "Missing engines: brave (CAPTCHA), duckduckgo (CAPTCHA).")
 }
 
-type provider func(Request) ([]Result, error)
+type standBy func(provider.Query) ([]Result, error)
 
-func (p provider) Search(_ context.Context, req Request) ([]Result, string, error) {
-	results, err := p(req)
+func (p standBy) Search(_ context.Context, q provider.Query) ([]Result, string, error) {
+	results, err := p(q)
 	return results, "exa", err
 }
 
 func TestFallback(t *testing.T) {
 	with := func(set *settings) {
 		set.client.SlowdownGap = 0
-		set.fallback = provider(func(req Request) ([]Result, error) {
-			if req.Query == "broken" {
+		set.fallback = standBy(func(q provider.Query) ([]Result, error) {
+			if q.Text == "broken" {
 				return nil, fault.New(fault.ProviderFailed, "exa is out of credit.")
 			}
-			return []Result{{Title: req.Query, URL: "https://a.example/"}, {URL: "https://b.example/"}}, nil
+			return []Result{{Title: q.Text, URL: "https://a.example/"}, {URL: "https://b.example/"}}, nil
 		})
 	}
 	s := newService(t, serve(t, replying(recording(t, "all-failed.json"))).URL, with)
