@@ -21,6 +21,7 @@ import (
 	"porthole/internal/quota"
 	"porthole/internal/reader"
 	"porthole/internal/render"
+	"porthole/internal/research"
 	"porthole/internal/search"
 	"porthole/internal/searxng"
 	"porthole/internal/token"
@@ -64,6 +65,8 @@ func New(s *Settings) (*App, error) {
 	pages := reader.New(s.Reader, a.stages)
 	var model fetch.Model
 	searches := search.New(s.Search, a.searxng, a.stages.Cache, nil)
+	// research asks the hosted providers itself, so its searches need no stand-in.
+	researcher := research.New(s.Research, search.New(s.Search, a.searxng, a.stages.Cache, nil), pages)
 
 	a.limiter, a.usage = quota.New(s.Quota, a.valkey, s.Calls.Timeout), usage.NewCounter(a.valkey)
 	observers := []func(metrics.Call){a.metrics.Observe, a.usage.Observe}
@@ -71,7 +74,7 @@ func New(s *Settings) (*App, error) {
 		observers = append(observers, usage.Audit(s.DataDir))
 	}
 	gate := tool.NewGate(s.Calls, a.limiter, observers...)
-	a.Tools = tool.NewBox(gate, tool.Jobs{Search: searches, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil})
+	a.Tools = tool.NewBox(gate, tool.Jobs{Search: searches, Research: researcher, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil})
 	a.Health = health.New(s.Health, health.Parts{
 		Stages: a.stages, SearXNG: a.searxng, Defaults: s.Search, Valkey: a.valkey, Metrics: a.metrics, InFlight: gate.InFlight, DataDir: s.DataDir,
 	})

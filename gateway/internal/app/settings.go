@@ -25,6 +25,7 @@ import (
 	"porthole/internal/reader"
 	"porthole/internal/remote"
 	"porthole/internal/render"
+	"porthole/internal/research"
 	"porthole/internal/search"
 	"porthole/internal/searxng"
 	"porthole/internal/token"
@@ -59,6 +60,7 @@ type Settings struct {
 	Download download.Config `section:"Reading"`
 	Reader   reader.Config
 	Fetch    fetch.Config
+	Research research.Config
 
 	Document document.Config `section:"Documents"`
 	Render   render.Config   `section:"The browser"`

@@ -22,6 +22,7 @@ import (
 	"porthole/internal/fetch"
 	"porthole/internal/passage"
 	"porthole/internal/progress"
+	"porthole/internal/provider"
 	"porthole/internal/reader"
 	"porthole/internal/render"
 	"porthole/internal/search"
@@ -45,10 +46,10 @@ var pages = map[string]string{
 	"/birds.md":  padding,
 }
 
-// provider is a hosted provider.
-type provider func(context.Context, search.Request) ([]search.Result, error)
+// stub is a hosted provider.
+type stub func(context.Context, provider.Query) ([]search.Result, error)
 
-func (p provider) Search(ctx context.Context, req search.Request) ([]search.Result, string, error) {
+func (p stub) Search(ctx context.Context, req provider.Query) ([]search.Result, string, error) {
 	results, err := p(ctx, req)
 	return results, "hosted", err
 }
@@ -154,13 +155,13 @@ func TestResearch(t *testing.T) {
 		req := ask("how deep is Lake Veil")
 		req.ExcludeDomains = []string{"excluded.example"}
 		resp := run(t, req,
-			provider(func(context.Context, search.Request) ([]search.Result, error) {
+			stub(func(context.Context, provider.Query) ([]search.Result, error) {
 				return []search.Result{{URL: "https://www.excluded.example/"}, {URL: site.URL + "/birds.md"}, {URL: site.URL + "/ferry.md"}}, nil
 			}),
-			provider(func(context.Context, search.Request) ([]search.Result, error) {
+			stub(func(context.Context, provider.Query) ([]search.Result, error) {
 				return nil, fault.New(fault.ProviderFailed, "Its quota is spent.")
 			}),
-			provider(func(ctx context.Context, _ search.Request) ([]search.Result, error) {
+			stub(func(ctx context.Context, _ provider.Query) ([]search.Result, error) {
 				<-ctx.Done()
 				return nil, ctx.Err()
 			}),

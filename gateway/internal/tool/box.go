@@ -4,13 +4,15 @@ import (
 	"strings"
 
 	"porthole/internal/fetch"
+	"porthole/internal/research"
 	"porthole/internal/search"
 )
 
 // Jobs are the services behind the tools.
 type Jobs struct {
-	Search *search.Service
-	Fetch  *fetch.Service
+	Search   *search.Service
+	Fetch    *fetch.Service
+	Research *research.Service
 	// HasModel says that the operator named a language model.
 	HasModel bool
 }
@@ -18,10 +20,11 @@ type Jobs struct {
 // Box holds the six tools. Every model that connects pays for their
 // descriptions and schemas, which together stay under 6,000 bytes.
 type Box struct {
-	Search  *Tool[search.Request, *search.Response]
-	Fetch   *Tool[fetch.Request, *fetch.Response]
-	Suggest *Tool[search.SuggestRequest, *search.SuggestResponse]
-	Engines *Tool[search.EnginesRequest, *search.EnginesResponse]
+	Search   *Tool[search.Request, *search.Response]
+	Fetch    *Tool[fetch.Request, *fetch.Response]
+	Research *Tool[research.Request, *research.Response]
+	Suggest  *Tool[search.SuggestRequest, *search.SuggestResponse]
+	Engines  *Tool[search.EnginesRequest, *search.EnginesResponse]
 }
 
 // NewBox puts the jobs behind the gate.
@@ -37,6 +40,11 @@ func NewBox(gate *Gate, jobs Jobs) *Box {
 			Description: "Read a web page, PDF, Office file, feed or image as Markdown. Give url or urls. To spend few tokens on a long one, add query, or get its outline and then a section.",
 			Icon:        "M6 2h8l5 5v15H6zm3 10h7m-7 4h7",
 		}, jobs.Fetch.Run),
+		Research: newTool(gate, Spec{
+			Name: "research", Title: "Research", Subject: "query", Example: `{"query": "how deep is Lake Baikal"}`,
+			Description: "Answer a question in one call. Searches, reads the best pages and returns their relevant passages, verbatim, by source. Prefer it to search then fetch.",
+			Icon:        "M4 4h16v12H9l-5 5zm4 4h8m-8 4h5",
+		}, jobs.Research.Run),
 		Suggest: newTool(gate, Spec{
 			Name: "suggest", Title: "Suggest", Subject: "query", Example: `{"query": "how to inst"}`,
 			Description: "Complete a partial search query. Use it when unsure of a term or its spelling.",
@@ -55,7 +63,7 @@ func NewBox(gate *Gate, jobs Jobs) *Box {
 }
 
 // All lists the tools.
-func (b *Box) All() []Any { return []Any{b.Search, b.Fetch, b.Suggest, b.Engines} }
+func (b *Box) All() []Any { return []Any{b.Search, b.Fetch, b.Research, b.Suggest, b.Engines} }
 
 // Specs describes the tools without running anything.
 func Specs() []*Spec {
