@@ -67,6 +67,9 @@ func (s *site) search(w http.ResponseWriter, r *http.Request) {
 	answer := object{"results": []object{{
 		"url": s.URL + "/article", "title": "Gullrock lighthouse", "content": "A lighthouse on a rock.", "engines": []string{"stub"}, "score": 1,
 	}}}
+	if r.FormValue("categories") == "images" {
+		answer["results"] = []object{{"url": s.URL, "title": "The rock", "template": "images.html", "img_src": s.URL + "/picture", "resolution": "8x8", "engines": []string{"stub"}}}
+	}
 	if r.FormValue("q") == "outage" {
 		answer = object{"results": []object{}, "unresponsive_engines": [][]string{{"stub", "CAPTCHA"}}}
 	}

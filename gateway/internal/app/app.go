@@ -7,6 +7,10 @@ import (
 
 	"porthole/internal/cache"
 	"porthole/internal/document"
+	"porthole/internal/door/dropin/firecrawl"
+	"porthole/internal/door/dropin/openwebui"
+	"porthole/internal/door/dropin/searx"
+	"porthole/internal/door/dropin/tavily"
 	"porthole/internal/door/mcpdoor"
 	"porthole/internal/door/rest"
 	"porthole/internal/door/server"
@@ -87,6 +91,7 @@ func (a *App) Server() *server.Server {
 	return server.New(s.Server, token.NewStore(s.Token, s.DataDir), slices.Concat(
 		mcpdoor.New(s.MCP, a.Tools.All()).Routes(),
 		rest.Routes(a.Tools.All()),
+		tavily.Routes(a.Tools), firecrawl.Routes(a.Tools), openwebui.Routes(a.Tools), searx.Routes(a.Tools),
 		status.Routes(a.Health, a.metrics, a.usage),
 	))
 }

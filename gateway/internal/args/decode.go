@@ -21,10 +21,18 @@ const maxUnknown = 10
 // arguments as models really write them, applies the defaults, and returns a
 // note for each thing that it clamped or did not know.
 func (s *Set) Decode(raw []byte, dst any) (notes []string, err error) {
-	given, err := object(raw)
+	given, err := Object(raw)
 	if err != nil {
 		return nil, err
 	}
+	return s.DecodeObject(given, dst)
+}
+
+// Has reports whether name, in any spelling, is one of the arguments.
+func (s *Set) Has(name string) bool { return s.byName[spell.Fold(name)] != nil }
+
+// DecodeObject is Decode for JSON that has been parsed.
+func (s *Set) DecodeObject(given map[string]any, dst any) (notes []string, err error) {
 	request := reflect.ValueOf(dst).Elem()
 	values := make(map[*Field]any, len(given))
 	var unknown []string
@@ -71,8 +79,8 @@ func Defaults[T any]() T {
 	return request
 }
 
-// object parses the arguments, which some clients send as a string of JSON.
-func object(raw []byte) (map[string]any, error) {
+// Object parses the arguments, which some clients send as a string of JSON.
+func Object(raw []byte) (map[string]any, error) {
 	raw = bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\uFEFF")))
 	if len(raw) == 0 {
 		return map[string]any{}, nil
@@ -85,6 +93,9 @@ func object(raw []byte) (map[string]any, error) {
 	given, ok := parsed.(map[string]any)
 	if err != nil || !ok && !isUnset(parsed) {
 		return nil, fault.New(fault.InvalidArgument, `The arguments must be one JSON object, such as {"name": "value"}.`).Because(err)
+	}
+	if given == nil {
+		given = map[string]any{}
 	}
 	return given, nil
 }

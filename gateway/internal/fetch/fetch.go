@@ -54,7 +54,7 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 	}
 	for i, share := range fairShares(demands, req.MaxChars) {
 		if views[i] != nil {
-			views[i].fill(max(share, 1))
+			views[i].fill(cmp.Or(req.CharsEach, share, 1))
 		}
 	}
 	resp.Cached = !slices.ContainsFunc(resp.Pages, func(p Page) bool { return !p.Cached })

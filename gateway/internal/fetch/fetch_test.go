@@ -106,8 +106,8 @@ func TestFollowingTheNextCallsGivesTheWholeTextFromOneDownload(t *testing.T) {
 	f := newFixture(t)
 	third := manual[strings.Index(manual, "## 3."):]
 	for arguments, want := range map[string]string{
-		`{"url":"SITE/manual.md","max_chars":1000}`:                      manual,
-		`{"url":"SITE/manual.md","max_chars":77}`:                        manual,
+		`{"url":"SITE/manual.md","max_chars":1000}`:                    manual,
+		`{"url":"SITE/manual.md","max_chars":77}`:                      manual,
 		`{"url":"SITE/manual.md","max_chars":300,"section":"topic c"}`: third[:strings.Index(third, "## 4.")],
 		`{"url":"SITE/manual.md#3-topic-c","max_chars":2000}`:          third,
 	} {

@@ -11,8 +11,8 @@ import (
 // ModeLLM has the operator's language model answer the query from the page.
 const ModeLLM = "llm"
 
-// maxURLs is the max tag of Request.URLs.
-const maxURLs = 20
+// MaxURLs is the max tag of Request.URLs.
+const MaxURLs = 20
 
 // Request is the arguments of fetch.
 type Request struct {
@@ -28,6 +28,9 @@ type Request struct {
 	Render    string   `json:"render" default:"auto" enum:"auto,always,never" synonyms:"true=always,false=never" help:"Run the page's JavaScript"`
 	Fresh     bool     `json:"fresh" help:"Skip the cache"`
 	TimeoutMS int      `json:"timeout_ms" min:"1"`
+
+	// CharsEach replaces MaxChars for a door whose clients are programs that want whole pages.
+	CharsEach int `json:"-"`
 }
 
 // Addresses lists what was asked for, in order.
@@ -68,8 +71,8 @@ func (r Request) validate(addresses []string) error {
 	switch {
 	case len(addresses) == 0:
 		return fault.New(fault.InvalidArgument, `Give url or urls, as in {"url": "https://example.org/page"}. To find pages, use search.`)
-	case len(addresses) > maxURLs:
-		return fault.New(fault.InvalidArgument, "There are %d addresses; the limit is %d. Split them over several calls.", len(addresses), maxURLs)
+	case len(addresses) > MaxURLs:
+		return fault.New(fault.InvalidArgument, "There are %d addresses; the limit is %d. Split them over several calls.", len(addresses), MaxURLs)
 	case r.Mode == ModeLLM && r.Query == "":
 		return fault.New(fault.InvalidArgument, "mode=llm needs a query: the question to answer from the page.")
 	}

@@ -1,4 +1,4 @@
-// Package markdown writes the Markdown constructs that every converter needs.
+// Package markdown writes the constructs that every converter needs, and turns Markdown into other forms.
 package markdown
 
 import (

@@ -1,0 +1,163 @@
+package firecrawl
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"porthole/internal/door/dropin"
+	"porthole/internal/fault"
+	"porthole/internal/fetch"
+	"porthole/internal/markdown"
+)
+
+type scrapeRequest struct {
+	URL         string   `json:"url"`
+	Formats     []string `json:"formats" default:"markdown"`
+	OnlyMain    bool     `json:"onlyMainContent" default:"true"`
+	IncludeTags []string `json:"includeTags"`
+	Timeout     int      `json:"timeout" min:"0"`
+	WaitFor     int      `json:"waitFor" min:"0"`
+	MaxAge      *float64 `json:"maxAge" min:"0" max:"1e15"`
+}
+
+var scrapeContract = dropin.NewContract[scrapeRequest](
+	"origin", "integration", "removeBase64Images", "blockAds", "fastMode", "skipTlsVerification", "parsers", "parsePDF", "proxy=auto|basic", "storeInCache=true",
+)
+
+var (
+	servedFormats = []string{"markdown", "html", "links", "images"}
+	// A caller relies on these for safety or for reaching the page at all, so a warning is not enough.
+	refusedOptions = []string{"actions", "zeroDataRetention", "lockdown", "redactPII"}
+)
+
+// readScrape returns the request with the warning that its answer must carry.
+func readScrape(options dropin.Options) (req scrapeRequest, warning string, err error) {
+	byType(options, "formats")
+	for _, name := range refusedOptions {
+		if _, err := scrapeContract.Strict(dropin.Options{name: options[name]}); err != nil {
+			return req, "", err
+		}
+	}
+	req, shortfalls, err := scrapeContract.Read(options)
+	if err != nil {
+		return req, "", err
+	}
+	req.Formats = slices.DeleteFunc(req.Formats, func(format string) bool {
+		missing := !slices.Contains(servedFormats, strings.ToLower(format))
+		if missing {
+			shortfalls = append(shortfalls, fmt.Sprintf("Porthole does not give the format %.60q.", format))
+		}
+		return missing
+	})
+	if len(req.Formats) == 0 {
+		return req, "", fault.New(fault.InvalidArgument, "formats must have one of %s.", strings.Join(servedFormats, ", "))
+	}
+	return req, strings.Join(shortfalls, " "), nil
+}
+
+func (r scrapeRequest) wants(format string) bool {
+	return slices.ContainsFunc(r.Formats, func(f string) bool { return strings.EqualFold(f, format) })
+}
+
+type document struct {
+	Markdown string   `json:"markdown,omitempty"`
+	HTML     string   `json:"html,omitempty"`
+	Links    []string `json:"links,omitempty"`
+	Images   []string `json:"images,omitempty"`
+	Metadata metadata `json:"metadata"`
+	Warning  string   `json:"warning,omitempty"`
+
+	failure *fault.Error
+}
+
+type metadata struct {
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+	Language    string `json:"language,omitempty"`
+	SiteName    string `json:"ogSiteName,omitempty"`
+	Published   string `json:"publishedTime,omitempty"`
+	SourceURL   string `json:"sourceURL"`
+	URL         string `json:"url,omitempty"`
+	ContentType string `json:"contentType,omitempty"`
+	Pages       int    `json:"numPages,omitempty"`
+	StatusCode  int    `json:"statusCode"`
+	Error       string `json:"error,omitempty"`
+}
+
+func (a api) scrape(ctx context.Context, options dropin.Options) (any, error) {
+	req, warning, err := readScrape(options)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := a.documents(ctx, req, []string{req.URL})
+	if err != nil {
+		return nil, err
+	}
+	doc := documents[0]
+	if doc.failure != nil {
+		return nil, doc.failure
+	}
+	doc.Warning = strings.TrimSpace(warning + " " + doc.Warning)
+	return map[string]any{"success": true, "data": doc}, nil
+}
+
+func (a api) documents(ctx context.Context, req scrapeRequest, addresses []string) ([]document, error) {
+	// LibreChat hangs up at its own timeout, so ours ends a little sooner.
+	read := fetch.Request{Selector: strings.Join(req.IncludeTags, ", "), TimeoutMS: req.Timeout / 20 * 19}
+	if !req.OnlyMain {
+		read.Mode = "full"
+	}
+	if req.WaitFor > 0 {
+		read.Render = "always" // which waits for the content, however long the caller guessed
+	}
+	pages, err := dropin.Read(ctx, a.tools, read, addresses)
+	if read.Fresh = slices.ContainsFunc(pages, req.isStale); read.Fresh {
+		pages, err = dropin.Read(ctx, a.tools, read, addresses)
+	}
+	if err != nil {
+		return nil, err
+	}
+	documents := make([]document, len(pages))
+	for i, page := range pages {
+		documents[i] = req.document(addresses[i], page)
+	}
+	if req.wants("links") {
+		read.Mode = "links"
+		pages, err = dropin.Read(ctx, a.tools, read, addresses)
+		for i, page := range pages {
+			documents[i].Links, _ = markdown.Targets(page.Content)
+		}
+	}
+	return documents, err
+}
+
+func (r scrapeRequest) isStale(page fetch.Page) bool {
+	return page.Cached && r.MaxAge != nil && float64(time.Since(page.ReadAt).Milliseconds()) >= *r.MaxAge
+}
+
+func (r scrapeRequest) document(asked string, page fetch.Page) document {
+	if page.Error != nil {
+		return document{failure: page.Error, Metadata: metadata{SourceURL: asked, StatusCode: page.Error.Code.Status(), Error: page.Error.Error()}}
+	}
+	doc := document{Metadata: metadata{
+		Title: page.Title, Description: page.Description, Language: page.Language, SiteName: page.SiteName, Published: page.Date,
+		SourceURL: asked, URL: page.FinalURL, ContentType: page.ContentType, Pages: page.PageCount, StatusCode: http.StatusOK,
+	}}
+	if page.Thin {
+		doc.Warning = strings.Join(page.Notes, " ")
+	}
+	if r.wants("markdown") {
+		doc.Markdown = page.Content
+	}
+	if r.wants("html") {
+		doc.HTML = markdown.HTML(page.Content)
+	}
+	if r.wants("images") {
+		_, doc.Images = markdown.Targets(page.Content)
+	}
+	return doc
+}

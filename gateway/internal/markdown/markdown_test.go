@@ -1,0 +1,31 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestTableAndFenceKeepTheirContentInside(t *testing.T) {
+	if got, want := Table([][]string{{"a|b", "c"}, {"one\ntwo"}}), "| a\\|b | c |\n|---|---|\n| one<br>two | |"; got != want {
+		t.Errorf("got %q", got)
+	}
+	if got, want := Fence("```\nx\n", "a`b"), "````\n```\nx\n````"; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+const sample = "# Tides\n\nSee *the* [chart](https://a.example/c\\(1\\)) \\* ![map](https://a.example/m.png)\n\n- one\n- `t\\*wo`\n\n" +
+	"| a | b |\n|---|---|\n| 1 | 2<br>3 |\n\n```go\n[no](https://a.example/code)\n```\n\n<script>x</script>"
+
+func TestOtherForms(t *testing.T) {
+	if got, want := Plain(sample), "Tides\n\nSee the chart * map\n\none\nt\\*wo\n\na\tb\n1\t2 3\n\n[no](https://a.example/code)\n\n<script>x</script>"; got != want {
+		t.Errorf("got %q", got)
+	}
+	if links, images := Targets(sample + "\n\n" + sample); !slices.Equal(links, []string{"https://a.example/c(1)"}) || !slices.Equal(images, []string{"https://a.example/m.png"}) {
+		t.Errorf("got %q and %q", links, images)
+	}
+	if got := HTML(sample); !strings.Contains(got, "<td>1</td>") || strings.Contains(got, "<script") {
+		t.Errorf("got %s", got)
+	}
+}
