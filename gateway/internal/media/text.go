@@ -2,7 +2,6 @@ package media
 
 import (
 	"bytes"
-	"cmp"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -29,13 +28,9 @@ func (t Type) Text(body []byte) ([]byte, error) {
 	if !shifted && !t.isWide(body) && utf8.Valid(body) {
 		return bytes.TrimPrefix(body, byteOrderMark), nil
 	}
-	var own string
-	if m := declaration.FindSubmatch(body[:min(len(body), declarationReach)]); m != nil {
-		own = string(m[1])
-	}
-	label := cmp.Or(t.Charset, own)
-	if label == "utf-8" && own != "" {
-		label = own // the server's default, which the bytes have just contradicted
+	label := t.Charset
+	if m := declaration.FindSubmatch(body[:min(len(body), declarationReach)]); m != nil && label == "" {
+		label = string(m[1])
 	}
 	encoding, _, _ := charset.DetermineEncoding(body, "text/plain; charset="+label)
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body)

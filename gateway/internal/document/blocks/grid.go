@@ -70,7 +70,7 @@ func (w *Writer) stack(rows [][]string) {
 	}
 	for _, run := range runs {
 		titles := 0
-		for titles < len(run) && isTitle(run[titles], width) {
+		for titles < len(run) && isTitle(run[titles:], width) {
 			titles++
 		}
 		loose = append(loose, run[:titles]...)
@@ -119,14 +119,23 @@ func firstFilled(row []string) int {
 	return slices.IndexFunc(row, func(cell string) bool { return cell != "" })
 }
 
-// isTitle reports whether a row is too bare to be a header where others have
-// width cells: a title, a comment, or a label with its value.
-func isTitle(row []string, width int) bool {
+// isTitle reports whether the first of some rows is too bare to be a header
+// where others have width cells: a title, a comment, or a label with its value.
+func isTitle(rows [][]string, width int) bool {
+	row := rows[0]
 	first := firstFilled(row)
-	if filled(row) == 1 {
+	switch count := filled(row); {
+	case count == 1:
 		return width > 2 || width == 2 && first == 0
+	case count < width && strings.HasPrefix(row[first], "# "):
+		return true
+	case len(row)-first != 2 || width <= 2:
+		return false
+	case len(rows) == 1 || strings.HasSuffix(row[first], ":"):
+		return true
 	}
-	return len(row)-first == 2 && width > 2 && strings.HasSuffix(row[first], ":")
+	// A title with a comma in it, above the real header.
+	return filled(rows[1]) > 2 && !slices.ContainsFunc(rows[1], isNumeric)
 }
 
 // continues reports whether a row after a gap belongs to the table above it,

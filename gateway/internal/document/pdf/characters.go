@@ -31,8 +31,8 @@ func (r *pageReader) appendRare(c rune, index, count int) (taken int) {
 	switch {
 	case c >= 'ﬀ' && c <= 'ﬆ', c >= '⼀' && c <= '⿕': // ligatures; radicals that stand for ideographs
 		r.text = append(r.text, norm.NFKC.String(string(c))...)
-	case c < ' ' && r.style.bitmap:
-		r.text = append(r.text, texLigatures[c]...)
+	case unicode.IsControl(c) && r.style.bitmap:
+		r.text = append(r.text, texSlots[c]...)
 	case c == '\uf0b7' || c == '\uf0a7': // Word's bullets in the Symbol and Wingdings fonts
 		r.text = append(r.text, "•"...)
 	case unicode.IsGraphic(c) && c != utf8.RuneError, c == softHyphen, c == '\u200c', c == '\u200d':
@@ -48,8 +48,8 @@ var combining = map[rune]rune{
 	'˘': '\u0306', '˚': '\u030a', '˝': '\u030b', '¸': '\u0327', '¯': '\u0304',
 }
 
-// texLigatures are the slots of TeX's bitmap fonts, which name no characters.
-var texLigatures = [' ']string{
+// texSlots holds what TeX's bitmap fonts, which name no characters, put in the place of control codes.
+var texSlots = [0xa0]string{
 	0x0b: "ff", 0x0c: "fi", 0x0e: "ffi", 0x0f: "ffl", 0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—",
-	0x1b: "ff", 0x1c: "fi", 0x1d: "fl", 0x1e: "ffi", 0x1f: "ffl",
+	0x1b: "ff", 0x1c: "fi", 0x1d: "fl", 0x1e: "ffi", 0x1f: "ffl", 0x88: "•",
 }

@@ -113,6 +113,9 @@ func largestLine(lines []line, body metrics) (title string) {
 			title, size = l.text, l.size
 		}
 	}
+	if sectionNumber.MatchString(title) {
+		return ""
+	}
 	return title
 }
 

@@ -11,13 +11,13 @@ var (
 	commaThousands = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2},\d{3}\s?[%€]?$`)
 	pointThousands = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}(\.\d{3})+\s?[%€]?$`)
 	pointNumber    = regexp.MustCompile(`^[-+−]?[\d,]*\.\d+$`)
-	numberList     = regexp.MustCompile(`^\d+,\d*,[\d,]*$`)
+	numberList     = regexp.MustCompile(`^\d+(,\d*,[\d,]*|\.\d+\.[\d.]+)$`)
 	toPoint        = strings.NewReplacer(",", ".", ".", "", " ", "", "\u00a0", "", "\u202f", "")
 )
 
 // pointDecimals rewrites decimal commas as points, and reports whether it did.
 // It needs a number that can be read no other way, and leaves alone a file that
-// has decimal points too and a column that holds lists such as "1,2,3".
+// has decimal points too and a column that holds the likes of "1,2,3" or "10.0.0.1".
 func pointDecimals(rows [][]string) bool {
 	commas, sure, lists := map[int]bool{}, map[int]bool{}, map[int]bool{}
 	for _, row := range rows {
@@ -27,9 +27,10 @@ func pointDecimals(rows [][]string) bool {
 			case commaNumber.MatchString(cell):
 				commas[column] = true
 				sure[column] = sure[column] || !commaThousands.MatchString(cell)
-			case numberList.MatchString(cell):
+			case numberList.MatchString(cell) && !pointThousands.MatchString(cell):
 				lists[column] = true
-			case pointNumber.MatchString(cell) && !pointThousands.MatchString(cell):
+			case pointThousands.MatchString(cell):
+			case pointNumber.MatchString(cell):
 				return false
 			}
 		}

@@ -25,7 +25,7 @@ func readableJSON(text []byte) []byte {
 			return run
 		}
 		for _, r := range letters {
-			if !unicode.IsGraphic(r) || r == '"' || r == '\\' || r == unicode.ReplacementChar {
+			if !unicode.IsGraphic(r) && r != '\u200d' || r == '"' || r == '\\' || r == unicode.ReplacementChar {
 				return run
 			}
 		}

@@ -1,0 +1,16 @@
+#!/bin/sh
+# Makes the fixtures in the folder above, with LibreOffice and pdfLaTeX.
+set -eu
+cd "$(dirname "$0")"
+convert() { soffice --headless --convert-to "$1" --outdir .. "$2"; }
+convert 'pdf:writer_pdf_Export:{"EncryptFile":{"type":"boolean","value":"true"},"DocumentOpenPassword":{"type":"string","value":"tide"}}' report.fodt
+mv ../report.pdf ../locked.pdf
+convert docx report.fodt
+convert odt report.fodt
+convert xlsx book.fods
+convert ods book.fods
+convert pptx talk.fodp
+convert odp talk.fodp
+pdflatex -interaction=batchmode paper.tex
+mv paper.pdf ..
+rm paper.aux paper.log
