@@ -114,7 +114,3 @@ func TestPrecompiledCacheServesAnyUserUnchanged(t *testing.T) {
 		t.Errorf("the cache held %v and holds %v", before, after)
 	}
 }
-
-func TestUnusableCacheOnlyCostsTime(t *testing.T) {
-	wantWorking(t, newConverter(t, func(c *Config) { c.PDFCache = filepath.Join("testdata", "paper.pdf") }))
-}

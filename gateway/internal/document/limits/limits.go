@@ -11,7 +11,7 @@ type Limits struct {
 	Pages    int          `env:"PORTHOLE_DOCUMENT_MAX_PAGES" default:"5000" min:"1" help:"Most pages in a PDF."`
 	Cells    int          `env:"PORTHOLE_DOCUMENT_MAX_CELLS" default:"2000000" min:"1" help:"Most table cells in a CSV, spreadsheet or Office file."`
 	Unpacked config.Bytes `env:"PORTHOLE_DOCUMENT_MAX_UNPACKED" default:"200MB" min:"1KB" help:"Most that an Office or EPUB file may unpack to."`
-	Memory   config.Bytes `env:"PORTHOLE_DOCUMENT_MEMORY" default:"768MB" min:"128MB" max:"4GB" help:"Memory cap of each process that converts PDF, Office and EPUB files."`
+	Memory   config.Bytes `env:"PORTHOLE_DOCUMENT_MEMORY" default:"768MB" min:"400MB" max:"4GB" help:"Memory cap of each process that converts PDF, Office and EPUB files."`
 }
 
 // Exceeded is the refusal for a file past a limit; what completes "The file".

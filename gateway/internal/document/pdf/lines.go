@@ -40,7 +40,11 @@ func buildLines(text []byte, words []word, height func(turn int8) float32) (line
 		main, n := words[0], 1
 		for ; n < len(words); n++ {
 			w := words[n]
-			if w.turn != main.turn || abs(w.depth-main.depth) > 0.55*min(max(w.size, main.size), 1.6*min(w.size, main.size)) {
+			leeway := 0.55 * min(max(w.size, main.size), 1.6*min(w.size, main.size)) // for raised and lowered text
+			if w.right < words[n-1].left-2*w.size {
+				leeway /= 3 // a step back is more likely to another column
+			}
+			if w.turn != main.turn || abs(w.depth-main.depth) > leeway {
 				break
 			}
 			// The line takes after its longest word, or its first large one.

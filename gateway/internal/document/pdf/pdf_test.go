@@ -21,13 +21,16 @@ var (
 	draw     = testkit.PDFText
 )
 
+// unusableCache is a file, which must cost no more than compiling.
+const unusableCache = "pdf_test.go"
+
 const scan = "q 612 0 0 792 0 0 cm /Picture Do Q\n"
 
 func plain(x, y float64, lines ...string) string { return draw("Plain", 10, x, y, lines...) }
 
 func mustConvert(t *testing.T, body []byte, want string) *content.Document {
 	t.Helper()
-	doc, err := engine.Convert(body, defaults, "")
+	doc, err := engine.Convert(body, defaults, unusableCache)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,15 +115,15 @@ func TestJapaneseLinesJoinWithoutSpaces(t *testing.T) {
 	line := strings.Repeat("6f6e304c6e80306130663044304f", 3)
 	font := "<</Type/Font/Subtype/Type0/BaseFont/HeiseiMin-W3/Encoding/UniJIS-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0" +
 		"/BaseFont/HeiseiMin-W3/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>>>]>>"
-	body := testkit.PDF([]string{"BT /Plain 10 Tf 12 TL 72 500 Td <" + line + "> Tj T* <" + line + "> Tj ET"}, "", font)
+	body := testkit.PDF([]string{"BT /Plain 10 Tf 12 TL 72 500 Td <" + line + "> Tj T* <5f1530443066> Tj ET"}, "", font)
 	body = []byte(strings.Replace(string(body), "/Plain 4 0 R", "/Plain 3 0 R", 1))
-	mustConvert(t, body, "[Page 1]\n\n"+strings.Repeat("潮が満ちていく", 6))
+	mustConvert(t, body, "[Page 1]\n\n"+strings.Repeat("潮が満ちていく", 3)+"引いて")
 }
 
 func TestScans(t *testing.T) {
 	stamped := scan + plain(72, 770, "Scanned at the harbour office")
 	for _, pages := range [][]string{{scan}, {stamped, stamped, stamped}} {
-		if _, err := engine.Convert(testkit.PDF(pages, ""), defaults, ""); !fault.Is(err, fault.NoText) || !strings.Contains(err.Error(), "no text layer") {
+		if _, err := engine.Convert(testkit.PDF(pages, ""), defaults, unusableCache); !fault.Is(err, fault.NoText) || !strings.Contains(err.Error(), "no text layer") {
 			t.Errorf("got %v", err)
 		}
 	}

@@ -82,19 +82,23 @@ func findSeparator(text []byte) (best rune, rows []byte) {
 	if m := excelHint.FindSubmatch(text[:min(len(text), 1024)]); m != nil {
 		return rune(m[1][0]), text[len(m[0]):]
 	}
-	const sampleSize = 64 << 10
+	const sampleSize, sampleRows = 256 << 10, 200
 	best = ','
 	bestRows, bestCells := 0, 0
 	for _, separator := range "\t;|," {
 		r := newReader(text[:min(len(text), sampleSize)], separator)
-		counts := map[int]int{}
-		for row, err := r.Read(); err == nil; row, err = r.Read() {
+		counts, total := map[int]int{}, 0
+		for row, err := r.Read(); err == nil && total < sampleRows; row, err = r.Read() {
+			total++
 			// Quotes that are left over show that the row was split wrongly.
 			if len(row) > 1 && !slices.ContainsFunc(row, misquoted.MatchString) {
 				counts[len(row)]++
 			}
 		}
 		for cells, rows := range counts {
+			if rows == 1 && total > 2 {
+				continue // a sign in one cell of a single column
+			}
 			if rows > bestRows || rows == bestRows && cells > bestCells && (best != '\t' || separator == best) {
 				best, bestRows, bestCells = separator, rows, cells
 			}

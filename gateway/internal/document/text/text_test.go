@@ -12,9 +12,11 @@ import (
 var jsonType = media.Type{Name: media.JSON}
 
 func TestJSON(t *testing.T) {
+	long := strings.Repeat("x", 60)
 	deep := strings.Repeat("[", 5000) + strings.Repeat("]", 5000)
 	for text, want := range map[string]string{
-		`{"z":"caf\u00e9 \ud83c\udf0a","a":[1,12345678901234567890]}`: "{\n \"z\": \"café 🌊\",\n \"a\": [1, 12345678901234567890]\n}",
+		`{"z":"caf\u00e9 \ud83c\udf0a","a":[1,12345678901234567890]}`: `{"z": "café 🌊", "a": [1, 12345678901234567890]}`,
+		`["` + long + `","` + long + `"]`:                             "[\n \"" + long + "\",\n \"" + long + "\"\n]",
 		`["\\u00e9","\u0022","\u202e"]`:                               `["\\u00e9", "\u0022", "\u202e"]`,
 		"{\"a\":1}\n{\"a\":2}\n":                                      "{\"a\":1}\n{\"a\":2}",
 		deep:                                                          deep,
