@@ -84,5 +84,11 @@ func Blocks(source []byte, address *url.URL) (*choose.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	return choose.Split(p.doc.Body, p.hints(p.metadata().Title)), nil
+	hints := p.hints(p.metadata().Title)
+	if p.doc.Body.Size < minCarried {
+		if p, err = open([]byte(p.noscript()), p.opt); err != nil {
+			return nil, err
+		}
+	}
+	return choose.Split(p.doc.Body, hints), nil
 }

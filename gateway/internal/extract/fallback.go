@@ -21,13 +21,7 @@ const (
 // clients that run no scripts, if that is much longer. No reader sees that
 // text, so it is never added to a page that has content of its own.
 func (p *page) carried(res *Result, shown int) error {
-	var noscript strings.Builder
-	for _, n := range p.doc.Meta {
-		if n.Tag == atom.Noscript && len(n.Source()) >= minCarried {
-			noscript.WriteString("<div>" + n.Source() + "</div>")
-		}
-	}
-	for _, source := range []struct{ name, markup string }{{"noscript", noscript.String()}, {"json-ld", p.head.data.body()}} {
+	for _, source := range []struct{ name, markup string }{{"noscript", p.noscript()}, {"json-ld", p.head.data.body()}} {
 		doc, err := dom.Parse([]byte(source.markup))
 		if err != nil {
 			return tooLarge(err)
@@ -49,4 +43,15 @@ func (p *page) carried(res *Result, shown int) error {
 func pleadsForScripts(body *dom.Node) bool {
 	text := strings.ToLower(body.Line(maxWall))
 	return body.Size < 3*minCarried && strings.Contains(text, "javascript") && dom.ContainsAny(text, "enable", "disabled", "browser", "aktivier", "activ")
+}
+
+// noscript returns the markup of the page's larger <noscript> elements.
+func (p *page) noscript() string {
+	var markup strings.Builder
+	for _, n := range p.doc.Meta {
+		if n.Tag == atom.Noscript && len(n.Source()) >= minCarried {
+			markup.WriteString("<div>" + n.Source() + "</div>")
+		}
+	}
+	return markup.String()
 }

@@ -11,6 +11,8 @@ import (
 type linkedData struct {
 	types                         []string
 	headline, author, date, brand string
+	// description is that of the product or service that the page is about.
+	description string
 	// things are the objects that may carry the page's text.
 	things []gjson.Result
 	// names are those of the objects that others refer to by @id.
@@ -40,7 +42,7 @@ func (d *linkedData) read(value gjson.Result, depth int) {
 	}
 	d.things = append(d.things, value)
 	var kind, id, name string
-	var author, headline, date, publisher gjson.Result
+	var author, headline, date, publisher, description gjson.Result
 	value.ForEach(func(key, field gjson.Result) bool {
 		switch key.Str {
 		case "@graph", "mainEntity":
@@ -53,6 +55,8 @@ func (d *linkedData) read(value gjson.Result, depth int) {
 			name = field.Str
 		case "headline":
 			headline = field
+		case "description":
+			description = field
 		case "author":
 			author = field
 		case "datePublished":
@@ -71,6 +75,9 @@ func (d *linkedData) read(value gjson.Result, depth int) {
 	}
 	if kind == "Review" || kind == "Comment" || kind == "VideoObject" || kind == "ImageObject" {
 		return
+	}
+	if kind == "Product" || kind == "ProductGroup" || kind == "Service" {
+		fill(&d.description, description.Str)
 	}
 	if kind == "WebSite" {
 		fill(&d.brand, name)

@@ -99,7 +99,7 @@ func linkText(a *dom.Node) string {
 	if img := a.FindTag(atom.Img); img != nil {
 		fill(&text, img.Attr("alt"))
 	}
-	for _, key := range []string{"aria-label", "title", "alt"} {
+	for _, key := range []string{"aria-label", "title", "alt", "name"} {
 		fill(&text, a.Attr(key))
 	}
 	return field(text, maxLinkText)

@@ -100,10 +100,15 @@ func (p *page) writeBody(res *Result) error {
 		}
 	}
 	res.Markdown, res.Anchors = p.write(p.doc.Body)
-	if size > maxThin || res.Wall != "" || p.opt.Rendered && size > 0 {
+	if size > maxThin || res.Wall != "" || p.opt.Rendered && size > 0 || !res.Scripted && p.doc.Body.Prose() > 0 {
 		return nil
 	}
-	return p.carried(res, size)
+	err := p.carried(res, size)
+	if res.Markdown == "" && !res.Scripted && res.Refresh == "" { // all that a frameset has to show is where its frames are
+		_, frames := p.links(slices.DeleteFunc(referencesIn([]*dom.Node{p.doc.Body}), func(r reference) bool { return !r.node.Has("src") }))
+		res.Markdown = linkList(frames)
+	}
+	return err
 }
 
 func (p *page) chooseMain(body *dom.Node, title string) choose.Outcome {
@@ -121,7 +126,7 @@ func (p *page) chooseMain(body *dom.Node, title string) choose.Outcome {
 }
 
 func (p *page) hints(title string) choose.Hints {
-	hints := choose.Hints{Title: title, Description: field(p.head.summary, maxDescription), Types: p.head.data.types}
+	hints := choose.Hints{Title: title, Description: field(p.head.summary, maxDescription) + " " + field(p.head.data.description, 3*maxDescription), Types: p.head.data.types}
 	if p.opt.URL != nil {
 		hints.Path = p.opt.URL.Path
 	}

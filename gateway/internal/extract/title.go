@@ -14,7 +14,7 @@ var titleSeparators = []string{" | ", " – ", " — ", " - ", " · ", " • ", 
 func (h *head) chooseTitle(headlines []*dom.Node, site string) (title, rest string) {
 	declared := []string{field(h.socialTitle, maxTitle), field(h.data.headline, maxTitle), field(h.title, maxTitle)}
 	for _, n := range headlines {
-		text := strings.TrimRight(n.Line(maxTitle), " ¶#\u200b")
+		text := n.Title(maxTitle)
 		if len(text) <= len(title) || sameWords(text, site) {
 			continue
 		}
@@ -32,7 +32,7 @@ func (h *head) chooseTitle(headlines []*dom.Node, site string) (title, rest stri
 	}
 	fill(&title, h.title)
 	if title == "" && headlines != nil {
-		title = headlines[0].Line(maxTitle)
+		title = headlines[0].Title(maxTitle)
 	}
 	if after, ok := strings.CutPrefix(declared[2], title); ok {
 		for _, separator := range titleSeparators {

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -20,11 +21,11 @@ const (
 
 // refresh returns the target of a meta refresh on a page with no text of its own.
 func (p *page) refresh() string {
-	_, target, found := strings.Cut(strings.Replace(p.head.refresh, ",", ";", 1), ";")
+	delay, target, found := strings.Cut(strings.Replace(p.head.refresh, ",", ";", 1), ";")
 	if !found {
 		return ""
 	}
-	if delay := strings.TrimSpace(p.head.refresh); !p.onlyPointsOn(strings.HasPrefix(delay, "0")) {
+	if delay, _ := strconv.ParseFloat(strings.TrimSpace(delay), 64); !p.onlyPointsOn(delay) {
 		return ""
 	}
 	target = strings.TrimSpace(p.head.refresh[len(p.head.refresh)-len(target):])
@@ -39,12 +40,12 @@ func (p *page) refresh() string {
 }
 
 // onlyPointsOn reports whether the page has no text but a word on where it has gone.
-func (p *page) onlyPointsOn(atOnce bool) bool {
+func (p *page) onlyPointsOn(delay float64) bool {
 	body := p.doc.Body
 	if body.Size > maxNotice {
 		return false
 	}
-	return body.Size < 40 || atOnce && body.Holds&dom.Link != 0 || dom.ContainsAny(strings.ToLower(body.Line(maxNotice)),
+	return body.Size == 0 || delay <= 5 && (body.Size < 40 || body.Holds&dom.Link != 0 && body.Prose() == 0) || dom.ContainsAny(strings.ToLower(body.Line(maxNotice)),
 		"redirect", "moved", "click here", "forward", "please wait", "weiterge", "weiterleit", "redirig", "redirec", "перенаправ", "跳转", "移動", "移転")
 }
 
@@ -55,7 +56,7 @@ func (p *page) scripted() bool {
 	switch {
 	case !scripts:
 		return false
-	case body.Size == 0 || p.removed.Cloaked && body.FindTag(atom.H1) == nil:
+	case body.Size == 0:
 		return true
 	case body.Size > maxShell:
 		return program && body.Find(isEmptyMount) != nil
@@ -70,7 +71,7 @@ func (p *page) scripted() bool {
 
 // scripts reports whether the page runs any script but analytics, and whether
 // any is large or outside the page, as an application is.
-func (p *page) scripts() (any, program bool) {
+func (p *page) scripts() (some, program bool) {
 	for _, n := range p.doc.Meta {
 		if !isProgram(n) {
 			continue
@@ -80,9 +81,9 @@ func (p *page) scripts() (any, program bool) {
 			source, program = src, program || !isAnalytics(src)
 		}
 		program = program || len(source) > minProgram
-		any = any || program || !isAnalytics(source)
+		some = some || program || !isAnalytics(source)
 	}
-	return any, program
+	return some, program
 }
 
 func isProgram(n *dom.Node) bool {

@@ -55,10 +55,7 @@ func (p *page) challenge(headline, text string) string {
 	if body.Size > maxWall || body.Holds&dom.Code != 0 && body.Size > maxNotice {
 		return ""
 	}
-	// Markup is searched with its quotes, which a page that quotes it has escaped.
-	machinery := dom.ContainsAny(p.doc.Source, "_cf_chl_opt", `id="challenge-form"`, `id="cf-error-details"`, `id="challenge-running"`, "cf-browser-verification",
-		"/_Incapsula_Resource?CWUDNSAI", "/_Incapsula_Resource?SWUDNSAI", "captcha-delivery.com/", `id="px-captcha"`, "AwsWafIntegration.", `id="anubis_challenge"`, `id="sec-if-cpt-container"`, "/.well-known/sgcaptcha", "sucuri_cloudproxy_js", "/ddos-guard/js-challenge")
-	widget := dom.ContainsAny(p.doc.Source, `"g-recaptcha`, `"h-captcha`, `"cf-turnstile`, "captcha-delivery.com/", `id="px-captcha"`, "validateCaptcha", `name="captcha`, `id="captcha`)
+	machinery, widget := p.wallParts()
 	announced := isOneOf(headline, "just a moment", "attention required", "access denied", "access to this page has been denied", "pardon our interruption",
 		"security check", "security verification", "human verification", "bot verification", "robot check", "robot or human", "are you a robot", "are you human",
 		"are you a human", "verify you are human", "one more step", "checking your browser", "ddos-guard", "captcha", "client challenge", "request rejected",
@@ -71,7 +68,7 @@ func (p *page) challenge(headline, text string) string {
 		strings.Contains(text, "don't have permission to access") && strings.Contains(text, "reference #")
 	bare := body.Size <= maxNotice && p.isUnsigned()
 	switch {
-	case machinery && (announced || addressed || bare), announced && (addressed || widget), addressed && (bare || widget && p.prose() <= 2*maxAside && !hasMessageField(body)):
+	case machinery && (announced || addressed || bare), announced && (addressed || widget) && p.isUnsigned(), addressed && (bare || widget && body.Prose() <= 2*maxAside && !hasMessageField(body)):
 	case widget && body.Size < 60 && body.Holds&dom.Field == 0, announced && bare && !isOneOf(headline, "access denied", "captcha", "security check"):
 	default:
 		return ""
@@ -80,6 +77,31 @@ func (p *page) challenge(headline, text string) string {
 		return captcha
 	}
 	return botCheck
+}
+
+// wallParts looks for the scripts and elements of the common bot walls, and for a CAPTCHA.
+func (p *page) wallParts() (machinery, widget bool) {
+	inspect := func(code string) {
+		machinery = machinery || dom.ContainsAny(code, "_cf_chl_opt", "challenge-form", "cf-error-details", "challenge-running", "cf-browser-verification",
+			"_Incapsula_Resource?CWUDNSAI", "_Incapsula_Resource?SWUDNSAI", "captcha-delivery.com/", "px-captcha", "AwsWafIntegration.", "anubis_challenge",
+			"sec-if-cpt-container", "/.well-known/sgcaptcha", "sucuri_cloudproxy_js", "/ddos-guard/js-challenge")
+		widget = widget || strings.Contains(code, "captcha-delivery.com/")
+	}
+	for _, n := range p.doc.Meta {
+		if n.Tag == atom.Script {
+			inspect(n.Attr("id") + n.Attr("src"))
+			inspect(n.Source())
+		}
+	}
+	for n := range p.doc.Body.All() {
+		if !n.IsText() {
+			names := n.Class + " " + n.Attr("id") + " " + n.Attr("src") + " " + n.Attr("action")
+			inspect(names)
+			widget = widget || (n.Size < 2*maxByline || n.Tag == atom.Form) && n.Is&dom.Heading == 0 && n.Tag != atom.A &&
+				dom.ContainsAny(strings.ToLower(names+n.Attr("name")), "captcha", "cf-turnstile") && !n.HasClass("grecaptcha-badge")
+		}
+	}
+	return machinery, widget
 }
 
 // isUnsigned reports whether the page lacks the marks of an article.
@@ -123,11 +145,12 @@ func (p *page) asksConsent(headline, text string) bool {
 		"value your privacy", "your privacy choices", "privacy gate", "respect your privacy", "care about your privacy") && p.isUnsigned() {
 		return true
 	}
-	// Otherwise every paragraph must be about consent.
+	// Otherwise all that the page says must be about consent.
 	other := body.Find(func(n *dom.Node) bool {
-		return n.IsText() && n.Size > 60 && !dom.ContainsAny(strings.ToLower(n.Parent.Line(maxWall)), "cookie", "consent", "privacy", "partner", "personal", "tracking", "daten", "données", "advertis", "werbung")
+		return n.IsText() && n.Size > 20 && n.Parent.Is&dom.Block != 0 && !dom.ContainsAny(strings.ToLower(n.Parent.Line(maxWall)),
+			"cookie", "consent", "privacy", "partner", "personal", "tracking", "daten", "données", "advertis", "werbung")
 	})
-	return other == nil && p.isUnsigned() && (body.Size < maxNotice || dom.ContainsAny(headline, "consent", "cookie", "privacy", "zustimm", "datenschutz"))
+	return other == nil && p.isUnsigned() && (body.Size < maxWall || dom.ContainsAny(headline, "consent", "cookie", "privacy", "zustimm", "datenschutz"))
 }
 
 func (p *page) asksLogin(headline, text string) bool {
@@ -139,7 +162,7 @@ func (p *page) asksLogin(headline, text string) bool {
 	announced := dom.ContainsAny(headline, "log in", "login", "log on", "sign in", "sign-in", "signin", "anmeld", "connexion", "iniciar sesión", "accedi", "войти", "вход", "登录", "ログイン", "로그인")
 	demanded := dom.ContainsAny(text, "log in to continue", "sign in to continue", "login to continue", "must be logged in to view", "log in to view", "sign in to view", "log in to see",
 		"must log in", "must sign in", "need to sign in", "need to log in", "login required", "is password protected", "is password-protected")
-	switch prose := p.prose(); {
+	switch prose := body.Prose(); {
 	case password:
 		return (announced || demanded) && prose <= 2*maxAside || prose == 0 && body.Size <= maxNotice && body.FindTag(atom.P) == nil
 	case body.Holds&dom.Field != 0 && announced:
@@ -147,14 +170,4 @@ func (p *page) asksLogin(headline, text string) bool {
 	default:
 		return announced && demanded && prose <= maxAside
 	}
-}
-
-// prose measures the page's running text outside its forms and footers.
-func (p *page) prose() (size int32) {
-	for n := range p.doc.Body.All() {
-		if n.IsText() && n.Size > 60 && n.Closest(func(a *dom.Node) bool { return a.Tag == atom.Form || a.Tag == atom.Footer }) == nil {
-			size += n.Size
-		}
-	}
-	return size
 }

@@ -88,7 +88,8 @@ const epochs = 3
 
 func fitLexicon(lexicon *choose.Lexicon, examples []*example, random *rand.Rand) {
 	size := len(lexicon.Hashes)
-	text, near, far := newHead(size, knob("RT", 0.4), 1e-4), newHead(size, knob("RN", 0.3), 1e-3), newHead(size, knob("RF", 0.15), 1e-2)
+	text, near, far := newHead(size, knob("RT", 0.4), knob("IT", 1e-4)), newHead(size, knob("RN", 0.3), knob("IN", 1e-3)), newHead(size, knob("RF", 0.15), knob("IF", 1e-2))
+	heading := newHead(size, knob("RH", 0.2), 1e-2)
 	var kinds [choose.Kinds]*head
 	for k := range kinds {
 		kinds[k] = newHead(size, knob("RK", 0.25), 1e-3)
@@ -96,6 +97,7 @@ func fitLexicon(lexicon *choose.Lexicon, examples []*example, random *rand.Rand)
 	for range epochs {
 		for _, i := range random.Perm(len(examples)) {
 			examples[i].teachBlocks(text, near, far)
+			examples[i].teachHeadings(heading)
 			examples[i].teachKind(kinds, size)
 		}
 	}
@@ -105,7 +107,7 @@ func fitLexicon(lexicon *choose.Lexicon, examples []*example, random *rand.Rand)
 		w := &lexicon.Weights[i]
 		// A token is a word or a mark, never both.
 		w[choose.Near] = store((text.weights[i] + near.weights[i]) * choose.BlockUnit)
-		w[choose.Far] = store(far.weights[i] * choose.BlockUnit)
+		w[choose.Far] = store((heading.weights[i] + far.weights[i]) * choose.BlockUnit)
 		for k, h := range kinds {
 			w[choose.FirstKind+k] = store(h.weights[i] * choose.KindUnit)
 		}
@@ -132,6 +134,22 @@ func (e *example) teachBlocks(text, near, far *head) {
 	text.learn(e.words, textSlopes, textDamps)
 	near.learn(e.marks, nearSlopes, damps)
 	far.learn(e.marks, farSlopes, damps)
+}
+
+// teachHeadings learns what a heading's words say of the blocks under it.
+func (e *example) teachHeadings(h *head) {
+	says, damps := h.says(e.words, len(e.Blocks))
+	slopes := make([]float32, len(e.Blocks))
+	for i, weight := range e.weight {
+		var sum float32
+		for above := e.Blocks[i].Heading; above >= 0; above = e.Blocks[above].Heading {
+			sum += says[above]
+		}
+		for above := e.Blocks[i].Heading; above >= 0; above = e.Blocks[above].Heading {
+			slopes[above] += weight * (choose.Logistic(sum) - e.label[i])
+		}
+	}
+	h.learn(e.words, slopes, damps)
 }
 
 func (e *example) teachKind(kinds [choose.Kinds]*head, size int) {

@@ -40,8 +40,10 @@ func run(dir, out, folds string, seed uint64) error {
 		if err := os.MkdirAll(folds, 0o755); err != nil {
 			return err
 		}
-		_, others := partition(examples, func(e *example) bool { return e.fold == fold })
-		if err := save(corpus.ModelFile(folds, fold), train(others, seed)); err != nil {
+		held, others := partition(examples, func(e *example) bool { return e.fold == fold })
+		model := train(others, seed)
+		probe(model, held)
+		if err := save(corpus.ModelFile(folds, fold), model); err != nil {
 			return err
 		}
 	}

@@ -38,5 +38,3 @@ func (p *Page) decide(chance []float32) []bool {
 	}
 	return keep
 }
-
-func (p *Page) mend(keep []bool, chance []float32) {}

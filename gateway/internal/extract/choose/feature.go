@@ -3,7 +3,7 @@ package choose
 // The columns of Page.Features: those that Describe fills, then those of Relate.
 const (
 	ownColumns     = 32
-	placeColumns   = 17 + zones
+	placeColumns   = 20 + zones
 	besideColumns  = 4 * 4
 	boxColumns     = 15
 	lineageColumns = len(lineage{}) * (boxColumns + 1)
@@ -73,10 +73,19 @@ func (p *Page) describePlace(i int, o *opinion, r *row) {
 	r.put(logOdds(o.path[b.Box]/2), logOdds(2*o.worst[b.Box]), logOdds(2*o.best[b.Box]), uint8(min(top, box.depth)),
 		magnitude(box.depth-p.Boxes[b.junction].depth), magnitude(box.depth-after.depth),
 		signed(int32(i-p.headline)), share(meeting.prose, page.prose), share(meeting.Length, page.Length), magnitude(box.depth-meeting.depth))
-	if h := b.heading; h >= 0 {
-		r.put(logOdds(o.text[h]), uint8(p.Blocks[h].role), magnitude(int32(i)-h), share(p.Blocks[h].titled, p.Blocks[h].Length))
+	h := b.Heading
+	if b.role >= roleH6 {
+		h = int32(i)
+	}
+	if h >= 0 {
+		var sum, worst float32
+		for above := h; above >= 0; above = p.Blocks[above].Heading {
+			sum, worst = sum+o.heading[above], min(worst, o.heading[above])
+		}
+		r.put(logOdds(o.text[h]), logOdds(2*o.heading[h]), logOdds(sum), logOdds(2*worst),
+			uint8(p.Blocks[h].role), magnitude(int32(i)-h), share(p.Blocks[h].titled, p.Blocks[h].Length))
 	} else {
-		r.put(0, 0, 0, 0)
+		r.put(0, 0, 0, 0, 0, 0, 0)
 	}
 	for z := range zones {
 		r.put(uint8(box.zone >> z & 1))

@@ -20,7 +20,7 @@ const (
 )
 
 // The weights of a token: its say on the block or box that has it, on all that
-// is inside that box, and on the kind of page.
+// is inside that box or under that heading, and on the kind of page.
 const (
 	Near = iota
 	Far
@@ -73,7 +73,7 @@ func Damp(n float32) float32 { return 1 / float32(math.Sqrt(float64(n+1))) }
 
 // opinion is the lexicon's log-odds that text is main content.
 type opinion struct {
-	text            []float32 // for each block
+	text, heading   []float32 // for each block: its words' say on it, and on what they head
 	near, far, path []float32 // for each box: its own say, and the sum of the far says down to it
 	worst, best     []float32 // for each box: the extremes of the far says down to it
 	boxText         []float32 // for each box: its blocks' say, weighted by their words
@@ -82,14 +82,14 @@ type opinion struct {
 // consult scores the page's tokens and guesses its kind.
 func (l *Lexicon) consult(p *Page) opinion {
 	blocks, boxes := len(p.Blocks), len(p.Boxes)
-	p.floats = sized(p.floats, 2*blocks+7*boxes)
+	p.floats = sized(p.floats, 3*blocks+7*boxes)
 	free := p.floats
 	take := func(n int) []float32 {
 		s := free[:n]
 		free = free[n:]
 		return s
 	}
-	o := opinion{take(blocks), take(boxes), take(boxes), take(boxes), take(boxes), take(boxes), take(boxes)}
+	o := opinion{take(blocks), take(blocks), take(boxes), take(boxes), take(boxes), take(boxes), take(boxes), take(boxes)}
 	spoken, marked := take(blocks), take(boxes)
 	p.bytes = sized(p.bytes, len(l.Hashes))
 	var votes [Kinds]int32
@@ -112,6 +112,7 @@ func (l *Lexicon) consult(p *Page) opinion {
 	for _, t := range p.Words {
 		if w := known(t); w != nil && int(t.Owner) < blocks {
 			o.text[t.Owner] += float32(w[Near])
+			o.heading[t.Owner] += float32(w[Far])
 			spoken[t.Owner]++
 		}
 	}
@@ -124,6 +125,7 @@ func (l *Lexicon) consult(p *Page) opinion {
 	}
 	for i := range p.Blocks {
 		o.text[i] *= Damp(spoken[i]) / BlockUnit
+		o.heading[i] *= Damp(spoken[i]) / BlockUnit
 		o.boxText[p.Blocks[i].Box] += o.text[i] * float32(p.Blocks[i].Length)
 	}
 	p.SumUp(o.boxText)

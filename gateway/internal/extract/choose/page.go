@@ -53,8 +53,8 @@ type Block struct {
 	firstLeaf, lastLeaf int32
 	hash                uint32 // of the words
 	ending              uint8
-	// heading is the nearest heading before the block, or -1.
-	heading int32
+	// Heading is the nearest heading before the block, or -1. For a heading it is the nearest higher one.
+	Heading int32
 	// junction is the smallest box that holds both this block and the last.
 	junction int32
 	// copies counts the page's blocks with the same words; earlier, those before this one.

@@ -27,12 +27,12 @@ func (p *Page) Relate(chance []float32) {
 	for i := range p.Blocks {
 		b, r := &p.Blocks[i], p.row(i, FirstColumns)
 		own, words := chance[i]*float32(b.Length), float32(b.Length)
-		section := b.heading + 1
+		section := b.Heading + 1
 		if b.role >= roleH6 {
 			section = int32(i + 1)
 		}
 		meeting := rel.meeting[b.Box]
-		r.put(near(i), near(i-1), near(i+1), near(i-2), near(i+2), near(int(b.heading)),
+		r.put(near(i), near(i-1), near(i+1), near(i-2), near(i+2), near(int(b.Heading)),
 			fraction(before/rel.total), fraction((rel.total-before-own)/rel.total), magnitude(int32(rel.total))/2,
 			fraction(rel.cohortMass[b.cohort]/float32(p.cohorts[b.cohort].words)), fraction(rel.cohortMass[b.cohort]/rel.total),
 			fraction(rel.sectionMass[section]/rel.sectionWords[section]),

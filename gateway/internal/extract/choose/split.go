@@ -191,10 +191,13 @@ func (s *splitter) endBlock() {
 	if b.letters == 0 {
 		return
 	}
-	b.Box, b.role, b.heading, b.junction = s.box, s.role, s.heading, s.junction
+	b.Box, b.role, b.Heading, b.junction = s.box, s.role, s.heading, s.junction
 	b.Length, b.lastLeaf = max(b.Length, 1), int32(len(s.leaves))
 	switch {
 	case b.role >= roleH6:
+		for b.Heading >= 0 && s.Blocks[b.Heading].role <= b.role {
+			b.Heading = s.Blocks[b.Heading].Heading
+		}
 		b.headings, s.heading = 1, int32(len(s.Blocks))
 	case b.role == roleListing:
 		b.listings, b.prose = 1, b.Length

@@ -29,9 +29,7 @@ func isListing(n *dom.Node) bool {
 	if n.Parent.Is&dom.Block == 0 || n.Parent.Is&dom.Code != 0 || n.Parent.IsCell() || hasText(n.Prev) || hasText(n.Next) {
 		return false
 	}
-	return n.Holds&dom.Block != 0 || n.Find(func(c *dom.Node) bool {
-		return c.Tag == atom.Br || c.IsText() && strings.Contains(strings.TrimSpace(c.Data), "\n")
-	}) != nil
+	return n.HasLines()
 }
 
 func hasText(n *dom.Node) bool {

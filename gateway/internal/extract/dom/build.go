@@ -20,7 +20,7 @@ type parser struct {
 	open       []*Node
 	paragraphs int // open p elements
 	verbatim   int // open elements in which white space counts
-	strays     int // end tags that closed nothing
+	strays     int // tags out of place, each of which costs a search
 	inHead     bool
 	xml        bool // "<x/>" is an empty element, as in an EPUB
 }
@@ -107,9 +107,9 @@ func (p *parser) makeRoom(tag atom.Atom) bool {
 	case atom.Head:
 		return false
 	case atom.Li:
-		p.closeTo(p.find(atom.Li, atom.Li, List|barrier))
+		p.closeItem(atom.Li, atom.Li)
 	case atom.Dd, atom.Dt:
-		p.closeTo(p.find(atom.Dd, atom.Dt, List|barrier))
+		p.closeItem(atom.Dd, atom.Dt)
 	case atom.A:
 		p.closeFormatting(p.find(tag, tag, barrier))
 	case atom.Button:
@@ -124,6 +124,18 @@ func (p *parser) makeRoom(tag atom.Atom) bool {
 		return p.makeRoomInTable(tag)
 	}
 	return true
+}
+
+// closeItem ends the open item that a new one follows.
+func (p *parser) closeItem(a, b atom.Atom) {
+	for at := len(p.open) - 1; at > 0; at-- {
+		if n := p.open[at]; n.Tag == a || n.Tag == b {
+			p.closeTo(at)
+			return
+		} else if n.Is&(Block|barrier) != 0 && n.Tag != atom.Div && n.Tag != atom.P && n.Tag != atom.Address {
+			return
+		}
+	}
 }
 
 func (p *parser) makeRoomInTable(tag atom.Atom) bool {
@@ -170,7 +182,9 @@ func (p *parser) end(t tag) {
 		}
 		p.closeTo(p.find(atom.P, atom.P, barrier))
 	case atom.Li:
-		p.closeTo(p.find(atom.Li, atom.Li, List|barrier))
+		if at := p.find(atom.Li, atom.Li, barrier); at > p.find(atom.Ul, atom.Ol, barrier) {
+			p.closeTo(at)
+		}
 	case atom.Table, atom.Template:
 		p.closeTo(p.find(t.atom, t.atom, 0))
 	case atom.Td, atom.Th, atom.Tr, atom.Tbody, atom.Thead, atom.Tfoot, atom.Caption:

@@ -13,7 +13,7 @@ import (
 const MaxNodes = 1_000_000
 
 // maxDepth is where nesting stops, as in browsers: deeper elements become siblings.
-const maxDepth = 512
+const maxDepth = 256
 
 // ErrTooLarge says that a page is past MaxNodes.
 var ErrTooLarge = errors.New("too many nodes")

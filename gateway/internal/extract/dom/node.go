@@ -151,21 +151,24 @@ func (n *Node) Children() iter.Seq[*Node] {
 	}
 }
 
+// Following returns the next node in the page's order that is under root, or nil.
+func (n *Node) Following(root *Node) *Node {
+	if n.First != nil {
+		return n.First
+	}
+	for ; n != root; n = n.Parent {
+		if n.Next != nil {
+			return n.Next
+		}
+	}
+	return nil
+}
+
 // All yields the node and all under it, in the page's order.
 func (n *Node) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		for c := n; yield(c); {
-			if c.First != nil {
-				c = c.First
-				continue
-			}
-			for c != n && c.Next == nil {
-				c = c.Parent
-			}
-			if c == n {
-				return
-			}
-			c = c.Next
+		for c := n; c != nil && yield(c); {
+			c = c.Following(n)
 		}
 	}
 }
@@ -173,6 +176,16 @@ func (n *Node) All() iter.Seq[*Node] {
 // Find returns the first node of All that matches, or nil.
 func (n *Node) Find(match func(*Node) bool) *Node {
 	for c := range n.All() {
+		if match(c) {
+			return c
+		}
+	}
+	return nil
+}
+
+// FindNear is Find among the first few nodes, for use at every level of a deep tree.
+func (n *Node) FindNear(match func(*Node) bool) *Node {
+	for c, steps := n, 0; c != nil && steps < 32; c, steps = c.Following(n), steps+1 {
 		if match(c) {
 			return c
 		}
@@ -193,13 +206,14 @@ func (n *Node) Closest(match func(*Node) bool) *Node {
 	return n
 }
 
-// PrevElement returns the nearest element among the earlier siblings, or nil.
+// PrevElement returns the element just before the node, with at most a few texts between, or nil.
 func (n *Node) PrevElement() *Node {
-	p := n.Prev
-	for p != nil && p.IsText() {
-		p = p.Prev
+	for p, texts := n.Prev, 0; p != nil && texts < 4; p, texts = p.Prev, texts+1 {
+		if !p.IsText() {
+			return p
+		}
 	}
-	return p
+	return nil
 }
 
 // Source returns what a script, style, title or other raw element contains.
@@ -227,6 +241,15 @@ func (n *Node) Line(limit int) string {
 	}
 	line := strings.Join(strings.Fields(string(text)), " ")
 	return strings.ToValidUTF8(line[:min(len(line), limit)], "")
+}
+
+// Title is Line for a heading, without the sign that links to it.
+func (n *Node) Title(limit int) string {
+	title := strings.TrimRight(n.Line(limit), " ¶🔗\u200b")
+	if last := n.Last; last != nil && last.Tag == atom.A && last.Size == 1 {
+		return strings.TrimRight(strings.TrimSuffix(title, "#"), " ")
+	}
+	return title
 }
 
 // Remove takes the node out of the tree.

@@ -19,15 +19,15 @@ type tag struct {
 // run reads the source to its end.
 func (p *parser) run() error {
 	for p.pos < len(p.src) {
-		if p.doc.nodes > MaxNodes || p.doc.attrs > 2*MaxNodes || p.strays > MaxNodes || len(p.attrs) > maxAttributes {
-			return ErrTooLarge
-		}
 		start := p.pos
 		if p.pos = p.nextMarkup(); p.pos > start {
 			p.text(p.src[start:p.pos])
 		}
 		if p.pos < len(p.src) {
 			p.markup()
+		}
+		if p.doc.nodes+p.strays > MaxNodes || p.doc.attrs > 2*MaxNodes || len(p.attrs) > maxAttributes {
+			return ErrTooLarge
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package dom
 
 import (
 	"iter"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 )
@@ -31,7 +32,10 @@ const (
 // IsDataTable reports whether a measured node is a table of values, as opposed
 // to one that lays out a page. A cell cannot hold a fence or another table.
 func (n *Node) IsDataTable() bool {
-	if n.Is&Table == 0 || n.Holds&(Table|Code) != 0 || n.Attr("role") == "presentation" {
+	if n.Is&Table == 0 || n.Holds&Table != 0 || n.Attr("role") == "presentation" {
+		return false
+	}
+	if n.Holds&Code != 0 && n.Find(func(c *Node) bool { return c.Is&Code != 0 && c.HasLines() }) != nil {
 		return false
 	}
 	var wideRows int
@@ -66,5 +70,17 @@ func (n *Node) IsDataTable() bool {
 	case headed:
 		return wideRows > 0 && largest <= maxHeadedCell
 	}
-	return wideRows > 1 && largest <= maxPlainCell && !headings
+	return wideRows > 1 && largest <= maxPlainCell && !headings && n.Holds&Code == 0
+}
+
+// HasLines reports whether a measured node, if its white space counts, has several lines.
+func (n *Node) HasLines() bool {
+	broken := false
+	return n.Holds&Block != 0 || n.Find(func(c *Node) bool {
+		if c.IsText() && c.Size > 0 && (broken || strings.Contains(strings.TrimSpace(c.Data), "\n")) {
+			return true
+		}
+		broken = broken || c.Tag == atom.Br || c.IsText() && strings.Contains(c.Data, "\n") && (c.Size == 0 || c.Data[0] != '\n')
+		return false
+	}) != nil
 }

@@ -15,6 +15,7 @@ const (
 	List             // ul, ol, dl or menu
 	Picture          // img
 	Link             // a
+	Subject          // main or article
 	Field            // takes input
 	Raw              // its content is not markup; also that content
 	void             // has no content
@@ -29,11 +30,13 @@ const (
 
 func traitsOf(tag atom.Atom) Trait {
 	switch tag {
-	case atom.Div, atom.P, atom.Li, atom.Dd, atom.Dt, atom.Address, atom.Article, atom.Aside, atom.Blockquote,
+	case atom.Div, atom.P, atom.Li, atom.Dd, atom.Dt, atom.Address, atom.Aside, atom.Blockquote,
 		atom.Center, atom.Details, atom.Dialog, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer,
-		atom.Form, atom.Header, atom.Hgroup, atom.Legend, atom.Main, atom.Nav, atom.Search, atom.Section,
+		atom.Form, atom.Header, atom.Hgroup, atom.Legend, atom.Nav, atom.Search, atom.Section,
 		atom.Summary, atom.Tbody, atom.Tfoot, atom.Thead, atom.Tr:
 		return Block
+	case atom.Main, atom.Article:
+		return Block | Subject
 	case atom.A:
 		return Link | formatting
 	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike,
@@ -95,4 +98,21 @@ func (n *Node) Measure() {
 		n.Size += c.Size
 		n.Holds |= c.Is | c.Holds
 	}
+}
+
+// minSentence is the size from which a text is running text rather than a label.
+const minSentence = 60
+
+// Prose measures the running text in a measured node, outside its forms and footers.
+func (n *Node) Prose() (size int32) {
+	if n.Size < minSentence || n.Tag == atom.Form || n.Tag == atom.Footer {
+		return 0
+	}
+	if n.IsText() {
+		return n.Size
+	}
+	for c := range n.Children() {
+		size += c.Prose()
+	}
+	return size
 }

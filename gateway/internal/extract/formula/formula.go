@@ -56,10 +56,15 @@ func sourceFollows(n *dom.Node) bool {
 
 // drawn reads a typeset formula: its TeX annotation if it has one, else its MathML.
 func drawn(n *dom.Node) (tex string, display, ok bool) {
-	math := n.Find(func(c *dom.Node) bool { return !c.IsText() && localName(c) == "math" })
+	isMath := func(c *dom.Node) bool { return !c.IsText() && localName(c) == "math" }
+	var math *dom.Node
+	// KaTeX puts the MathML before the drawing, and MathJax after it.
+	for part, depth := n, 0; math == nil && part != nil && depth < 3; part, depth = part.Last, depth+1 {
+		math = part.FindNear(isMath)
+	}
 	display = n.Attr("display") == "true" || dom.ContainsAny(n.Class, "-display", "_Display")
 	if math == nil {
-		source := n.Find(func(c *dom.Node) bool { return c.Has("data-latex") })
+		source := n.FindNear(func(c *dom.Node) bool { return c.Has("data-latex") })
 		if source == nil {
 			return "", false, false
 		}

@@ -18,11 +18,14 @@ type Base struct {
 	url    *url.URL
 	origin string
 	page   string // the page's own address, without a fragment
+	// budget is how many more bytes of addresses may be made, since a long base
+	// and many short references would make a page a hundred times its size.
+	budget *int
 }
 
 // NewBase takes the page's <base>, or else its address, which may be nil.
 func NewBase(doc *dom.Document, address *url.URL) Base {
-	b := Base{url: address}
+	b := Base{url: address, budget: new(1<<20 + 8*len(doc.Source))}
 	if address != nil {
 		b.page, _, _ = strings.Cut(address.String(), "#")
 	}
@@ -48,6 +51,15 @@ func NewBase(doc *dom.Document, address *url.URL) Base {
 // Resolve returns a new string with the absolute address, or "" for one that
 // leads nowhere, such as javascript: or data:.
 func (b Base) Resolve(reference string) string {
+	if *b.budget < 0 {
+		return ""
+	}
+	address := b.absolute(reference)
+	*b.budget -= len(address)
+	return address
+}
+
+func (b Base) absolute(reference string) string {
 	reference = strings.TrimSpace(reference)
 	if reference == "" || len(reference) > maxAddress {
 		return ""

@@ -14,7 +14,7 @@ const maxBanner = 1500
 // isConsentNotice reports whether a measured element asks to accept cookies.
 // The name alone proves nothing: a recipe or a manual may be about cookies.
 func isConsentNotice(n *dom.Node, id, role string) bool {
-	if n.Size == 0 || n.Is&dom.Block == 0 || n.Is&dom.Heading != 0 || n.Holds&dom.Code != 0 || n.Tag == atom.Body || n.Tag == atom.Main || n.Tag == atom.Article {
+	if n.Size == 0 || n.Is&dom.Block == 0 || n.Is&(dom.Heading|dom.Subject) != 0 || n.Holds&(dom.Code|dom.Subject) != 0 {
 		return false
 	}
 	floats := role == "dialog" || role == "alertdialog" || n.Tag == atom.Dialog
@@ -22,7 +22,7 @@ func isConsentNotice(n *dom.Node, id, role string) bool {
 		return false
 	}
 	floats = floats || n.Named("banner", "notice", "popup", "modal", "dialog", "overlay", "bar", "sdk", "law")
-	if !floats && n.Size > maxBanner || n.FindTag(atom.Main) != nil || n.FindTag(atom.Article) != nil || !floats && n.FindTag(atom.H1) != nil {
+	if !floats && (n.Size > maxBanner || n.FindTag(atom.H1) != nil) {
 		return false
 	}
 	text := strings.ToLower(n.Line(maxBanner))

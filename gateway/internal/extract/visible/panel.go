@@ -3,8 +3,6 @@ package visible
 import (
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
 	"porthole/internal/extract/dom"
 )
 
@@ -33,9 +31,6 @@ func (c *controls) note(key, value string) {
 // opens reports whether a control seen so far opens the collapsed element n.
 func (c *controls) opens(n *dom.Node) bool {
 	if c.targets[n.Attr("id")] || n.Attr("hidden") == "until-found" || c.tabs && n.Attr("role") == "tabpanel" {
-		return true
-	}
-	if n.Parent.Tag == atom.Details {
 		return true
 	}
 	// Otherwise the control is just before it, or just before its wrapper.

@@ -16,18 +16,18 @@ import (
 type Removed struct {
 	// Consent is set if the page showed a cookie notice.
 	Consent bool
-	// Cloaked is set if the page's headline is hidden, presumably until a script runs.
-	Cloaked bool
 }
 
 // maxDepth bounds a tree that shadow roots have deepened.
-const maxDepth = 1024
+const maxDepth = 512
 
 type pruner struct {
 	Removed
 	controls
 	sheet    sheet
 	rendered bool
+	// closed are the collapsed elements that were taken out and may yet be put back.
+	closed []place
 }
 
 // Prune removes from the body all that is not shown, turns formulas into TeX
@@ -39,6 +39,8 @@ func Prune(doc *dom.Document, rendered bool) Removed {
 		p.sheet = readSheets(doc)
 	}
 	p.children(doc.Body, 0)
+	p.reopenPanels()
+	p.raiseCurtain(doc.Body)
 	return p.Removed
 }
 
@@ -59,13 +61,20 @@ func (p *pruner) element(n *dom.Node, depth int) bool {
 	switch {
 	case effect == concealed:
 		return false
+	case effect == inkless:
+		erase(n, !n.Has("style"))
 	case effect >= faded && !isStreamed(id):
 		if !p.opens(n) {
-			p.Cloaked = p.Cloaked || n.Is&dom.Block != 0 && n.Is&dom.Heading == 0 && n.FindTag(atom.H1) != nil
+			p.closed = append(p.closed, place{n, n.Parent, n.Prev, depth})
 			return false
 		}
 		n.Is |= dom.Panel
 	}
+	return p.content(n, depth, id, role)
+}
+
+// content prunes an element that is not hidden, and reports whether it stays.
+func (p *pruner) content(n *dom.Node, depth int, id, role string) bool {
 	if tex, display, ok := formula.Of(n); ok {
 		n.First, n.Last, n.Tag, n.Data, n.Is = nil, nil, atom.Math, tex, dom.Formula
 		if display {
@@ -80,7 +89,7 @@ func (p *pruner) element(n *dom.Node, depth int) bool {
 	for key, value := range n.RawAttrs() {
 		p.note(key, value)
 	}
-	if n.Is&dom.Field != 0 {
+	if n.Is&dom.Field != 0 || n.Tag == atom.Iframe {
 		n.First, n.Last = nil, nil
 	}
 	p.children(n, depth+1)
@@ -109,11 +118,7 @@ func (p *pruner) inspect(n *dom.Node) (id, role string, effect sight) {
 			scripted = true
 		}
 	}
-	switch {
-	case inline == faded && scripted:
-	case inline == concealed && n.First != nil && !n.First.IsText() && setsFontSize(n.First):
-		// A font size of zero on a wrapper only closes the gaps between its columns.
-	case inline > shown:
+	if inline > shown && (inline != faded || !scripted) {
 		effect = max(effect, inline)
 	}
 	if !p.rendered && (n.Class != "" || id != "") {
@@ -127,8 +132,16 @@ func (p *pruner) inspect(n *dom.Node) (id, role string, effect sight) {
 	return id, role, effect
 }
 
-func setsFontSize(n *dom.Node) bool {
-	return strings.Contains(n.Attr("style"), "font-size") && !dom.ContainsAny(n.Parent.Attr("style"), "position", "clip", "indent", "margin")
+// erase removes the text that inherits n's lack of size or colour. If a style
+// sheet took them, a descendant's class may well give them back.
+func erase(n *dom.Node, byClass bool) {
+	for c := range n.Children() {
+		if c.IsText() {
+			c.Remove()
+		} else if !dom.ContainsAny(c.Attr("style"), "font", "color") && (!byClass || c.Class == "") {
+			erase(c, byClass)
+		}
+	}
 }
 
 // isStreamed reports whether an id is that of a part which React sends late,
@@ -139,7 +152,7 @@ func isStreamed(id string) bool { return strings.HasPrefix(id, "S:") }
 func isInert(n *dom.Node) bool {
 	switch n.Tag {
 	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Title, atom.Meta, atom.Link, atom.Base, atom.Svg,
-		atom.Iframe, atom.Noembed, atom.Noframes, atom.Object, atom.Embed, atom.Video, atom.Audio, atom.Canvas,
+		atom.Noembed, atom.Noframes, atom.Object, atom.Embed, atom.Video, atom.Audio, atom.Canvas,
 		atom.Datalist, atom.Rp, atom.Map:
 		return true
 	case atom.Input:

@@ -1,6 +1,7 @@
 package visible
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -28,18 +29,20 @@ const (
 func readSheets(doc *dom.Document) sheet {
 	s := sheet{}
 	var showing []string
+	// What is clear in a page with a program may be waiting to fade in.
+	animated := slices.ContainsFunc(doc.Meta, func(n *dom.Node) bool { return n.Tag == atom.Script && n.Has("src") })
 	for _, n := range doc.Meta {
 		if n.Tag != atom.Style {
 			continue
 		}
 		media := n.Attr("media")
 		eachRule(n.Source(), media != "" && media != "all" && media != "screen", func(selectors, body string, conditional bool) {
-			if !mayBearOnSight(body) {
+			if !mayBearOnSight(body) && (animated || !dom.ContainsAny(body, "opacity", "transparent")) {
 				return
 			}
 			if effect := sightOf(body); effect == shown {
 				showing = append(showing, selectors)
-			} else if effect > faded && !conditional {
+			} else if effect > shown && (effect != faded || !animated) && !conditional {
 				s.add(selectors, effect)
 			}
 		})

@@ -13,6 +13,7 @@ type sight uint8
 const (
 	unstyled  sight = iota
 	shown           // displayed, whatever a weaker rule says
+	inkless         // its text has no size or colour, unless a descendant sets its own
 	faded           // fully transparent, as things are before they fade in
 	collapsed       // not displayed, as closed panels are
 	concealed       // off the screen or of no size, which no control undoes
@@ -25,7 +26,8 @@ const farOff = 900
 type declarations struct {
 	sight                           sight
 	flat, clipped, placed, animated bool
-	pixel, shifted, padded          bool
+	undisplayed, filled             bool
+	pixel, shifted, stretched       bool
 	colour, background              string
 }
 
@@ -39,10 +41,12 @@ func sightOf(style string) sight {
 			d.read(strings.ToLower(strings.TrimSpace(name)), value)
 		}
 	}
+	d.set(d.undisplayed, collapsed)
+	d.set(d.colour == "transparent" && !d.filled || d.colour != "" && d.colour == d.background, inkless)
 	switch {
-	case d.shifted && d.placed, d.pixel && d.clipped, d.colour != "" && d.colour == d.background:
+	case d.shifted && d.placed, d.pixel && d.clipped && !d.stretched:
 		return concealed
-	case d.flat && d.clipped && !d.padded: // padding gives an embed its height
+	case d.flat && d.clipped && !d.stretched:
 		return max(d.sight, collapsed)
 	case d.sight == faded && d.animated:
 		return unstyled
@@ -53,7 +57,7 @@ func sightOf(style string) sight {
 func (d *declarations) read(name, value string) {
 	switch name {
 	case "display":
-		d.set(keyword(value) == "none", collapsed)
+		d.undisplayed = keyword(value) == "none" // of several, the last counts
 		d.set(true, shown)
 	case "visibility", "content-visibility":
 		value = keyword(value)
@@ -63,7 +67,7 @@ func (d *declarations) read(name, value string) {
 		d.set(below(value, 0.05), faded)
 		d.set(true, shown)
 	case "font-size", "font":
-		d.set(below(value, 2), concealed)
+		d.set(below(value, 2) && !strings.Contains(value, "%") || below(value, 0.5), inkless)
 	case "text-indent", "margin-left", "margin-top":
 		d.set(below(value, -farOff), concealed)
 	case "left", "top", "right":
@@ -74,8 +78,8 @@ func (d *declarations) read(name, value string) {
 	case "height", "max-height", "width", "max-width":
 		d.flat = d.flat || below(value, 0.5)
 		d.pixel = d.pixel || keyword(value) == "1px"
-	case "padding-bottom", "padding-top":
-		d.padded = d.padded || !below(value, 0.5)
+	case "padding-bottom", "padding-top", "flex", "flex-grow", "min-width", "min-height": // each gives it a size after all
+		d.stretched = d.stretched || !below(value, 0.5) && keyword(value) != "none"
 	case "overflow", "overflow-x", "overflow-y":
 		d.clipped = dom.ContainsAny(keyword(value), "hidden", "clip")
 	case "clip", "clip-path":
@@ -86,11 +90,10 @@ func (d *declarations) read(name, value string) {
 		d.animated = true
 	case "color":
 		d.colour = colour(value)
-		d.set(d.colour == "transparent", faded)
 	case "background", "background-color":
 		d.background = colour(value)
 	case "background-clip", "-webkit-background-clip": // lettering filled by a gradient
-		d.animated = true
+		d.filled = true
 	}
 }
 

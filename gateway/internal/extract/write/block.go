@@ -95,7 +95,7 @@ func (w *writer) heading(n *dom.Node) {
 	w.closeSpans(0)
 	w.lead, w.flat = "", false
 	if len(w.out) > before && len(w.frames) == 0 {
-		w.headed(string(w.out[w.lineStart:]))
+		w.headed(n.Title(maxHeading))
 	}
 	w.part(paragraph)
 }

@@ -11,7 +11,7 @@ import (
 
 func (w *writer) inline(n *dom.Node) {
 	if before := n.Prev; before != nil && !before.IsText() && before.Size > 1 && n.Size > 0 {
-		w.part(touching(before, n))
+		w.part(w.touching(before, n))
 	}
 	switch n.Tag {
 	case atom.Br:
@@ -49,18 +49,20 @@ func (w *writer) inline(n *dom.Node) {
 }
 
 // touching says what parts two elements with nothing between them.
-func touching(before, after *dom.Node) gap {
+func (w *writer) touching(before, after *dom.Node) gap {
 	switch {
 	case after.Tag == atom.Sup || after.Tag == atom.Sub:
 		return none
 	case before.Tag == atom.A && after.Tag == atom.A && before.Attr("href") != after.Attr("href"):
+		return space
+	case w.flat && before.Class != after.Class && after.Class != "" && after.Size > 2 && before.Size > 1: // a name and its badge
 		return space
 	}
 	return seam
 }
 
 func (w *writer) emphasis(n *dom.Node, mark string) {
-	if w.flat || n.Size < 2 && n.Tag != atom.I && n.Tag != atom.Em || n.Holds&dom.Heading != 0 {
+	if w.flat || n.Holds&dom.Heading != 0 {
 		w.children(n)
 		return
 	}
@@ -156,12 +158,29 @@ func (w *writer) linked(a *dom.Node, body func()) {
 		body()
 		return
 	}
+	if twin := textTwin(a); twin != nil { // a card's picture, whose title has the same link
+		if w.BareImages || !strings.EqualFold(twin.Line(maxAlt), strings.TrimSpace(shown.Attr("alt"))) {
+			body()
+		}
+		return
+	}
 	address := w.Base.Resolve(a.Attr("href"))
 	if address == "" || a.First == a.Last && strings.TrimSpace(shown.Data) == address && !w.BareImages {
 		body()
 		return
 	}
 	w.spanning(span{open: "[", close: "](" + destination(address) + ")", forText: a.Size > 0}, body)
+}
+
+// textTwin finds, soon after a link without text, a link with text to the same address.
+func textTwin(a *dom.Node) *dom.Node {
+	const reach = 60 // nodes
+	for n, steps := a, 0; a.Size == 0 && n != nil && steps < reach; n, steps = n.Following(nil), steps+1 {
+		if n.Tag == atom.A && n.Size > 0 && n.Attr("href") == a.Attr("href") {
+			return n
+		}
+	}
+	return nil
 }
 
 // isPermalink reports whether a link within the page is a mere sign, such as ¶ or ↩.

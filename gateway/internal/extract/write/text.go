@@ -63,9 +63,11 @@ func (w *writer) run(s string, raw bool) string {
 }
 
 func (w *writer) needsEscape(s string, i int, raw bool) bool {
-	var before, after byte // zero at the ends, where anything may adjoin
+	var before, after byte // after is zero at the end, where anything may follow
 	if i > 0 {
 		before = s[i-1]
+	} else if len(w.out) > 0 {
+		before = w.out[len(w.out)-1]
 	}
 	if i+1 < len(s) {
 		after = s[i+1]

@@ -1,0 +1,91 @@
+package choose
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"porthole/internal/extract/dom"
+)
+
+const (
+	// maxSignature is the most words of a line that says who wrote a post.
+	maxSignature = 16
+	// maxSigners allows for an editor as well as the author.
+	maxSigners = 2
+)
+
+// keepAuthors keeps who wrote each kept post, and reports whether the page is a thread.
+func (s selection) keepAuthors() bool {
+	kept := s.keptWords()
+	type signers struct {
+		count int
+		first uint32
+	}
+	signed := map[int32]signers{}
+	var names []int
+	for i := range s.Blocks {
+		b := &s.Blocks[i]
+		if b.Length > maxSignature || s.Boxes[b.Box].zone&(inNav|inQuote) != 0 {
+			continue
+		}
+		post := s.postOf(i, kept)
+		if post == 0 {
+			continue
+		}
+		if so := signed[post]; so.count < maxSigners && so.first != b.hash && s.namesMember(i) {
+			names, signed[post] = append(names, i), signers{so.count + 1, b.hash}
+		}
+	}
+	if s.kinds[Forum] < 0.4 && (len(signed) < 2 || s.kinds[Listing]+s.kinds[Product] > 0.5 || len(signed) == 2 && s.kinds[Article] > 0.9) {
+		return false
+	}
+	for _, i := range names {
+		s.keep[i] = true
+	}
+	return true
+}
+
+// postOf returns the smallest box that has a block and some other text, if that
+// text is kept and the box is not most of the page. Otherwise it returns 0.
+func (s selection) postOf(block int, kept []float32) int32 {
+	b := &s.Blocks[block]
+	post, own := b.Box, float32(0)
+	if s.keep[block] {
+		own = float32(b.Length)
+	}
+	for post > 0 && kept[post] <= own+maxSignature/4 && s.Boxes[post].prose <= b.prose {
+		if box := &s.Boxes[post]; box.twins > 1 && kept[post] > own && box.End-box.First > 2 {
+			break // a post of a few words
+		}
+		post = s.Boxes[post].Parent
+	}
+	box := &s.Boxes[post]
+	if kept[post] <= own || box.twins == 1 && box.End-box.First > 20 && 2*box.Length > s.Boxes[0].Length && s.chance[block] < 0.1 {
+		return 0
+	}
+	return post
+}
+
+// namesMember reports whether markup or a profile's address shows a name in the block.
+func (s selection) namesMember(block int) bool {
+	for _, leaf := range s.Leaves(block) {
+		for n, hops := leaf.Parent, 0; leaf.Size > 1 && n != nil && n.Size <= leaf.Size+2 && hops < 4; n, hops = n.Parent, hops+1 {
+			if isMember(n) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isMember(n *dom.Node) bool {
+	if n.Named("title", "rank", "avatar", "count", "mention", "badge", "location") {
+		return false
+	}
+	if n.Named("username", "user-name", "user_name", "author", "creator", "hnuser", "poster", "nickname") || n.Attr("itemprop") == "author" {
+		return true
+	}
+	return n.Tag == atom.A && dom.ContainsAny(strings.ToLower(n.Attr("href")),
+		"/user/", "/users/", "/u/", "/member/", "/members/", "member.php", "memberlist.php", "/profile/", "profile.php", "=profile", "user?id=", "/people/", "/~", "/@")
+}

@@ -1,0 +1,225 @@
+package choose
+
+import (
+	"golang.org/x/net/html/atom"
+
+	"porthole/internal/extract/dom"
+)
+
+// selection is a choice of blocks being mended. The model weighs words, so it
+// is careless of what is short but gives a text its sense: a heading, a term,
+// one item of a list, the author of a post.
+type selection struct {
+	*Page
+	keep   []bool
+	chance []float32
+}
+
+var (
+	kA = knob("A", 0.05)
+	kB = knob("B", 0.05)
+	kC = knob("C", 0.1)
+	kD = knob("D", 0.1)
+	kE = knob("E", 1)
+	kF = knob("F", 1)
+	kH = knob("H", 0)
+	kI = knob("I", 0.15)
+	kG = knob("G", 1)
+)
+
+func (p *Page) mend(keep []bool, chance []float32) {
+	s := selection{p, keep, chance}
+	if p.Boxes[0].Length <= maxSmall {
+		s.keepAllButFrame()
+	}
+	s.completeBodies()
+	s.completeCohorts()
+	if p.kinds[Documentation] > 0.5 {
+		s.completeManual()
+	}
+	s.completeLists()
+	s.keepListings()
+	if thread := s.keepAuthors(); !thread {
+		if kF > 0 {
+			s.keepCardTitles()
+		}
+		s.dropCopies()
+	}
+	s.mendHeadings()
+}
+
+// keptWords returns the words kept in each box.
+func (s selection) keptWords() []float32 {
+	s.floats = sized(s.floats, len(s.Boxes))
+	for i, kept := range s.keep {
+		if kept {
+			s.floats[s.Blocks[i].Box] += float32(s.Blocks[i].Length)
+		}
+	}
+	s.SumUp(s.floats)
+	return s.floats
+}
+
+func (s selection) kept(i int) bool { return i >= 0 && i < len(s.keep) && s.keep[i] }
+
+// maxSmall is the most words of a page that has too little around its content to judge by.
+const maxSmall = 100
+
+func (s selection) keepAllButFrame() {
+	for i := range s.Blocks {
+		b := &s.Blocks[i]
+		framing := s.Boxes[b.Box].zone&(inNav|inHeader|inFooter|inAside|inDialog) != 0
+		s.keep[i] = s.keep[i] || !framing && (b.linked < b.Length || b.role == roleParagraph || s.chance[i] > 0.1)
+	}
+}
+
+// completeBodies keeps what an author wrote among kept paragraphs. That is plain
+// markup, whereas what a site puts there has a class to be styled by.
+func (s selection) completeBodies() {
+	kept := s.keptWords()
+	written := sized(s.entries, len(s.Boxes)) // the words of each box's own kept paragraphs
+	for i := range s.Blocks {
+		if b := &s.Blocks[i]; s.keep[i] && b.role == roleParagraph && b.Box > 0 {
+			written[s.Boxes[b.Box].Parent] += b.Length
+		}
+	}
+	for i := range s.Blocks {
+		b := &s.Blocks[i]
+		if s.keep[i] || 2*b.linked > b.Length || b.role >= roleH6 || s.chance[i] < kH {
+			continue
+		}
+		part := b.Box
+		for part > 0 && written[s.Boxes[part].Parent] == 0 && isPlain(s.Boxes[part].node) {
+			part = s.Boxes[part].Parent
+		}
+		box := &s.Boxes[part]
+		if part == 0 || !isPlain(box.node) && b.role != roleTable || kept[box.Parent] < 0.6*float32(s.Boxes[box.Parent].Length) {
+			continue
+		}
+		before, after := s.kept(int(box.First)-1) || s.kept(int(box.First)-2), s.kept(int(box.End)) || s.kept(int(box.End)+1)
+		s.keep[i] = before && after && (box.node.Tag != atom.P || s.chance[i] >= kI) || before && box.node.Tag != atom.P
+	}
+}
+
+func isPlain(n *dom.Node) bool {
+	switch n.Tag {
+	case atom.P, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dt, atom.Dd, atom.Blockquote, atom.Table, atom.Details, atom.Summary:
+		return n.Class == ""
+	}
+	return n.Is&dom.Panel != 0
+}
+
+// completeCohorts keeps every post of a thread and every card of a listing if most are kept.
+func (s selection) completeCohorts() {
+	if s.kinds[Forum]+s.kinds[Listing]+s.kinds[Documentation] < 0.5 {
+		return
+	}
+	kept := sized(s.entries, len(s.cohorts))
+	for i := range s.Blocks {
+		if s.keep[i] {
+			kept[s.Blocks[i].cohort] += s.Blocks[i].Length
+		}
+	}
+	for i := range s.Blocks {
+		b := &s.Blocks[i]
+		if 2*kept[b.cohort] > s.cohorts[b.cohort].words && s.chance[i] >= kA {
+			s.keep[i] = true
+		}
+	}
+}
+
+// completeManual keeps the whole container of a documentation page, whose long
+// reference sections the labelled pages often leave out.
+func (s selection) completeManual() {
+	kept := s.keptWords()
+	core := 0
+	for i := range s.Boxes {
+		if kept[i] >= 0.9*kept[0] {
+			core = i
+		}
+	}
+	box := &s.Boxes[core]
+	for i := box.First; i < box.End; i++ {
+		b := &s.Blocks[i]
+		aside := (s.Boxes[b.Box].zone&^box.zone)&(inNav|inFooter|inForm|inDialog) != 0
+		if !aside && b.pressed == 0 && (s.chance[i] >= 3*kB || s.chance[i] >= kB && 2*b.linked <= b.Length) {
+			s.keep[i] = true
+		}
+	}
+}
+
+// completeLists keeps the rest of a list of which most is kept.
+func (s selection) completeLists() {
+	kept := s.keptWords()
+	for i := range s.Blocks {
+		b := &s.Blocks[i]
+		if (b.role == roleItem || b.role == roleTerm) && b.Box > 0 && s.chance[i] >= kC {
+			list := s.Boxes[b.Box].Parent
+			s.keep[i] = s.keep[i] || 2*kept[list] > float32(s.Boxes[list].Length)
+		}
+	}
+}
+
+// keepListings keeps code that kept text leads up to.
+func (s selection) keepListings() {
+	for i := range s.Blocks {
+		if s.Blocks[i].role == roleListing && (s.kept(i-1) || s.kept(i-2) || s.kept(i-3) || s.kept(i+1)) {
+			s.keep[i] = true
+		}
+	}
+}
+
+// dropCopies drops running text that is already kept, as a page's layouts for
+// several screens repeat it. A manual repeats itself on purpose.
+func (s selection) dropCopies() {
+	if s.kinds[Documentation] > 0.5 {
+		return
+	}
+	clear(s.groups)
+	for i := range s.Blocks {
+		if b := &s.Blocks[i]; s.keep[i] && b.copies > 1 && b.Length >= 2*minProse && b.role != roleListing {
+			s.keep[i] = s.groups[uint64(b.hash)] == 0
+			s.groups[uint64(b.hash)] = 1
+		}
+	}
+}
+
+// keepCardTitles keeps the first link or heading of each card that has something kept.
+func (s selection) keepCardTitles() {
+	const maxCard, reach = 12, 3 // blocks
+	kept := s.keptWords()
+	for i := range s.Boxes {
+		card := &s.Boxes[i]
+		if card.twins < 3 || kept[i] == 0 || card.End-card.First > maxCard || card.pictures == 0 {
+			continue
+		}
+		for j := card.First; j < min(card.End, card.First+reach); j++ {
+			if b := &s.Blocks[j]; b.role >= roleH6 || b.linked == b.Length && b.Length > 1 && b.copies < 3 {
+				s.keep[j] = true
+				break
+			}
+		}
+	}
+}
+
+// mendHeadings keeps the heading of what is kept, and drops one with nothing under it.
+func (s selection) mendHeadings() {
+	// level is that of the highest heading since the last kept text, going backwards.
+	level, closed := role(0), true
+	for i := len(s.Blocks) - 1; i >= 0; i-- {
+		b := &s.Blocks[i]
+		if b.role < roleH6 {
+			if s.keep[i] {
+				level, closed = 0, false
+			}
+			continue
+		}
+		switch {
+		case s.kept(i+1) && b.role > level && s.chance[i] >= kD:
+			s.keep[i] = true
+		case kG > 0 && (closed || b.role <= level) && s.Blocks[min(i+1, len(s.Blocks)-1)].role < roleH6 && b.linked == 0 && b.Length < minProse && i != s.headline && s.chance[i] < 0.8:
+			s.keep[i] = false
+		}
+		level = max(level, b.role)
+	}
+}
