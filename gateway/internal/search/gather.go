@@ -4,26 +4,23 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"porthole/internal/fault"
-	"porthole/internal/searxng"
 	"porthole/internal/untrusted"
-	"porthole/internal/weburl"
 )
 
 // gathering fills one query's answer from one page after another.
 type gathering struct {
 	*plan
-	Search
+	*Search
 	earlier             map[string]bool // the keys of earlier pages
 	offDomain, lowScore int
 }
 
-func (s *Service) gather(ctx context.Context, p *plan, query string) (Search, error) {
+func (s *Service) gather(ctx context.Context, p *plan, found *Search) error {
 	deadline := time.Now().Add(s.cfg.Timeout)
-	q := p.upstream
+	query, q := found.Query, p.upstream
 	q.Text = p.withSites(query)
 	pg, cached, err := s.page(ctx, q, query, p.Fresh, deadline)
 	if err == nil && len(pg.Hits) == 0 && q.Text != query { // not every engine knows "site:"
@@ -31,13 +28,12 @@ func (s *Service) gather(ctx context.Context, p *plan, query string) (Search, er
 		pg, cached, err = s.page(ctx, q, query, p.Fresh, deadline)
 	}
 	if err != nil {
-		return Search{}, err
+		return err
 	}
-	g := gathering{plan: p, Search: Search{
-		Results: make([]Result, 0, min(p.MaxResults, len(pg.Hits))),
-		Answers: pg.Answers, Corrections: pg.Corrections, Suggestions: pg.Suggestions, Infoboxes: pg.Infoboxes,
-		Notes: slices.Clip(pg.Notes), cached: cached,
-	}}
+	g := gathering{plan: p, Search: found}
+	g.Results = make([]Result, 0, min(p.MaxResults, len(pg.Hits)))
+	g.Answers, g.Corrections, g.Suggestions, g.Infoboxes = pg.Answers, pg.Corrections, pg.Suggestions, pg.Infoboxes
+	g.Notes, g.cached = slices.Clip(pg.Notes), cached
 	for read := 1; g.take(pg) && !pg.Last; read++ {
 		q.Page++
 		if read == s.cfg.MaxPages || !g.wantsMore() {
@@ -53,7 +49,7 @@ func (s *Service) gather(ctx context.Context, p *plan, query string) (Search, er
 		g.cached = g.cached && cached
 	}
 	g.explainFilters()
-	return g.Search, nil
+	return nil
 }
 
 // take adds a page's results, and reports whether it had any that are new.
@@ -111,34 +107,6 @@ func (g *gathering) explainFilters() {
 	if g.lowScore > 0 {
 		g.Notes = append(g.Notes, fmt.Sprintf("min_score removed %d of the results.", g.lowScore))
 	}
-}
-
-// admits applies the domain filters.
-func (p *plan) admits(address string) bool {
-	if len(p.IncludeDomains)+len(p.ExcludeDomains) == 0 {
-		return true
-	}
-	u, err := weburl.Parse(address)
-	if err != nil {
-		return len(p.IncludeDomains) == 0
-	}
-	holds := func(domain string) bool { return weburl.InDomain(u.Hostname(), domain) }
-	return (len(p.IncludeDomains) == 0 || slices.ContainsFunc(p.IncludeDomains, holds)) && !slices.ContainsFunc(p.ExcludeDomains, holds)
-}
-
-// maxSites is how many "site:" terms a query can carry before engines cut it short.
-const maxSites = 8
-
-// withSites tells the engines of include_domains, without which a small site
-// would never reach the first pages. Only web engines know the operator.
-func (p *plan) withSites(query string) string {
-	specialised := func(category string) bool {
-		return !slices.Contains([]string{"general", "news", "images", "videos"}, searxng.Tab(category))
-	}
-	if n := len(p.IncludeDomains); n == 0 || n > maxSites || strings.Contains(query, "site:") || slices.ContainsFunc(p.Categories, specialised) {
-		return query
-	}
-	return query + " site:" + strings.Join(p.IncludeDomains, " OR site:")
 }
 
 const compactSnippet = 120

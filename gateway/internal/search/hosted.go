@@ -45,19 +45,21 @@ func (p *plan) hosted(ctx context.Context, query string, from Fallback) (results
 
 // standIn gives the providers' results, which are not cached here, so that
 // SearXNG is back in use as soon as it works.
-func (s *Service) standIn(ctx context.Context, p *plan, query string, cause *fault.Error) (Search, error) {
-	results, name, err := p.hosted(ctx, query, s.fallback)
+func (s *Service) standIn(ctx context.Context, p *plan, found *Search, cause *fault.Error) error {
+	results, name, err := p.hosted(ctx, found.Query, s.fallback)
 	if err != nil {
 		both := *cause
 		both.Message += " The hosted provider failed too: " + fault.From(err).Message
-		return Search{}, &both
+		return &both
 	}
 	if len(results) == 0 {
-		return Search{}, cause
+		return cause
 	}
 	why := "Every search engine failed"
 	if cause.Code == fault.SearchUnavailable {
 		why = "SearXNG does not answer"
 	}
-	return Search{Results: results, Provider: name, Notes: []string{why + ", so these results are from the hosted provider " + name + "."}}, nil
+	found.Results, found.Provider = results, name
+	found.Notes = []string{why + ", so these results are from the hosted provider " + name + "."}
+	return nil
 }

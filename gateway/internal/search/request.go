@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"porthole/internal/fault"
 	"porthole/internal/searxng"
 	"porthole/internal/untrusted"
-	"porthole/internal/weburl"
 )
 
 // Request is the arguments of search. A zero field means the default.
@@ -99,22 +97,4 @@ func cleanQuery(text string) (string, error) {
 		return "", fault.New(fault.InvalidArgument, "A query may have up to %d characters. Search for its key words.", maxQueryLength)
 	}
 	return text, nil
-}
-
-func (p *plan) domains(argument string, given []string) (list []string, err error) {
-	widened := ""
-	for _, text := range given {
-		domain, ok := weburl.Domain(strings.TrimPrefix(text, "site:"))
-		if !ok {
-			return nil, fault.New(fault.InvalidArgument, "%s: %q is not a domain. Give one such as example.org.", argument, untrusted.Clip(text, 100))
-		}
-		if u, err := weburl.Parse(text); err == nil && len(u.Path) > 1 {
-			widened = domain
-		}
-		list = append(list, domain)
-	}
-	if widened != "" {
-		p.notes = append(p.notes, fmt.Sprintf("%s ignores paths, so it applies to all of %s.", argument, widened))
-	}
-	return list, nil
 }

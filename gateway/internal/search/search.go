@@ -112,12 +112,10 @@ func (s *Service) Search(ctx context.Context, req Request) (*Response, error) {
 	}
 	resp := &Response{Searches: make([]Search, len(p.queries)), Common: answer.Common{Notes: p.notes, Cached: true}}
 	run := func(i int) {
-		found, err := fault.Contain(func() (Search, error) { return s.one(ctx, p, p.queries[i]) })
-		found.Query, found.Error = p.queries[i], fault.From(err)
-		if found.Results == nil {
-			found.Results = []Result{}
-		}
-		resp.Searches[i] = found
+		found := &resp.Searches[i]
+		found.Query, found.Results = p.queries[i], []Result{}
+		_, err := fault.Contain(func() (none struct{}, _ error) { return none, s.answer(ctx, p, found) })
+		found.Error = fault.From(err)
 	}
 	var group sync.WaitGroup
 	for i := 1; i < len(p.queries); i++ {
@@ -131,13 +129,14 @@ func (s *Service) Search(ctx context.Context, req Request) (*Response, error) {
 	return resp, nil
 }
 
-func (s *Service) one(ctx context.Context, p *plan, query string) (Search, error) {
-	found, err := s.gather(ctx, p, query)
+// answer fills in the outcome of one query.
+func (s *Service) answer(ctx context.Context, p *plan, found *Search) error {
+	err := s.gather(ctx, p, found)
 	if s.fallback != nil && p.Page == 1 && !p.upstream.NoReserve && fault.Is(err, fault.EnginesFailed, fault.SearchUnavailable) {
-		found, err = s.standIn(ctx, p, query, fault.From(err))
+		err = s.standIn(ctx, p, found, fault.From(err))
 	}
 	if err == nil && p.Detail == "compact" {
 		found.makeCompact()
 	}
-	return found, err
+	return err
 }

@@ -13,12 +13,8 @@ const usualTimeout = 3 * time.Second
 
 // ask makes one search request and learns from its reply.
 func (r *run) ask(params string, engines []*Engine) (*Page, error) {
-	limit := r.cfg.Timeout
-	for _, e := range engines {
-		limit = max(limit, r.cfg.Timeout+e.timeout-usualTimeout)
-	}
 	began := time.Now()
-	resp, err := r.results(params, limit)
+	resp, err := r.results(params, r.cfg.Timeout+max(deadline(engines)-usualTimeout, 0))
 	if err != nil {
 		return nil, err
 	}

@@ -123,7 +123,7 @@ func inOrder[T any](ctx context.Context, c *Client, work func(*instance) (T, err
 
 // sleep waits, or fails at once if the wait would outlast the call.
 func sleep(ctx context.Context, wait time.Duration) error {
-	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < wait {
+	if end, ok := ctx.Deadline(); ok && time.Until(end) < wait {
 		return fault.New(fault.Busy, "Searches are being slowed down because engines answered \"too many requests\". Try again shortly, with fewer at once.").RetryIn(wait)
 	}
 	select {

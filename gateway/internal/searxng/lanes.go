@@ -60,6 +60,11 @@ func (h *health) plan(engines []*Engine, slow time.Duration) (l lanes) {
 			l.steady, *next = *next, nil
 		}
 	}
+	for _, lane := range [][]*Engine{l.steady, l.mending, l.slipping, stragglers} {
+		if deadline(lane) < deadline(engines) && h.outlasts(lane) {
+			return lanes{steady: engines}
+		}
+	}
 	for _, e := range stragglers {
 		if r := h.of(e.Name); r.probing {
 			l.resting = append(l.resting, e)
@@ -69,6 +74,23 @@ func (h *health) plan(engines []*Engine, slow time.Duration) (l lanes) {
 		}
 	}
 	return l
+}
+
+// deadline is the time that SearXNG gives all engines of a request: the longest of their own.
+func deadline(engines []*Engine) (longest time.Duration) {
+	for _, e := range engines {
+		longest = max(longest, e.timeout)
+	}
+	return longest
+}
+
+// outlasts reports whether an engine of the lane has lately needed more than
+// the lane's deadline. Parted from the others, it would time out and be suspended.
+func (h *health) outlasts(lane []*Engine) bool {
+	limit := int(deadline(lane).Milliseconds())
+	return slices.ContainsFunc(lane, func(e *Engine) bool {
+		return slices.ContainsFunc(h.of(e.Name).recent(), func(o Outcome) bool { return o.Error == "" && o.LatencyMS > limit })
+	})
 }
 
 func (h *health) probed(engines []*Engine) {

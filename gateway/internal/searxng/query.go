@@ -84,7 +84,7 @@ func isCommand(word string) bool {
 func callsAnswerer(words []string) bool {
 	switch words[0] {
 	case "random":
-		return len(words) == 2 && slices.Contains([]string{"string", "int", "float", "sha256", "uuid", "color"}, words[1])
+		return len(words) == 2 && slices.Contains([]string{"string", "int", "float", "port", "sha256", "uuid", "color"}, words[1])
 	case "min", "max", "avg", "sum", "prod", "range":
 		return len(words) > 1 && !slices.ContainsFunc(words[1:], func(word string) bool {
 			_, err := strconv.ParseFloat(strings.ReplaceAll(word, ",", ""), 64)

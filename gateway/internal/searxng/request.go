@@ -1,6 +1,7 @@
 package searxng
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -26,7 +27,7 @@ const maxQueryString = 4000
 // SearXNG's limiter refuses Go's own User-Agent.
 var userAgent = []string{"Porthole/" + version.Number}
 
-var copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // response is a whole answer with status 200.
 type response struct {
@@ -48,13 +49,10 @@ func (in *instance) get(parent context.Context, path, params string, limit time.
 	}
 	defer resp.Body.Close()
 
-	var body strings.Builder
-	if resp.ContentLength >= 0 {
-		body.Grow(int(min(resp.ContentLength, int64(in.cfg.MaxReply))))
-	}
-	buffer := copyBuffers.Get().(*[32 << 10]byte)
-	defer copyBuffers.Put(buffer)
-	size, err := io.CopyBuffer(&body, io.LimitReader(resp.Body, int64(in.cfg.MaxReply)+1), buffer[:])
+	body := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(body)
+	body.Reset()
+	size, err := body.ReadFrom(io.LimitReader(resp.Body, int64(in.cfg.MaxReply)+1))
 	switch {
 	case resp.StatusCode != http.StatusOK:
 		return response{}, in.refused(resp, body.String())
@@ -66,18 +64,16 @@ func (in *instance) get(parent context.Context, path, params string, limit time.
 	return response{body: body.String(), timing: strings.Join(resp.Header["Server-Timing"], ",")}, nil
 }
 
-func (in *instance) newRequest(ctx context.Context, path, params string) (req *http.Request, err error) {
-	post := path == "/search" && len(params) > maxQueryString
-	switch {
-	case post:
-		req, err = http.NewRequestWithContext(ctx, http.MethodPost, in.name+path, strings.NewReader(params))
-	default:
-		req, err = http.NewRequestWithContext(ctx, http.MethodGet, in.name+path, nil)
+func (in *instance) newRequest(ctx context.Context, path, params string) (*http.Request, error) {
+	method, form := http.MethodGet, io.Reader(nil)
+	if path == "/search" && len(params) > maxQueryString {
+		method, form = http.MethodPost, strings.NewReader(params)
 	}
+	req, err := http.NewRequestWithContext(ctx, method, in.name+path, form)
 	if err != nil {
 		return nil, err
 	}
-	if post {
+	if form != nil {
 		req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	} else {
 		req.URL.RawQuery = params

@@ -1,10 +1,12 @@
 package searxng
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -23,11 +25,12 @@ const (
 	hangs = time.Hour
 )
 
-// model is a SearXNG in fake time: it answers when its slowest engine has, or after 3 s.
+// model is a SearXNG in fake time: it answers when its slowest engine has, or at the longest of their timeouts.
 type model struct {
 	mu         sync.Mutex
 	delays     map[string]time.Duration
-	limited    string // the engine that answers 429
+	timeouts   map[string]time.Duration // 3 s unless set
+	limited    string                   // the engine that answers 429
 	pauseUntil time.Time
 	asked      map[string]int // by query and engine
 	starts     []time.Time
@@ -39,6 +42,8 @@ func (m *model) set(engine string, delay time.Duration) {
 	defer m.mu.Unlock()
 	m.delays[engine] = delay
 }
+
+func (m *model) timeout(engine string) time.Duration { return cmp.Or(m.timeouts[engine], usualTimeout) }
 
 func (m *model) RoundTrip(r *http.Request) (*http.Response, error) {
 	resp := &http.Response{StatusCode: http.StatusOK, Header: http.Header{}}
@@ -63,7 +68,7 @@ func (m *model) reply(r *http.Request, resp *http.Response) (body map[string][]a
 	body = map[string][]any{"results": {}}
 	if r.URL.Path == "/config" {
 		for name := range m.delays {
-			body["engines"] = append(body["engines"], object{"name": name, "categories": []string{"general"}, "enabled": true, "paging": true, "timeout": 3})
+			body["engines"] = append(body["engines"], object{"name": name, "categories": []string{"general"}, "enabled": true, "paging": true, "timeout": m.timeout(name).Seconds()})
 		}
 		return body, 0
 	}
@@ -73,14 +78,20 @@ func (m *model) reply(r *http.Request, resp *http.Response) (body map[string][]a
 		resp.Header.Set("Retry-After", fmt.Sprint(pause.Seconds()))
 		return nil, 0
 	}
-	for name, delay := range m.delays {
-		if named := r.FormValue("engines"); named != "" && !slices.Contains(strings.Split(named, ","), name) {
-			continue
-		}
+	names := slices.Collect(maps.Keys(m.delays))
+	if named := r.FormValue("engines"); named != "" {
+		names = strings.Split(named, ",")
+	}
+	var limit time.Duration
+	for _, name := range names {
+		limit = max(limit, m.timeout(name))
+	}
+	for _, name := range names {
+		delay := m.delays[name]
 		m.asked[r.FormValue("q")+" "+name]++
-		wait = max(wait, min(delay, usualTimeout))
+		wait = max(wait, min(delay, limit))
 		switch {
-		case delay > usualTimeout:
+		case delay > limit:
 			body["unresponsive_engines"] = append(body["unresponsive_engines"], []string{name, "timeout"})
 		case name == m.limited:
 			body["unresponsive_engines"] = append(body["unresponsive_engines"], []string{name, "too many requests"})
@@ -215,6 +226,13 @@ func TestStragglerIsAwaitedWhenNothingElseAnswers(t *testing.T) {
 		s.skip(2) // leaves a probe in flight
 		s.limited = "a"
 		s.expect(3, usualTimeout, "b")
+	})
+}
+
+func TestEngineKeepsTheDeadlineThatItNeeds(t *testing.T) {
+	inFakeTime(t, map[string]time.Duration{"a": 150 * ms, "b": 10 * time.Second}, func(s *scene) {
+		s.timeouts = map[string]time.Duration{"a": 30 * time.Second}
+		s.expect(5, 10*time.Second, "a b")
 	})
 }
 

@@ -60,6 +60,13 @@ func TestFieldsOfAnyType(t *testing.T) {
 		}
 	}
 	for given, want := range map[string]string{
+		"2025-07-09T00:00:00": "2025-07-09", "2026-08-21T08:30:12.345000+02:00": "2026-08-21T06:30:12Z", "2026-08-21 06:30:12+0000": "2026-08-21T06:30:12Z", "soon": "",
+	} {
+		if got := date(given); got != want {
+			t.Errorf("%q gives %q, want %q", given, got, want)
+		}
+	}
+	for given, want := range map[string]string{
 		"CO<sub>2</sub> &amp; <i>more</i>": "CO2 & more", "vector<int> and the <b> element": "vector<int> and the <b> element",
 		"close it with </div> or </p>": "close it with </div> or </p>", "AT&amp;T": "AT&amp;T",
 	} {
