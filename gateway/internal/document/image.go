@@ -17,7 +17,7 @@ import (
 	"porthole/internal/fault"
 )
 
-// maxSide, in pixels, is the most that model providers accept.
+// maxSide, in pixels, is the most that some model providers accept.
 const maxSide = 8000
 
 // picture passes on an image only if a model provider would take it, since one
@@ -37,7 +37,7 @@ func picture(f File, maxSize config.Bytes) (*content.Document, error) {
 		return nil, limits.Damaged(format, err)
 	}
 	if max(header.Width, header.Height) > maxSide {
-		return nil, fault.New(fault.TooLarge, "The image has %d × %d pixels, and models take at most %d a side. Look for a smaller version.",
+		return nil, fault.New(fault.TooLarge, "The image has %d × %d pixels, past the limit of %d a side. Look for a smaller version.",
 			header.Width, header.Height, maxSide)
 	}
 	return &content.Document{

@@ -29,8 +29,10 @@ func (t Type) Text(body []byte) ([]byte, error) {
 		return bytes.TrimPrefix(body, byteOrderMark), nil
 	}
 	label := t.Charset
-	if m := declaration.FindSubmatch(body[:min(len(body), declarationReach)]); m != nil && label == "" {
-		label = string(m[1])
+	if label == "" {
+		if m := declaration.FindSubmatch(body[:min(len(body), declarationReach)]); m != nil {
+			label = string(m[1])
+		}
 	}
 	encoding, _, _ := charset.DetermineEncoding(body, "text/plain; charset="+label)
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body)

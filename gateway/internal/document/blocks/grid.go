@@ -10,14 +10,20 @@ import (
 // Grid adds cells as people lay them out on a sheet: tables, with titles above
 // them and empty rows and columns in and between them. It changes rows.
 func (w *Writer) Grid(rows [][]string) {
-	for _, part := range sideBySide(rows) {
+	start := 0
+	for _, end := range rightEdges(rows) {
+		part := make([][]string, len(rows))
+		for r, row := range rows {
+			part[r] = row[min(start, len(row)):min(end, len(row))]
+		}
 		w.stack(part)
+		start = end
 	}
 }
 
-// sideBySide splits a sheet at each empty column beyond which another table
+// rightEdges splits a sheet at each empty column beyond which another table
 // begins. Other empty columns are only spacers, and rows run on across them.
-func sideBySide(rows [][]string) (parts [][][]string) {
+func rightEdges(rows [][]string) (edges []int) {
 	var tops []int // for each column, its first filled row, from 1
 	for r, row := range rows {
 		tops = append(tops, make([]int, max(0, len(row)-len(tops)))...)
@@ -27,28 +33,19 @@ func sideBySide(rows [][]string) (parts [][][]string) {
 			}
 		}
 	}
-	const maxParts = 20
-	start := 0
-	cut := func(end int) {
-		part := make([][]string, len(rows))
-		for r, row := range rows {
-			part[r] = row[min(start, len(row)):min(end, len(row))]
-		}
-		parts, start = append(parts, part), end
-	}
-	for c := 2; c+1 < len(tops) && len(parts) < maxParts; c++ {
+	const maxEdges, near = 20, 8
+	for c := 2; c+1 < len(tops) && len(edges) < maxEdges; c++ {
 		top := tops[c] - 1
-		if tops[c-1] != 0 || top < 2 || tops[c+1] != tops[c] || slices.ContainsFunc(rows[top][c:], isNumeric) {
+		if tops[c-1] != 0 || top < 2 || tops[c+1] != tops[c] || slices.ContainsFunc(rows[top][c:c+2], isNumeric) {
 			continue
 		}
 		// A header that stands lower than its neighbour's first numbers is not the same table's.
 		above := rows[top-1]
-		if slices.ContainsFunc(above[min(start, len(above)):min(c, len(above))], isNumeric) {
-			cut(c)
+		if above = above[:min(c, len(above))]; slices.ContainsFunc(above[max(0, len(above)-near):], isNumeric) {
+			edges = append(edges, c)
 		}
 	}
-	cut(len(tops))
-	return parts
+	return append(edges, len(tops))
 }
 
 // stack adds the tables and titles that stand one above another.
@@ -145,7 +142,8 @@ func continues(table [][]string, row []string) bool {
 		return false
 	}
 	header, last := table[0], table[len(table)-1]
-	if len(row) > max(len(header), len(last)) || firstFilled(row) < min(firstFilled(header), firstFilled(last)) {
+	startsLater := func(other []string) bool { return filled(other[:min(len(other), firstFilled(row)+1)]) == 0 }
+	if len(row) > max(len(header), len(last)) || startsLater(header) && startsLater(last) {
 		return false
 	}
 	if slices.ContainsFunc(row, isNumeric) {

@@ -59,9 +59,11 @@ func TestDeclaredEntitiesAreNotExpanded(t *testing.T) {
 	}
 }
 
-func TestDepthIsLimited(t *testing.T) {
-	if _, err := Parse([]byte("<rss>"+strings.Repeat("<a>", 1000)), base); !fault.Is(err, fault.TooLarge) {
-		t.Errorf("got %v", err)
+func TestDepthAndTagsAreLimited(t *testing.T) {
+	for _, text := range []string{strings.Repeat("<a>", 1000), `<a b="` + strings.Repeat("x", 5<<20) + `"/>`} {
+		if _, err := Parse([]byte("<rss>"+text), base); !fault.Is(err, fault.TooLarge) {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 // maxNodes bounds the tree, which is built in the gateway's own process.
-const maxNodes = 1_000_000
+const maxNodes = 2_000_000
 
 func errTooLong() error {
 	return fault.New(fault.TooLarge, "The feed has more than %d entries. Look for a shorter feed.", maxEntries)

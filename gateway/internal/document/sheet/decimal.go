@@ -24,7 +24,7 @@ func pointDecimals(rows [][]string) bool {
 		for column, cell := range row {
 			switch cell = strings.TrimSpace(cell); {
 			case !mayBeFraction(cell):
-			case commaNumber.MatchString(cell):
+			case isCommaNumber(cell):
 				commas[column] = true
 				sure[column] = sure[column] || !commaThousands.MatchString(cell)
 			case numberList.MatchString(cell) && !pointThousands.MatchString(cell):
@@ -45,7 +45,7 @@ func pointDecimals(rows [][]string) bool {
 	for _, row := range rows {
 		for column, cell := range row {
 			cell = strings.TrimSpace(cell)
-			if mayBeFraction(cell) && !lists[column] && (commaNumber.MatchString(cell) || pointThousands.MatchString(cell)) {
+			if mayBeFraction(cell) && !lists[column] && (isCommaNumber(cell) || pointThousands.MatchString(cell)) {
 				row[column] = toPoint.Replace(cell)
 			}
 		}
@@ -53,8 +53,16 @@ func pointDecimals(rows [][]string) bool {
 	return true
 }
 
+func isCommaNumber(cell string) bool {
+	whole, fraction, _ := strings.Cut(cell, ",")
+	isDigits := func(s string) bool {
+		return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+	}
+	return isDigits(whole) && isDigits(fraction) || commaNumber.MatchString(cell)
+}
+
 // mayBeFraction spares nearly every cell the patterns.
 func mayBeFraction(cell string) bool {
-	cell = strings.TrimLeft(cell, "-+−")
+	cell = strings.TrimLeftFunc(cell, func(r rune) bool { return r == '-' || r == '+' || r == '−' })
 	return cell != "" && cell[0] >= '0' && cell[0] <= '9' && strings.ContainsAny(cell, ",.")
 }

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -10,6 +11,10 @@ import (
 	"porthole/internal/document/bundle"
 	"porthole/internal/document/limits"
 )
+
+// english starts a number format. For a date whose format names no language,
+// excelize searches all that it knows, which takes ten times as long as the rest.
+const english = "[$-409]"
 
 // XLSX converts a workbook, with each cell as its number format shows it.
 func XLSX(body []byte, l limits.Limits) (*content.Document, error) {
@@ -34,15 +39,24 @@ func writeSheets(w *blocks.Writer, body []byte, l limits.Limits) (hidden int, er
 	book, err := excelize.OpenReader(bytes.NewReader(body), excelize.Options{
 		UnzipSizeLimit:    int64(l.Unpacked),
 		UnzipXMLSizeLimit: int64(l.Unpacked), // a larger part would go to a temporary file
-		ShortDatePattern:  "yyyy-mm-dd",      // in Excel this format follows the reader's country
+		// In Excel these formats follow the reader's country. Without a culture, East Asian ones stay numbers.
+		ShortDatePattern: english + "yyyy-mm-dd",
+		CultureInfo:      excelize.CultureNameEnUS,
 	})
 	if err != nil {
 		return 0, err
 	}
 	defer book.Close()
+	if book.Styles != nil && book.Styles.NumFmts != nil {
+		for _, format := range book.Styles.NumFmts.NumFmt {
+			if strings.IndexAny(format.FormatCode, "ymdYMD") == 0 {
+				format.FormatCode = english + format.FormatCode
+			}
+		}
+	}
 	unsaved := unsavedResults(book)
 	for _, name := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(name); !visible { // a bad name fails below
+		if visible, err := book.GetSheetVisible(name); err == nil && !visible { // a bad name fails below
 			hidden++
 			continue
 		}

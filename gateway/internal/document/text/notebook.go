@@ -51,8 +51,7 @@ func notebook(text []byte) *content.Document {
 
 var (
 	inlineData = regexp.MustCompile(`data:[\w/+.-]+;base64,[\w+/=]+`)
-	// A terminal shows neither colour codes nor a line that a progress bar overwrote.
-	overwritten = regexp.MustCompile(`\x1b\[[\d;]*[A-Za-z]|[^\r\n]*\r`)
+	colourCode = regexp.MustCompile(`\x1b\[[\d;]*[A-Za-z]`)
 )
 
 // output is the text of a cell's result; a picture has only its description.
@@ -61,10 +60,11 @@ func output(o gjson.Result) string {
 		return name.Str + ": " + o.Get("evalue").Str
 	}
 	text := cmp.Or(joined(o.Get("text")), joined(o.Get("data.text/markdown")), joined(o.Get("data.text/plain")))
-	if strings.ContainsAny(text, "\r\x1b") {
-		text = overwritten.ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "")
+	var shown strings.Builder
+	for line := range strings.Lines(strings.ReplaceAll(text, "\r\n", "\n")) {
+		shown.WriteString(line[strings.LastIndexByte(line, '\r')+1:]) // a progress bar overwrites its line
 	}
-	return text
+	return colourCode.ReplaceAllString(shown.String(), "")
 }
 
 // joined reads a text that is stored whole or as a list of lines.

@@ -15,8 +15,26 @@ import (
 	"porthole/internal/media"
 )
 
-// maxDepth keeps the recursion of whoever walks a tree shallow.
-const maxDepth = 500
+const (
+	// maxDepth keeps the recursion of whoever walks a tree shallow.
+	maxDepth = 500
+	// maxTag, in bytes, is above the shapes that Word embeds in attributes.
+	maxTag = 4 << 20
+)
+
+// source ends early inside an endless tag, whose attributes the decoder would
+// collect before we could count them.
+type source struct {
+	*bytes.Reader
+	floor int // the bytes to leave unread
+}
+
+func (s *source) ReadByte() (byte, error) {
+	if s.Len() < s.floor {
+		return 0, io.ErrShortBuffer
+	}
+	return s.Reader.ReadByte()
+}
 
 // Node is an element or, when Name is empty, a run of text. Its methods accept
 // a nil node, so that a path can be followed without a check at each step.
@@ -34,11 +52,17 @@ func Parse(body []byte, maxNodes int) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := xml.NewDecoder(bytes.NewReader(withoutControls(text)))
+	text = withoutControls(text)
+	in := &source{Reader: bytes.NewReader(text)}
+	d := xml.NewDecoder(in)
 	d.Strict, d.Entity = false, xml.HTMLEntity
 	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // decoded above
 	open := []*Node{{}}
-	for nodes := 0; err == nil; {
+	for nodes := 0; err == nil; nodes++ {
+		in.floor = 0
+		if next := text[d.InputOffset():]; len(next) > maxTag && next[0] == '<' && next[1] != '!' {
+			in.floor = len(next) - maxTag
+		}
 		var token xml.Token
 		token, err = d.RawToken()
 		parent := open[len(open)-1]
@@ -46,15 +70,14 @@ func Parse(body []byte, maxNodes int) (*Node, error) {
 		case xml.StartElement:
 			n := &Node{Prefix: t.Name.Space, Name: t.Name.Local, Attrs: t.Attr}
 			parent.Children, open = append(parent.Children, n), append(open, n)
-			nodes += 1 + len(t.Attr)
+			nodes += len(t.Attr)
 		case xml.EndElement:
 			open = closeElement(open, t.Name)
 		case xml.CharData:
 			parent.Children = append(parent.Children, &Node{Data: string(t)})
-			nodes++
 		}
-		if nodes > maxNodes || len(open) > maxDepth {
-			return nil, fault.New(fault.TooLarge, "The file's XML has more than %d nodes or %d levels. Look for a smaller file.", maxNodes, maxDepth)
+		if nodes > maxNodes || len(open) > maxDepth || errors.Is(err, io.ErrShortBuffer) {
+			return nil, fault.New(fault.TooLarge, "The file's XML is too large or too deeply nested to read. Look for a smaller file.")
 		}
 	}
 	var root *Node
