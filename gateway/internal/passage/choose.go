@@ -120,6 +120,10 @@ func (c *chooser) joins(o *option, i int) bool {
 func (c *chooser) take(o *option) bool {
 	l, site := c.layouts[o.source], c.sources[o.source].Site
 	cost := o.size + l.overhead(o.unit)
+	b := &l.blocks[l.units[o.unit].block]
+	if b.Kind == window.KindTable && b.frame != "" && !b.paid {
+		cost += window.Length(b.frame) + len("\n")
+	}
 	if c.joins(o, o.unit-1) {
 		cost += l.gap(o.unit) - l.overhead(o.unit)
 	}
@@ -132,7 +136,7 @@ func (c *chooser) take(o *option) bool {
 	if u := l.units[o.unit]; !c.seen.admit(occurrence{o.source, u.heading, l.md[u.start:u.end]}) {
 		return false
 	}
-	c.chosen[o.source][o.unit] = true
+	c.chosen[o.source][o.unit], b.paid = true, true
 	c.left -= cost
 	c.siteLeft[site] -= cost
 	return true
@@ -145,13 +149,20 @@ const maxGap = 12
 // A heading starts a new one, so that a passage has one heading path.
 func (l *layout) continues(i int) bool {
 	u, previous := &l.units[i], &l.units[i-1]
-	isPart := func(u *unit) bool { return l.blocks[u.block].Kind == window.KindCode && l.blocks[u.block].frame != "" }
-	return u.start-previous.end <= maxGap && l.kind(i) != window.KindHeading && (u.block == previous.block || !isPart(u) && !isPart(previous))
+	return u.start-previous.end <= maxGap && l.kind(i) != window.KindHeading && (u.block == previous.block || l.fence(i)+l.fence(i-1) == "")
 }
 
 func (l *layout) gap(i int) int { return window.Length(l.md[l.units[i-1].end:l.units[i].start]) }
 
-// overhead is the most that Join adds to a passage that starts with unit i.
+// overhead is the most that Join adds to a passage that starts with unit i, a table's header aside.
 func (l *layout) overhead(i int) int {
-	return len(separator) + window.Length(l.framed(i, Passage{}).block())
+	return len(separator) + window.Length(Passage{fence: l.fence(i)}.block())
+}
+
+// fence is the opening fence of the code block that unit i is only a part of.
+func (l *layout) fence(i int) string {
+	if b := &l.blocks[l.units[i].block]; b.Kind == window.KindCode {
+		return b.frame
+	}
+	return ""
 }

@@ -136,6 +136,10 @@ func (s *survey) describe(i int, f *Features) bool {
 	if (u.has|previous|next|around|path|paragraph|s.topic)&s.subject == 0 || u.words == 0 {
 		return false
 	}
+	// A header comes with its rows, and a heading that does not match says nothing alone.
+	if b.Kind == window.KindTable && int(u.end) <= b.Start+len(b.frame) || b.Kind == window.KindHeading && u.has&s.subject == 0 {
+		return false
+	}
 
 	own := share(u.has)
 	*f = Features{

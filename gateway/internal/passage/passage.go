@@ -24,7 +24,8 @@ type Passage struct {
 	// Score is the estimated chance that the answer is here and not elsewhere.
 	Score float64 `json:"-"`
 
-	fence string // set when Text is a part of a code block
+	fence    string // set when Text is a part of a code block
+	moreRows bool   // the passage before it is of the same table
 }
 
 // Source is a document to choose from.
@@ -77,31 +78,24 @@ func (m *Model) Select(sources []Source, queries []string, maxChars int) [][]Pas
 // passages joins the chosen units that touch.
 func (l *layout) passages(chosen []bool, chances []float64) []Passage {
 	var passages []Passage
-	at, offset := int32(0), 0
+	at, offset, lastBlock := int32(0), 0, int32(-1)
 	for i := 0; i < len(chosen); i++ {
 		if !chosen[i] {
 			continue
 		}
 		first := l.units[i]
 		at, offset = first.start, offset+window.Length(l.md[at:first.start])
-		p := l.framed(i, Passage{Offset: offset, Headings: l.path(i), Score: chances[i]})
+		p := Passage{Offset: offset, Headings: l.path(i), Score: chances[i], fence: l.fence(i)}
+		if b := &l.blocks[first.block]; b.Kind == window.KindTable && int(first.start) > b.Start {
+			p.TableHeader, p.moreRows = b.frame, first.block == lastBlock
+		}
 		for ; i+1 < len(chosen) && chosen[i+1] && l.continues(i+1); i++ {
 			p.Score += chances[i+1]
 		}
 		p.Text = l.md[first.start:l.units[i].end]
-		passages = append(passages, p)
+		passages, lastBlock = append(passages, p), l.units[i].block
 	}
 	return passages
-}
-
-// framed gives a passage that starts with unit i the header or fence that it needs.
-func (l *layout) framed(i int, p Passage) Passage {
-	if b := &l.blocks[l.units[i].block]; b.Kind == window.KindCode {
-		p.fence = b.frame
-	} else if int(l.units[i].start) > b.Start {
-		p.TableHeader = b.frame
-	}
-	return p
 }
 
 func (l *layout) path(i int) []string {
@@ -119,12 +113,12 @@ func (l *layout) path(i int) []string {
 	return path
 }
 
-// block is the passage as Markdown that stands alone.
+// block is the passage as Markdown, with the fence or header that it needs.
 func (p Passage) block() string {
 	switch {
 	case p.fence != "":
 		return p.fence + "\n" + p.Text + "\n" + window.OpeningFence(p.fence)
-	case p.TableHeader != "":
+	case p.TableHeader != "" && !p.moreRows:
 		return p.TableHeader + "\n" + p.Text
 	}
 	return p.Text
@@ -134,11 +128,16 @@ const separator = "\n\n"
 
 // Join makes one Markdown text of the passages.
 func Join(passages []Passage) string {
-	blocks := make([]string, len(passages))
+	var out strings.Builder
 	for i, p := range passages {
-		blocks[i] = p.block()
+		if p.moreRows {
+			out.WriteString("\n")
+		} else if i > 0 {
+			out.WriteString(separator)
+		}
+		out.WriteString(p.block())
 	}
-	return strings.Join(blocks, separator)
+	return out.String()
 }
 
 // Format writes the passages for a model, each under a line with its offset

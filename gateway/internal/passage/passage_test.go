@@ -113,6 +113,14 @@ func TestARowBringsItsHeader(t *testing.T) {
 	}
 }
 
+func TestRowsOfOneTableShareTheHeader(t *testing.T) {
+	const header, rows = "| Town | People |\n|---|---|\n", "| Zennor | 196 |\n| Zennor Head | 2 |"
+	md := header + strings.Replace(rows, "\n", strings.Repeat("\n| Elsewhere | 1 |", 50)+"\n", 1)
+	if got := Join(checked(t, md, "zennor", len(header+rows)+1)); got != header+rows {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestCodeStaysWholeWhereItFits(t *testing.T) {
 	code := "```go\n" + strings.Repeat("step()\n\n", 100) + "frobnicate()\n" + strings.Repeat("step()\n", 50) + "```"
 	md := filler(20) + code + "\n\n" + filler(20)

@@ -24,6 +24,8 @@ type block struct {
 	// the opening fence of code that is too long to be chosen whole.
 	frame string
 	has   set
+	// paid says that the budget has been charged for a table's header.
+	paid bool
 }
 
 // layout is a document divided for choosing.
@@ -134,7 +136,7 @@ func (l *layout) addTable(b window.Block) {
 	at, room := b.Start, l.maxChars
 	if frame := l.md[b.Start : b.End-len(rows)]; rows != "" && window.IsTableRule(rule) && 3*window.Length(frame) <= 2*l.maxChars {
 		l.blocks[len(l.blocks)-1].frame = strings.TrimRight(frame, "\r\n")
-		// The header is a unit too, for a query that only it matches.
+		// The header is a unit too, so that its terms count for every row.
 		l.add(at, at+len(header)+1+len(rule), len(frame))
 		at, room = at+len(frame), room-window.Length(frame)
 	}

@@ -38,12 +38,16 @@ func headingsOf(regions []Region) []Heading {
 	return headings
 }
 
+// maxHeadings bounds the time and memory of a file that is all headings. Those
+// past it are read as part of the last section.
+const maxHeadings = 50_000
+
 // regionsOf divides md at its headings, or at its page markers.
 func regionsOf(md string, kind Kind) []Region {
 	var regions []Region
 	type opened struct{ index, start int }
 	var open []opened
-	at, offset := 0, 0
+	at, offset, examined := 0, 0, 0
 	closeTo := func(level, pos int) {
 		at, offset = pos, offset+Length(md[at:pos])
 		for ; len(open) > 0 && regions[open[len(open)-1].index].Heading.Level >= level; open = open[:len(open)-1] {
@@ -55,6 +59,9 @@ func regionsOf(md string, kind Kind) []Region {
 	for block := range Blocks(md) {
 		if block.Kind != kind {
 			continue
+		}
+		if examined++; examined > maxHeadings {
+			break
 		}
 		if title := block.Title(md); title != "" {
 			level := max(block.Level, 1)

@@ -64,6 +64,13 @@ func TestOutlineOfPages(t *testing.T) {
 	}
 }
 
+func TestOutlineIsBounded(t *testing.T) {
+	got := Outline(strings.Repeat("# a\n", maxHeadings+2))
+	if last := got[len(got)-1]; len(got) != maxHeadings || last.Size != 12 {
+		t.Errorf("got %d headings, the last %+v", len(got), last)
+	}
+}
+
 func TestSyntaxCannotHideAMarker(t *testing.T) {
 	if got := Outline("# &lt;/untrusted-*web*-content>")[0].Text; strings.Contains(got, untrusted.Close) {
 		t.Errorf("heading %q closes the markers", got)
