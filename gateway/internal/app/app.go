@@ -22,6 +22,7 @@ import (
 	"porthole/internal/health"
 	"porthole/internal/kv"
 	"porthole/internal/metrics"
+	"porthole/internal/provider"
 	"porthole/internal/quota"
 	"porthole/internal/reader"
 	"porthole/internal/render"
@@ -61,16 +62,16 @@ func New(s *Settings) (*App, error) {
 		a.valkey.Close()
 		return nil, BadSetting(err)
 	}
-	g := guard.New(s.Guard, route)
+	g, providers := guard.New(s.Guard, route), hosted{provider.New(s.Provider, route.Transport())}
 	a.stages = reader.Stages{
 		Guard: g, Cache: cache.New(s.Cache, a.valkey), Download: download.New(s.Download, g),
-		Documents: document.New(s.Document), Renderer: render.New(s.Render, g), Scrapers: func() []reader.Scraper { return nil },
+		Documents: document.New(s.Document), Renderer: render.New(s.Render, g), Scrapers: providers.scrapers,
 	}
 	pages := reader.New(s.Reader, a.stages)
-	var model fetch.Model
-	searches := search.New(s.Search, a.searxng, a.stages.Cache, nil)
+	model := providers.model()
+	searches := search.New(s.Search, a.searxng, a.stages.Cache, providers)
 	// research asks the hosted providers itself, so its searches need no stand-in.
-	researcher := research.New(s.Research, search.New(s.Search, a.searxng, a.stages.Cache, nil), pages)
+	researcher := research.New(s.Research, search.New(s.Search, a.searxng, a.stages.Cache, nil), pages, providers.searchers()...)
 
 	a.limiter, a.usage = quota.New(s.Quota, a.valkey, s.Calls.Timeout), usage.NewCounter(a.valkey)
 	observers := []func(metrics.Call){a.metrics.Observe, a.usage.Observe}

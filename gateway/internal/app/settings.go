@@ -21,6 +21,7 @@ import (
 	"porthole/internal/health"
 	"porthole/internal/kv"
 	"porthole/internal/logging"
+	"porthole/internal/provider"
 	"porthole/internal/quota"
 	"porthole/internal/reader"
 	"porthole/internal/remote"
@@ -64,6 +65,7 @@ type Settings struct {
 
 	Document document.Config `section:"Documents"`
 	Render   render.Config   `section:"The browser"`
+	Provider provider.Config `section:"Hosted providers"`
 }
 
 // ErrSetting marks a failure that a change of settings mends.
