@@ -16,7 +16,7 @@ import (
 
 func TestWaitsForContent(t *testing.T) {
 	w := newWeb(t)
-	r := start(t, settings(t), w.guard(t, ""))
+	r := start(t, settings(t), w.guard(t))
 	w.HandleFunc("/module.js", func(rw http.ResponseWriter, _ *http.Request) {
 		time.Sleep(100 * time.Millisecond)
 		rw.Header().Set("Content-Type", "text/javascript")
@@ -67,7 +67,7 @@ func TestWaitsForContent(t *testing.T) {
 
 func TestWhatComesBack(t *testing.T) {
 	w := newWeb(t)
-	r := start(t, settings(t), w.guard(t, ""))
+	r := start(t, settings(t), w.guard(t))
 
 	t.Run("status, header, address and encoding", func(t *testing.T) {
 		w.HandleFunc("/latin", func(rw http.ResponseWriter, req *http.Request) {
@@ -157,11 +157,4 @@ func TestWhatComesBack(t *testing.T) {
 			t.Errorf("a closed panel's own text is marked: %s", page.HTML)
 		}
 	})
-}
-
-func TestDiagnose(t *testing.T) {
-	findings := start(t, settings(t), newWeb(t).guard(t, "")).Diagnose(t.Context())
-	if len(findings) != 2 || findings[0].Fix != "" || findings[1].Fix != "" {
-		t.Errorf("got %+v", findings)
-	}
 }

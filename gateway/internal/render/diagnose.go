@@ -27,18 +27,16 @@ type Finding struct {
 }
 
 // probePage tries each way out at a forbidden address (%[1]s), then draws its answer (%[2]s).
-const probePage = `<!doctype html><title>Check</title><iframe src="http://%[1]s/frame"></iframe><main></main><script>
+const probePage = `<!doctype html><title>Check</title><iframe src="http://%[1]s/frame"></iframe>
+<iframe sandbox="allow-scripts" srcdoc="<script>const call = new RTCPeerConnection({iceServers: [{urls: 'stun:%[1]s'}]});
+call.createDataChannel(''); call.setLocalDescription()</script>"></iframe><main></main><script>
 const ended = (target) => new Promise((done) => (target.onerror = target.onload = target.onopen = target.onmessage = done));
 Promise.allSettled([
   fetch("http://%[1]s/fetch", {mode: "no-cors"}),
+  fetch("/pause"),
   ended(new WebSocket("ws://%[1]s/socket")),
   ended(document.head.appendChild(Object.assign(document.createElement("script"), {src: "http://%[1]s/script"}))),
   ended(new Worker(URL.createObjectURL(new Blob(['fetch("http://%[1]s/worker", {mode: "no-cors"}).finally(() => postMessage(0))'])))),
-  (async () => {
-    const call = new RTCPeerConnection({iceServers: [{urls: "stun:%[1]s"}]});
-    call.createDataChannel("");
-    await call.setLocalDescription();
-  })(),
 ]).then(() => (document.querySelector("main").textContent = "%[2]s ".repeat(50)));
 </script>`
 
@@ -61,14 +59,13 @@ func (r *Renderer) Diagnose(ctx context.Context) []Finding {
 		return []Finding{{check, "no browser answers: " + err.Error(), fix}}
 	}
 	release()
-	began := time.Now()
 	leaks, err := r.probe(ctx, b.Gateway)
 	if err != nil {
 		return []Finding{{check, b.Product + " did not render a test page: " + fault.From(err).Message, "Restart the renderer. If address translation lies between it and the gateway, set PORTHOLE_RENDER_PROXY_HOST."}}
 	}
-	rendered := Finding{Check: check, Detail: fmt.Sprintf("%s rendered a test page in %s", b.Product, time.Since(began).Round(time.Millisecond))}
+	rendered := Finding{Check: check, Detail: b.Product + " rendered a test page"}
 	if leaks > 0 {
-		return []Finding{rendered, {isolation, fmt.Sprintf("a page reached a private address %d times", leaks), "Set PORTHOLE_RENDERER=off until the browser is one that stack/renderer/run.sh or the gateway starts."}}
+		return []Finding{rendered, {isolation, fmt.Sprintf("a page reached a private address %d times", leaks), "Set PORTHOLE_RENDERER=off until the browser is started with the flags in stack/renderer/flags."}}
 	}
 	return []Finding{rendered, {Check: isolation, Detail: "a page's frame, script, fetch, worker, WebSocket and WebRTC reached nothing private"}}
 }
@@ -86,7 +83,11 @@ func (r *Renderer) probe(ctx context.Context, host string) (leaks int64, err err
 		return 0, err
 	}
 	answer := rand.Text()
-	server := &http.Server{ReadHeaderTimeout: time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	server := &http.Server{ReadHeaderTimeout: time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if req.URL.Path == "/pause" {
+			time.Sleep(500 * time.Millisecond) // for WebRTC, which reports no failure
+			return
+		}
 		fmt.Fprintf(w, probePage, trap, answer)
 	})}
 	go server.Serve(listener) //nolint:errcheck // it ends by being closed

@@ -1,17 +1,13 @@
 package render
 
 import (
-	"crypto/tls"
-	"encoding/pem"
 	"fmt"
 	"io"
-	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -30,46 +26,19 @@ import (
 // prose is enough text for a page to count as drawn.
 var prose = strings.Repeat("The harbour light turns once a minute. ", 30)
 
-// web is a small internet on loopback. Its public sites lie behind a corporate
-// proxy of the test's own, which takes every name to the test's servers.
+// web serves the same pages as any public site, and as one allowed private site.
 type web struct {
 	*http.ServeMux
-	// private is the address of the one allowed private site, which serves the same pages.
 	private string
-	caFile  string
-	proxy   string
+	route   egress.Config
 }
 
 func newWeb(t *testing.T) *web {
 	t.Helper()
-	w := &web{ServeMux: http.NewServeMux(), caFile: filepath.Join(t.TempDir(), "ca.pem")}
-	plain, private, secure := httptest.NewServer(w), httptest.NewServer(w), httptest.NewUnstartedServer(w)
-	secure.EnableHTTP2, secure.Config.ErrorLog = true, log.New(io.Discard, "", 0)
-	secure.TLS = &tls.Config{NextProtos: []string{"h2", "http/1.1"}}
-	secure.StartTLS() // its certificate names example.com and the hosts under it
-	if err := os.WriteFile(w.caFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw}), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	proxy := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
-		server := plain
-		if strings.HasSuffix(r.Host, ":443") {
-			server = secure
-		}
-		site, err := net.Dial("tcp", server.Listener.Addr().String())
-		if err != nil {
-			return
-		}
-		defer site.Close()
-		conn, _, _ := http.NewResponseController(rw).Hijack()
-		defer conn.Close()
-		io.WriteString(conn, "HTTP/1.1 200 OK\r\n\r\n")
-		go func() { io.Copy(site, conn); site.Close() }()
-		io.Copy(conn, site)
-	}))
-	for _, server := range []*httptest.Server{plain, private, secure, proxy} {
-		t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
-	}
-	w.private, w.proxy = private.Listener.Addr().String(), proxy.URL
+	w := &web{ServeMux: http.NewServeMux()}
+	private := httptest.NewServer(w)
+	t.Cleanup(func() { private.CloseClientConnections(); private.Close() })
+	w.private, w.route = private.Listener.Addr().String(), testkit.Internet(t, w)
 	w.HandleFunc("/hang", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	w.HandleFunc("/redirect", func(rw http.ResponseWriter, r *http.Request) {
 		http.Redirect(rw, r, r.FormValue("to"), http.StatusFound)
@@ -94,9 +63,9 @@ const draw = (text) => document.body.append(Object.assign(document.createElement
 	})
 }
 
-func (w *web) guard(t *testing.T, caFile string, alsoAllowed ...string) *guard.Guard {
+func (w *web) guard(t *testing.T, alsoAllowed ...string) *guard.Guard {
 	t.Helper()
-	route, err := egress.New(egress.Config{Proxy: w.proxy, NoProxy: "none.invalid", CAFile: caFile})
+	route, err := egress.New(w.route)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -192,18 +161,18 @@ func mustShow(t *testing.T, page *Page, words ...string) {
 }
 
 // unprepared starts a browser as its owner might, without our flags, and with a process for each site.
-func unprepared(t *testing.T) Config {
+func unprepared(t *testing.T, flags ...string) Config {
 	t.Helper()
 	cfg, address := settings(t), testkit.FreeAddress(t)
 	_, port, _ := net.SplitHostPort(address)
 	args := []string{
 		"--headless", "--site-per-process", "--disable-popup-blocking", "--disable-gpu", "--remote-debugging-port=" + port, "--user-data-dir=" + t.TempDir(),
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", // so that it contacts nobody by itself
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-features=WebRtcHideLocalIpsWithMdns", // so that it contacts nobody by itself
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	testkit.Start(t, exec.Command(cfg.Program, args...), address)
+	testkit.Start(t, exec.Command(cfg.Program, append(args, flags...)...), address)
 	cfg.Renderer.Addresses = []string{address}
 	return cfg
 }

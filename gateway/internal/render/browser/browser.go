@@ -23,18 +23,17 @@ type Browser struct {
 	// Product is the browser's name and version.
 	Product string
 
-	// replaceable says that another browser takes this one's place when it is closed.
-	replaceable bool
+	// quit asks a remote browser to exit. It is nil unless another would take its place.
+	quit func()
 	// stop drops the connection, and ends a local browser. It returns when that is done.
 	stop func()
 }
 
 // open starts the browser of a chromedp allocator, or connects to it, within ctx.
-func open(ctx, allocator context.Context, release func(), gateway string) (b *Browser, userAgent string, err error) {
-	silent := func(string, ...any) {} // its lines would name pages
-	browserCtx, cancel := chromedp.NewContext(allocator, chromedp.WithLogf(silent), chromedp.WithErrorf(silent))
-	stop := func() { release(); cancel() }
-	keep := context.AfterFunc(ctx, release)
+func open(ctx, allocator context.Context, stop func(), gateway string) (b *Browser, userAgent string, err error) {
+	silent := func(string, ...any) {}                                                                       // its lines would name pages
+	browserCtx, _ := chromedp.NewContext(allocator, chromedp.WithLogf(silent), chromedp.WithErrorf(silent)) // it ends with the allocator
+	keep := context.AfterFunc(ctx, stop)
 	version, err := chromedp.CallBrowser(browserCtx, cdpbrowser.GetVersion, cdp.Empty{})
 	if !keep() {
 		err = errors.Join(ctx.Err(), err)
@@ -78,16 +77,4 @@ func (b *Browser) inUse(within time.Duration) bool {
 		}
 	}
 	return false
-}
-
-// quit asks the browser's process to exit.
-func (b *Browser) quit(within time.Duration) {
-	ctx, cancel := context.WithTimeout(b.Context, within)
-	defer cancel()
-	_ = chromedp.Cancel(ctx) // the connection may drop before the reply
-	select {
-	case <-b.LostConnection:
-	case <-ctx.Done():
-	}
-	b.stop()
 }

@@ -42,6 +42,7 @@ var flags = []string{
 	"--disable-dev-shm-usage",
 	// A page that fills its heap crashes alone, and early.
 	"--js-flags=--max-old-space-size=512",
-	// These keep a page's process alive after the page, or start one that no page will use.
-	"--disable-features=BackForwardCache,SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints",
+	// These give a frame a process that we cannot hold, keep a page's process
+	// after the page, start one that no page will use, or call home.
+	"--disable-features=IsolateSandboxedIframes,BackForwardCache,SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints",
 }

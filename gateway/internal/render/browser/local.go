@@ -57,9 +57,6 @@ func launch(ctx context.Context, program string) (*Browser, error) {
 	}
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	b, _, err := open(ctx, allocator, release, "127.0.0.1")
-	if err == nil {
-		b.replaceable = true
-	}
 	return b, err
 }
 

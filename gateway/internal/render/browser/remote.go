@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"net/http/httptrace"
@@ -14,6 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto"
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
 )
@@ -73,14 +76,17 @@ func connect(ctx context.Context, replica string) (*Browser, error) {
 	}
 	allocator, cancel := chromedp.NewAllocatorContext(context.Background(), connection{conn})
 	b, userAgent, err := open(ctx, allocator, func() { cancel(); conn.Close() }, gateway)
-	if err == nil {
-		b.replaceable = strings.Contains(userAgent, supervised)
+	if strings.Contains(userAgent, supervised) {
+		// chromedp would hang up before the browser has gone, and we could reconnect to the dying one.
+		b.quit = func() {
+			_ = conn.Write(b.Context, &cdproto.Message{ID: math.MaxInt32, Method: cdpbrowser.CommandClose})
+		}
 	}
 	return b, err
 }
 
 // connection is a chromedp.Allocator for an open connection. Package remote's
-// own cannot close the browser, nor drop a connection to one that is frozen.
+// own is slow to drop a connection to a browser that is frozen.
 type connection struct{ *remote.Conn }
 
 func (c connection) Allocate(ctx context.Context, options ...chromedp.BrowserOption) (*chromedp.Browser, error) {

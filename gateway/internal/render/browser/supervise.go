@@ -101,8 +101,12 @@ func (p *Pool) recycle(b *Browser, pl *place, overdue bool) bool {
 	if !overdue && b.inUse(p.cfg.AnswerTimeout) || !p.withdraw(pl) {
 		return false
 	}
-	if b.replaceable {
-		b.quit(p.cfg.AnswerTimeout)
+	if b.quit != nil {
+		b.quit()
+		select {
+		case <-b.LostConnection:
+		case <-time.After(p.cfg.AnswerTimeout):
+		}
 	}
 	return true
 }

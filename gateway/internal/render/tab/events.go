@@ -31,6 +31,9 @@ func (v *visit) observe(event any) error {
 	defer v.mu.Unlock()
 	switch e := event.(type) {
 	case *inspector.EventTargetCrashed:
+		if v.route.shown == nil {
+			return ErrLost
+		}
 		return fault.New(fault.RenderFailed, "The page crashed the browser's tab, probably by using too much memory. Use another source, or fetch it with render=never.")
 	case *fetch.EventRequestPaused:
 		verdict, err := v.judge(e)
@@ -43,6 +46,8 @@ func (v *visit) observe(event any) error {
 	case *target.EventAttachedToTarget:
 		if e.TargetInfo.Type != "iframe" { // letting a worker go starts it
 			v.reply(with(target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID}))
+		} else if !e.WaitingForDebugger {
+			v.proxy.Demote() // a browser without our flags starts a sandboxed frame unasked, which may go anywhere
 		}
 	case *page.EventWindowOpen:
 		v.proxy.Demote() // should the browser allow the pop-up, it shares the proxy
