@@ -49,7 +49,7 @@ services:
       VALKEY_URL: ${VALKEY_URL:-valkey://valkey:6379/0}
       PORTHOLE_RENDERER: ${PORTHOLE_RENDERER:-http://renderer:9222}
       PORTHOLE_BIND: ${PORTHOLE_BIND:-127.0.0.1}
-      PORTHOLE_PUBLIC_URL: ${PORTHOLE_PUBLIC_URL:-http${PORTHOLE_TLS_CERT:+s}://localhost:${PORTHOLE_PORT:-8000}}
+      PORTHOLE_PORT: ${PORTHOLE_PORT:-8000}
       PORTHOLE_SEARCH_RESERVE_ENGINES: ${PORTHOLE_SEARCH_RESERVE_ENGINES:-mojeek,yandex,bing,qwant,yahoo}
       GOMEMLIMIT: ${GOMEMLIMIT:-1200MiB}
       # In .env these name places on the host; here, their places in the container.

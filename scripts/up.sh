@@ -8,9 +8,9 @@ require_own_project
 ensure_env
 compose config --quiet || die "Docker Compose cannot read the settings; the reason is above."
 [ "${1:-}" = --no-build ] || [ -n "$(gateway_image)" ] || build_image
+say "Starting the containers"
 start_stack
 
 say
-say "Porthole is up. To connect Claude Code (\`porthole connect\` lists other clients):"
-say
+say "Porthole is up. This connects Claude Code; \`porthole connect --help\` lists the other clients."
 bash scripts/porthole connect claude-code </dev/null

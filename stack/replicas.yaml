@@ -8,6 +8,7 @@ services:
     environment:
       PORTHOLE_TRUSTED_PROXIES: proxy,${PORTHOLE_TRUSTED_PROXIES:-}
       # nginx ends TLS.
+      PORTHOLE_PUBLIC_URL: ${PORTHOLE_PUBLIC_URL:-${PORTHOLE_TLS_CERT:+https://localhost:${PORTHOLE_PORT:-8000}}}
       PORTHOLE_TLS_CERT: ""
       PORTHOLE_TLS_KEY: ""
 

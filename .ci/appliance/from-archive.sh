@@ -31,7 +31,7 @@ over_TLS() { url=https://localhost:$PORTHOLE_PORT status "$1" --cacert cert.pem;
 TLS_works_from_a_private_key_file() {
   openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost -keyout key.pem -out cert.pem
   printf '%s\n' PORTHOLE_TLS_CERT=cert.pem PORTHOLE_TLS_KEY=key.pem PORTHOLE_CA_FILE=cert.pem >>.env
-  prints "https://localhost:$PORTHOLE_PORT/mcp" bash scripts/up.sh --no-build
+  prints "https://.*:$PORTHOLE_PORT/mcp" bash scripts/up.sh --no-build
   same "$(over_TLS "$(admin_token)")" 200
   refuses domain_refused porthole fetch http://blocked.example/
 }
@@ -42,7 +42,7 @@ replicas_share_tokens_and_outlive_a_gateway() {
   echo PORTHOLE_REPLICAS=2 >>.env
   bash scripts/up.sh --no-build
   same "$(compose ps --format '{{.Service}}' | sort | xargs)" "gateway gateway proxy renderer renderer searxng valkey"
-  token=$(porthole token add alice | grep -oE '[A-Za-z0-9_-]{30,}' | head -n 1)
+  token=$(porthole token add alice)
   for _ in {1..6}; do same "$(over_TLS "$token")" 200; done
   docker kill "$(compose ps --quiet gateway | head -n 1)"
   for _ in {1..20}; do same "$(over_TLS "$token")" 200; done

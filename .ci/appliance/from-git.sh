@@ -16,7 +16,8 @@ step the_installer_writes_fresh_secrets_and_keeps_them
 
 make_up_prints_how_to_connect() {
   refuses "not running" porthole version
-  prints "localhost:$PORTHOLE_PORT/mcp.*$(admin_token)" make up
+  prints "$url/mcp" make up
+  prints "Bearer $(admin_token)" porthole connect claude-code
   same "$(status "$(admin_token)") $(status wrong)" "200 401"
   prints "gateway" make logs
 }
@@ -25,7 +26,7 @@ step make_up_prints_how_to_connect
 the_command_runs_in_the_container() {
   prints "$(git -C "$origin" describe --tags --always)" porthole version
   refuses domain_refused porthole fetch http://blocked.example/
-  porthole token add alice | grep -oE '[A-Za-z0-9_-]{30,}' | head -n 1 >"$work/alice"
+  porthole token add alice >"$work/alice"
   same "$(status "$(cat "$work/alice")")" 200
   coproc porthole stdio
   echo '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"ci","version":"1"}}}' >&"${COPROC[1]}"

@@ -78,7 +78,8 @@ prepare_mounts() {
 # start_stack returns once every container is healthy, and otherwise ends the script with the reason.
 start_stack() {
   prepare_mounts
-  compose --ansi never up --detach --no-build --remove-orphans --wait --wait-timeout 180 2>&1 | tee .state/up.log && return
+  compose --ansi never up --detach --no-build --quiet-pull --remove-orphans --wait --wait-timeout 180 2>&1 | tee .state/up.log |
+    awk '!/ (Creat|Recreat|Start|Stopp|Remov|Runn|Wait)[a-z]* *$/ && !seen[$0]++ { print; fflush() }' && return
   local port bind
   port=$(setting PORTHOLE_PORT) bind=$(setting PORTHOLE_BIND)
   if grep -qiE 'port is already allocated|address already in use|only one usage of each socket' .state/up.log; then
