@@ -35,7 +35,7 @@ restore() {
   [ "$(cat "$work/format")" = 1 ] || die "$1 was made by a newer Porthole. Run \`make upgrade\` first."
   [ -z "$(docker cp "$holder:/data/." - | tar -tvf - | awk '/^-/ && !/\.lock$/')" ] ||
     die "This installation has tokens or archives of its own, and a restore would mix with them. To drop them: make down && docker volume rm $volume && make up"
-  docker cp --archive - "$holder:/data" <"$work/data.tar"
+  docker cp - "$holder:/data" <"$work/data.tar"
   for name in "${settings[@]}"; do
     [ -f "$work/$name" ] || continue
     [ ! -f "$name" ] || cp -p "$name" ".state/${name##*/}.before-restore"
