@@ -7,6 +7,7 @@ import (
 
 	"porthole/internal/cache"
 	"porthole/internal/document"
+	"porthole/internal/door/console"
 	"porthole/internal/door/dropin/firecrawl"
 	"porthole/internal/door/dropin/openwebui"
 	"porthole/internal/door/dropin/searx"
@@ -94,6 +95,9 @@ func (a *App) Server() *server.Server {
 		rest.Routes(a.Tools.All()),
 		tavily.Routes(a.Tools), firecrawl.Routes(a.Tools), openwebui.Routes(a.Tools), searx.Routes(a.Tools),
 		status.Routes(a.Health, a.metrics, a.usage),
+		console.Routes(console.Deps{
+			Config: s.Console, Tools: a.Tools.All(), Download: a.stages.Download, Limiter: a.limiter, PublicURL: string(s.Server.PublicURL), Command: s.Command,
+		}),
 	))
 }
 

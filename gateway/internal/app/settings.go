@@ -12,6 +12,7 @@ import (
 	"porthole/internal/cache"
 	"porthole/internal/config"
 	"porthole/internal/document"
+	"porthole/internal/door/console"
 	"porthole/internal/door/mcpdoor"
 	"porthole/internal/door/server"
 	"porthole/internal/download"
@@ -40,6 +41,7 @@ type Settings struct {
 	DataDir string        `env:"PORTHOLE_DATA_DIR" help:"Folder for tokens, archives and the audit log; by default porthole/data in the user's data folder."`
 	Calls   tool.Config
 	MCP     mcpdoor.Config
+	Console console.Config
 	Log     logging.Config
 	Health  health.Config
 	Remote  remote.Config
