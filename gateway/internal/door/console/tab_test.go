@@ -148,11 +148,10 @@ func (b *tab) open(page string) {
 func (b *tab) run(tool, subject string, namesAndValues ...string) {
 	b.t.Helper()
 	b.open(tool)
-	b.eval(`document.querySelector("details button")?.click(); document.querySelector(".outcome")?.remove(); document.querySelector("[data-first]").value = %s`, subject)
+	b.eval(`document.querySelector("details button")?.click(); document.querySelector(".outcome")?.remove(); Object.assign(document.querySelector("[data-first]"), {value: %s}).focus()`, subject)
 	for i := 0; i < len(namesAndValues); i += 2 {
 		b.eval(`Object.assign(document.forms[0].elements[%s], {value: %s, checked: true})`, namesAndValues[i], namesAndValues[i+1])
 	}
-	b.slash()
 	b.press(kb.Enter)
 	b.waitFor(".outcome")
 }

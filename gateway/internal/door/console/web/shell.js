@@ -48,7 +48,6 @@ export function shell(session) {
     document.title = `${page.title} · Porthole`;
     fill(main, page.open(visit.signal, rest.join("/")));
     for (const entry of nav.querySelectorAll("a")) entry.ariaCurrent = entry.hash === `#/${page.name}` ? "page" : null;
-    nav.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     scrollTo(0, 0);
     main.querySelector("h1")?.focus();
   };

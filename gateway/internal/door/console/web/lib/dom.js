@@ -1,7 +1,6 @@
 // Builds elements. A string child is always a text node, never markup.
 
-/** @typedef {Node | string | number | false | null | undefined} Leaf */
-/** @typedef {Leaf | readonly (Leaf | readonly Leaf[])[]} Child */
+/** @typedef {Node | string | number | false | null | undefined | {readonly [index: number]: Child}} Child */
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} Attributes */
 
 /**
@@ -33,14 +32,14 @@ function build(element, attributes, children) {
 }
 
 /**
- * Replaces an element's children. Those that are false, null, undefined or empty are left out.
+ * Replaces an element's children. Those that are falsy are left out, so `count && node` works.
  * @type {(element: Element, ...children: Child[]) => void}
  */
 export function fill(element, ...children) {
   element.replaceChildren();
-  for (const child of children.flat(2)) {
+  for (const child of children.flat(Infinity)) {
     if (child instanceof Node) element.append(child);
-    else if (child || child === 0) element.append(String(child));
+    else if (child) element.append(String(child));
   }
 }
 

@@ -55,7 +55,7 @@ async function report(session) {
   return [
     h("div", { class: "parts" }, status.parts.map((part) => partCard(part, status.uptime_seconds))),
     status.parts.map(({ name, state, advice }) => advice && h("div", { class: `notice ${tones[state]}` }, h("p", {}, h("b", {}, `${roles[name][0]} is ${state}: `), advice))),
-    card("Engines", engines(status.engines)),
+    card("Engines", h("div", { class: "engines" }, engines(status.engines))),
     h("div", { class: "halves" }, card("Cache hit rate", cache(status.cache ?? {})), card("Errors in the last hour", errors(status.recent_errors ?? {}, session.codes))),
     usage && usage.tokens?.length ? card("Use by token", tokens(usage.tokens)) : null,
   ];
@@ -74,12 +74,12 @@ function engines(all) {
   if (all.length === 0) return empty("No searches yet", h("p", {}, "Each engine appears here once it has been asked."));
   const slowest = all.flatMap((engine) => engine.history).reduce((most, sample) => Math.max(most, sample.error ? 0 : sample.latency_ms), 1);
   const several = all.some((engine) => engine.instance !== all[0].instance);
-  return table(["Engine", "Recent searches", "Success", "Median", "Searches"], all.map((engine) => [
+  return table(["Engine", "Recent searches", "Success", "Median time", "Asked"], all.map((engine) => [
     [h("b", {}, engine.engine), several && h("small", {}, engine.instance), engine.error && h("small", { class: "bad" }, engine.error)],
     historyChart(engine.history, slowest),
     h("span", { class: "share" }, meter(engine.success_rate, engine.success_rate < 0.5 ? "bad" : engine.success_rate < 0.9 ? "warn" : "good"), percent(engine.success_rate)),
     engine.latency_ms ? duration(engine.latency_ms) : "–",
-    number(engine.searches),
+    plural(engine.searches, "time"),
   ]));
 }
 
