@@ -36,7 +36,7 @@ func (s *Service) gather(ctx context.Context, p *plan, found *Search) error {
 	g.Notes, g.cached = slices.Clip(pg.Notes), cached
 	for read := 1; g.take(pg) && !pg.Last; read++ {
 		q.Page++
-		if read == s.cfg.MaxPages || !g.wantsMore() {
+		if read == s.cfg.MaxPages || p.OnePage || !g.wantsMore() {
 			g.NextPage = q.Page
 			break
 		}

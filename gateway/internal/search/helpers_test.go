@@ -144,14 +144,14 @@ func succeed(t testing.TB, s *Service, req Request) (Search, string) {
 	return found, text
 }
 
-func fail(t testing.TB, s *Service, req Request, code fault.Code, phrases ...string) *fault.Error {
+func fail(t testing.TB, s *Service, req Request, code fault.Code, phrases ...string) Search {
 	t.Helper()
 	found, text := attempt(t, s, req)
 	if found.Error == nil {
 		t.Fatalf("want %s, got:\n%s", code, text)
 	}
 	testkit.WantFault(t, found.Error, code, phrases...)
-	return found.Error
+	return found
 }
 
 func urlsOf(found Search) (urls []string) {

@@ -86,7 +86,7 @@ func TestRestartedInstanceServesAtOnce(t *testing.T) {
 	server.Listener.Close()
 	s := newService(t, "http://user:secret@"+address)
 	for range 5 {
-		if err := fail(t, s, Request{Query: "crab"}, fault.SearchUnavailable, "refuses connections"); strings.Contains(err.Message, "secret") {
+		if err := fail(t, s, Request{Query: "crab"}, fault.SearchUnavailable, "refuses connections").Error; strings.Contains(err.Message, "secret") {
 			t.Fatal(err)
 		}
 	}
@@ -141,7 +141,7 @@ func TestRetryAfter(t *testing.T) {
 	limited := serve(t, answering(http.StatusTooManyRequests, "Retry-After", "120"))
 	s := newService(t, limited.URL)
 	for range 3 {
-		if err := fail(t, s, Request{Query: "crab"}, fault.SearchUnavailable); err.RetryAfter < 60 {
+		if err := fail(t, s, Request{Query: "crab"}, fault.SearchUnavailable).Error; err.RetryAfter < 60 {
 			t.Errorf("retry after %d s", err.RetryAfter)
 		}
 	}

@@ -26,6 +26,9 @@ type Request struct {
 	ExcludeDomains []string `json:"exclude_domains" alias:"blocked_domains,excluded_domains" split:"true" max:"300"`
 	Detail         string   `json:"detail" alias:"result_detail" enum:"full,compact" synonyms:"brief=compact,short=compact,minimal=compact,detailed=full"`
 	Fresh          bool     `json:"fresh" alias:"no_cache" help:"Skip the cache"`
+	// OnePage is for a caller that pages as SearXNG does. It gets one page, and
+	// no note when the operator's ceiling cuts that short.
+	OnePage bool `json:"-"`
 }
 
 // These repeat the tags' limits for callers that build a Request in Go.
@@ -64,7 +67,7 @@ func (s *Service) plan(req Request) (p *plan, err error) {
 
 	p.Page = max(req.Page, 1)
 	p.MaxResults = min(cmp.Or(max(req.MaxResults, 0), defaultResults), s.cfg.MaxResults)
-	if req.MaxResults > p.MaxResults {
+	if req.MaxResults > p.MaxResults && !req.OnePage {
 		p.notes = append(p.notes, fmt.Sprintf("max_results was lowered to %d, this server's limit.", p.MaxResults))
 	}
 	if p.IncludeDomains, err = p.domains("include_domains", req.IncludeDomains); err != nil {

@@ -70,7 +70,7 @@ func TestRefusals(t *testing.T) {
 		"up to 5 queries":                       {Query: "a", Queries: []string{"b", "c", "d", "e", "f"}},
 		"up to 1000 characters":                 {Queries: []string{strings.Repeat("x", 1001)}},
 		`"duckduck". The closest are: duckduck`: {Query: "x", Engines: []string{"brave", "duckduck"}},
-		`"sciense". The closest are: science`:   {Query: "x", Categories: []string{"sciense"}},
+		`"scince". The closest are: science`:    {Query: "x", Categories: []string{"scince"}},
 		"is not a language":                     {Query: "x", Language: "Klingonese"},
 		"is not a domain":                       {Query: "x", ExcludeDomains: []string{"not a domain"}},
 		"safesearch must be":                    {Query: "x", SafeSearch: "very"},
@@ -102,7 +102,9 @@ func TestOperatorDefaults(t *testing.T) {
 		t.Errorf("got %d results", n)
 	}
 	succeed(t, s, Request{Query: "x", Categories: []string{"news"}, Language: "all", SafeSearch: "off"})
+	_, _ = s.Suggest(t.Context(), SuggestRequest{Query: "x"})
 	sent := upstream.requests()
+	testkit.WantText(t, sent[2].Encode(), "language=de&q=x")
 	testkit.WantText(t, sent[0].Encode(), "engines=mojeek&", "language=de&", "safesearch=2")
 	testkit.WantText(t, sent[1].Encode(), "categories=news&format", "language=all&", "safesearch=0")
 	if (Config{Language: "nonsense words"}).Validate() == nil {
@@ -117,6 +119,7 @@ func TestFilling(t *testing.T) {
 	}{
 		"one page is enough":      {Request{}, 9, 10, 1},
 		"more than a page":        {Request{MaxResults: 25}, 9, 25, 3},
+		"only one page":           {Request{MaxResults: 25, OnePage: true}, 9, 10, 1},
 		"the pages run out":       {Request{MaxResults: 50}, 2, 20, 3},
 		"included":                {Request{MaxResults: 5, IncludeDomains: []string{"https://WWW.Rare.example/"}}, 9, 5, 3},
 		"excluded":                {Request{ExcludeDomains: []string{"rare.example"}}, 9, 10, 2},

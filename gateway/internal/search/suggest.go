@@ -7,6 +7,7 @@ import (
 
 	"porthole/internal/answer"
 	"porthole/internal/fault"
+	"porthole/internal/searxng"
 	"porthole/internal/untrusted"
 )
 
@@ -31,10 +32,11 @@ func (s *Service) Suggest(ctx context.Context, req SuggestRequest) (*SuggestResp
 	if prefix == "" {
 		return nil, fault.New(fault.InvalidArgument, `Give the start of a search in query, as in {"query": "tide po"}.`)
 	}
-	list, cached, err := s.completions.Get(ctx, prefix, false, func(ctx context.Context) ([]string, time.Duration, error) {
+	language, _ := searxng.Language(s.cfg.Language) // checked at start-up
+	list, cached, err := s.completions.Get(ctx, language+" "+prefix, false, func(ctx context.Context) ([]string, time.Duration, error) {
 		ctx, cancel := context.WithTimeout(ctx, s.cfg.Timeout)
 		defer cancel()
-		list, err := s.client.Suggest(ctx, prefix)
+		list, err := s.client.Suggest(ctx, prefix, language)
 		if len(list) == 0 { // which is also what a failed back end gives
 			return []string{}, 0, err
 		}

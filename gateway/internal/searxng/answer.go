@@ -66,18 +66,19 @@ func weather(v gjson.Result) string {
 	conditions := func(w gjson.Result) string {
 		return joined(", ", measure(w.Get("temperature")), text(w.Get("condition"), maxName))
 	}
-	report := labelled("", text(now.Get("location.name"), maxName), ": ") + cmp.Or(conditions(now), text(now.Get("summary"), maxTitle)) + aside(
+	current := labelled("", text(now.Get("location.name"), maxName), ": ") + cmp.Or(conditions(now), text(now.Get("summary"), maxTitle)) + aside(
 		labelled("feels like ", measure(now.Get("feels_like")), ""),
 		labelled("humidity ", text(now.Get("humidity.val"), maxName), "%"),
 		labelled("wind ", measure(now.Get("wind_speed")), ""),
 	)
+	report := []string{current}
 	// Forecasts may be hourly for a week: a few, spread over all of them, say more than the first few.
 	forecasts := v.Get("forecasts").Array()
 	for group := range slices.Chunk(forecasts, max((len(forecasts)+maxForecasts-1)/maxForecasts, 1)) {
 		when := strings.Replace(strings.TrimSuffix(text(group[0].Get("datetime.datetime"), maxName), ":00"), "T", " ", 1)
-		report += labelled("; ", joined(": ", when, conditions(group[0])), "")
+		report = append(report, joined(": ", when, conditions(group[0])))
 	}
-	return report
+	return joined("; ", report...)
 }
 
 func measure(v gjson.Result) string {

@@ -13,12 +13,13 @@ import (
 
 const maxCompletions = 20
 
-// Suggest completes a prefix. Where completion is turned off, the error is fault.Disabled.
-func (c *Client) Suggest(ctx context.Context, prefix string) ([]string, error) {
-	return first(ctx, c, func(in *instance) ([]string, error) { return in.suggest(ctx, prefix) })
+// Suggest completes a prefix in a language, which may be empty. Where completion
+// is turned off, the error is fault.Disabled.
+func (c *Client) Suggest(ctx context.Context, prefix, language string) ([]string, error) {
+	return first(ctx, c, func(in *instance) ([]string, error) { return in.suggest(ctx, prefix, language) })
 }
 
-func (in *instance) suggest(ctx context.Context, prefix string) ([]string, error) {
+func (in *instance) suggest(ctx context.Context, prefix, language string) ([]string, error) {
 	catalog, err := in.catalog(ctx)
 	if err != nil {
 		return nil, err
@@ -27,7 +28,11 @@ func (in *instance) suggest(ctx context.Context, prefix string) ([]string, error
 		return nil, err
 	}
 	defer in.slots.Release()
-	resp, err := in.get(ctx, "/autocompleter", "q="+url.QueryEscape(disarm(prefix, false)), in.cfg.Timeout)
+	params := url.Values{"q": {disarm(prefix, false)}}
+	if language != "" && language != "auto" {
+		params.Set("language", language)
+	}
+	resp, err := in.get(ctx, "/autocompleter", params.Encode(), in.cfg.Timeout)
 	if down, ok := errors.AsType[*outage](err); ok && down.status == http.StatusInternalServerError {
 		// A broken completion back end says nothing about the instance's searches.
 		down.what, down.harmless = down.what+" (its search.autocomplete back end is broken)", true
