@@ -62,10 +62,10 @@ services:
       AGENT_VAULT_DIR: ${AGENT_VAULT_DIR:+/run/porthole/vault}
     volumes:
       - data:/data
-      - ${PORTHOLE_CA_FILE:-/dev/null}:/run/porthole/ca.pem:ro
-      - ${PORTHOLE_TLS_CERT:-/dev/null}:/run/porthole/cert.pem:ro
-      - ${PORTHOLE_TLS_KEY:-/dev/null}:/run/porthole/key.pem:ro
-      - ${AGENT_VAULT_DIR:-/dev/null}:/run/porthole/vault:ro
+      - { type: bind, source: "${PORTHOLE_CA_FILE:-/dev/null}", target: /run/porthole/ca.pem, read_only: true }
+      - { type: bind, source: "${PORTHOLE_TLS_CERT:-/dev/null}", target: /run/porthole/cert.pem, read_only: true }
+      - { type: bind, source: "${PORTHOLE_TLS_KEY:-/dev/null}", target: /run/porthole/key.pem, read_only: true }
+      - { type: bind, source: "${AGENT_VAULT_DIR:-/dev/null}", target: /run/porthole/vault, read_only: true }
     group_add: ["${AGENT_VAULT_GROUP:-65532}"]
     tmpfs: ["/tmp:size=256m"]
     ports: ["${PORTHOLE_BIND:-127.0.0.1}:${PORTHOLE_PORT:-8000}:8000"]
@@ -94,7 +94,7 @@ services:
       GRANIAN_BLOCKING_THREADS: ${GRANIAN_BLOCKING_THREADS:-32} # searches at a time; the image allows 4
     volumes:
       - ./searxng:/etc/searxng:ro,z
-      - ${PORTHOLE_CA_FILE:-/dev/null}:/etc/ssl/certs/porthole-ca-certificates.crt:ro
+      - { type: bind, source: "${PORTHOLE_CA_FILE:-/dev/null}", target: /etc/ssl/certs/porthole-ca-certificates.crt, read_only: true }
     tmpfs: ["/tmp:size=128m", "/var/cache/searxng:size=64m,uid=977,gid=977"]
     mem_limit: 768m
     healthcheck:

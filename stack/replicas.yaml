@@ -35,8 +35,8 @@ services:
     volumes:
       - ./stack/proxy:/etc/porthole:ro,z
       - ./stack/proxy/listen${PORTHOLE_TLS_CERT:+-tls}.conf:/run/porthole/listen.conf:ro
-      - ${PORTHOLE_TLS_CERT:-/dev/null}:/run/porthole/cert.pem:ro
-      - ${PORTHOLE_TLS_KEY:-/dev/null}:/run/porthole/key.pem:ro
+      - { type: bind, source: "${PORTHOLE_TLS_CERT:-/dev/null}", target: /run/porthole/cert.pem, read_only: true }
+      - { type: bind, source: "${PORTHOLE_TLS_KEY:-/dev/null}", target: /run/porthole/key.pem, read_only: true }
     tmpfs: ["/tmp:size=128m"]
     ports: ["${PORTHOLE_BIND:-127.0.0.1}:${PORTHOLE_PORT:-8000}:8000"]
     depends_on: [gateway]
