@@ -124,8 +124,13 @@ func isHeading(lines []line, at, n int, body metrics) bool {
 	// Bold alone also marks emphasis, so the line must stand apart.
 	start, _ := utf8.DecodeRuneInString(first.text)
 	apart := at == 0 || abs(first.depth-lines[at-1].depth) > 1.15*body.leading*first.size
+	if at > 0 && isBeside(&lines[at-1], first) || at+n < len(lines) && isBeside(last, &lines[at+n]) {
+		return false // a table's cell
+	}
 	return apart && !first.mono && !unicode.IsLower(start) && (numbered || n == 1 && end != '.' && end != ':' && markerLength(first.text) == 0)
 }
+
+func isBeside(l, next *line) bool { return next.left > l.right && abs(next.depth-l.depth) < 3*l.size }
 
 // rankLooks gives the largest type level 1. Plain type that is only a little
 // large, and is used only at the very start, is the authors' names and the date.

@@ -18,18 +18,16 @@ type writer struct {
 func (w *writer) page(lines []line) {
 	var markers []float32 // where the items of the open lists start
 	for len(lines) > 0 {
-		n := 1
+		rows, n := w.words.findTable(lines)
 		switch l := &lines[0]; {
+		case n > 0:
+			w.Table(rows)
 		case l.level > 0:
 			w.Heading(l.level, l.text)
+			n = 1
 		case w.isCode(l):
 			n = w.code(lines)
 		default:
-			if rows := findTable(lines); rows != nil {
-				w.Table(rows)
-				n = len(rows)
-				break
-			}
 			n = w.paragraphLength(lines)
 			text := w.unwrap(lines[:n])
 			if marker, rest, ok := listItem(text); ok {
@@ -99,27 +97,33 @@ func (w *writer) paragraphLength(lines []line) (n int) {
 		short := fallsShort(previous, l, right)
 		ended := short || endsSentence(previous.text)
 		start, _ := utf8.DecodeRuneInString(l.text)
-		switch {
+		goesOn := !ended && (unicode.IsLower(start) || isUnspaced(start))
+		switch gap := step / (w.body.leading * max(l.size, previous.size)); {
 		case l.level > 0, l.turn != previous.turn, abs(l.size-previous.size) > 0.15*l.size:
 			return n
 		case newColumn:
-			if ended || !unicode.IsLower(start) && !isUnspaced(start) {
+			if !goesOn {
 				return n
 			}
 			right = l.right
-		case step > 1.17*w.body.leading*max(l.size, previous.size):
+		case gap > 1.5, gap > 1.17 && (!goesOn || l.left > previous.left+l.size/2): // an exponent widens the gap too
 			return n
 		case markerLength(l.text) > 0 && (ended || markerLength(lines[0].text) > 0 || isBullet(string(start)) && start != '-' && start != '–'):
 			return n
 		case w.isCode(l) && (short || l.left > previous.left+l.size/2):
 			return n
-		case len(l.cells) > 1 && findTable(lines[n:min(len(lines), n+3)]) != nil:
+		case len(l.cells) > 1 && w.startsTable(lines[n:]):
 			return n
 		case ended && isIndented(lines, n):
 			return n
 		}
 	}
 	return n
+}
+
+func (w *writer) startsTable(lines []line) bool {
+	_, n := w.words.findTable(lines[:min(len(lines), 3*maxCellLines)])
+	return n > 0
 }
 
 // isIndented tells a paragraph's indented first line from the lines that hang

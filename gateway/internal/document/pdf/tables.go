@@ -6,42 +6,100 @@ import (
 	"strings"
 )
 
-// maxTableColumns bounds the work on a page of scattered words.
-const maxTableColumns = 64
+const (
+	// maxTableColumns bounds the work on a page of scattered words.
+	maxTableColumns = 64
+	// maxCellLines tells a cell that wraps from a column of prose.
+	maxCellLines = 10
+)
 
-// findTable returns the rows of a table that starts at the first line, one for
-// each line, or nil. A table is lines whose wide gaps line up.
-func findTable(lines []line) [][]string {
+// findTable gives the table that starts at the first line and the number of
+// lines in it, or 0. A table is rows whose wide gaps line up.
+func (v vocabulary) findTable(lines []line) (table [][]string, n int) {
 	var columns []cell
-	n := 0
-	for ; n < len(lines); n++ {
-		l := lines[n]
-		if len(l.cells) < 2 || len(l.cells) > maxTableColumns || l.level > 0 || l.entry || l.mono ||
-			n > 0 && (l.depth <= lines[n-1].depth || l.depth-lines[n-1].depth > 3.5*l.size) {
+	var rows []row
+	for n < len(lines) {
+		r, size := v.nextRow(lines[n:]), lines[n].size
+		if len(r.cells) < 2 || r.mono {
 			break
 		}
-		merged := mergeColumns(columns, l.cells, l.size)
-		if len(merged) < max(len(l.cells), len(columns)) || len(merged) > maxTableColumns {
+		if len(rows) > 0 {
+			if step := r.top - rows[len(rows)-1].bottom; step <= 0 || step > 3.5*size {
+				break
+			}
+		}
+		merged := mergeColumns(columns, r.cells, size)
+		if len(merged) < max(len(r.cells), len(columns)) || len(merged) > maxTableColumns {
 			break
 		}
-		columns = merged
+		columns, rows, n = merged, append(rows, r), n+r.lines
 	}
-	if n < 2 || n == 2 && len(columns) < 3 {
-		return nil
+	if len(rows) < 2 || len(rows) == 2 && len(columns) < 3 {
+		return nil, 0
 	}
-	rows, filled := make([][]string, n), 0
-	for i, l := range lines[:n] {
-		rows[i] = make([]string, len(columns))
-		for _, c := range l.cells {
+	filled := 0
+	for _, r := range rows {
+		texts := make([]string, len(columns))
+		for _, c := range r.cells {
 			column := max(0, slices.IndexFunc(columns, func(col cell) bool { return c.left <= col.right }))
-			rows[i][column] = strings.TrimSpace(rows[i][column] + c.text)
+			texts[column] = strings.TrimSpace(texts[column] + " " + strings.TrimSpace(c.text))
 		}
-		filled += len(l.cells)
+		table, filled = append(table, texts), filled+len(r.cells)
 	}
-	if 5*filled < 3*n*len(columns) {
-		return nil // labels of a figure
+	if 5*filled < 3*len(rows)*len(columns) {
+		return nil, 0 // labels of a figure
 	}
-	return rows
+	return table, n
+}
+
+// row is the cells that some lines draw from left to right.
+type row struct {
+	cells       []cell
+	lines       int
+	top, bottom float32
+	mono        bool
+}
+
+// nextRow follows the pen: down through a cell that wraps, then up and to the
+// right for the next one.
+func (v vocabulary) nextRow(lines []line) row {
+	r := row{top: lines[0].depth, bottom: lines[0].depth, mono: true}
+	for height := 0; r.lines < len(lines); r.lines++ {
+		l := &lines[r.lines]
+		if l.level > 0 || l.entry {
+			break
+		}
+		cells := l.cells
+		if r.lines > 0 {
+			last, first := &r.cells[len(r.cells)-1], cells[0]
+			beside := first.left > last.right && l.depth < r.bottom+l.size/2 && l.depth > r.top-maxCellLines/2*l.size
+			if !beside {
+				if height >= maxCellLines || !r.wrapsInto(l, &lines[r.lines-1]) {
+					break
+				}
+				*last = cell{v.join(last.text, first.text), min(last.left, first.left), max(last.right, first.right)}
+				cells = cells[1:]
+			}
+		}
+		if height++; len(cells) > 0 {
+			height = 1
+		}
+		r.cells = append(r.cells, cells...)
+		r.top, r.bottom, r.mono = min(r.top, l.depth), max(r.bottom, l.depth), r.mono && l.mono
+	}
+	return r
+}
+
+// wrapsInto reports whether l goes on with the row's last cell.
+func (r *row) wrapsInto(l, previous *line) bool {
+	last, first := r.cells[len(r.cells)-1], l.cells[0]
+	if step := l.depth - previous.depth; step <= 0 || step > 1.6*l.size || first.left > last.right || first.right < last.left {
+		return false
+	}
+	if len(r.cells) == 1 {
+		return len(l.cells) == 1 // or else it is a caption above a whole row
+	}
+	return first.left > r.cells[len(r.cells)-2].right
 }
 
 // mergeColumns gives the spans that the columns and the cells cover together.
