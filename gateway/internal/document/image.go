@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	_ "image/gif" // registers the format
+	_ "image/gif" // each of these registers its format
 	_ "image/jpeg"
 	_ "image/png"
 	"strings"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // likewise
 
 	"porthole/internal/config"
 	"porthole/internal/content"

@@ -19,7 +19,7 @@ func zipOf(names ...string) string {
 	w := zip.NewWriter(&out)
 	for _, name := range names {
 		f, _ := w.CreateHeader(&zip.FileHeader{Name: name})
-		f.Write(bytes.Repeat([]byte("x"), 2*headSize))
+		_, _ = f.Write(bytes.Repeat([]byte("x"), 2*headSize))
 	}
 	w.Close()
 	return out.String()

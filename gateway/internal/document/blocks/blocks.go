@@ -79,7 +79,7 @@ func (w *Writer) Item(depth int, marker, text string) {
 	} else {
 		w.Raw(item)
 	}
-	w.indents = append(open, inner)
+	w.indents = append(w.indents[:len(open)], inner)
 }
 
 // Number is the marker of the nth item of an ordered list.

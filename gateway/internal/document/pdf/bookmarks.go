@@ -94,12 +94,11 @@ var numbering = regexp.MustCompile(`^(chapter|appendix|part|section|第|付録)?
 func findTitle(lines []line, keys []string, title string) (at, n int) {
 	var best float32
 	for i := range lines {
-		joined := ""
 		for j := i; j < min(i+maxHeadingLines, len(lines)) && lines[j].level == 0 && keys[j] != ""; j++ {
 			if j > i && lookOf(&lines[j]) != lookOf(&lines[i]) {
 				break
 			}
-			joined += keys[j]
+			joined := strings.Join(keys[i:j+1], "")
 			prefix, ok := strings.CutSuffix(joined, title)
 			if !ok {
 				prefix, ok = strings.CutSuffix(title, joined)

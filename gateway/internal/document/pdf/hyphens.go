@@ -30,11 +30,11 @@ func newVocabulary(pages []page) vocabulary {
 	for _, p := range pages {
 		for _, l := range p.lines {
 			if head, tail, ok := split(previous, l.text); ok {
-				for _, word := range []string{head, head + tail, head + "-" + tail} {
-					v[word], lengths[len(word)%len(lengths)] = v[word], true
+				for _, word := range []string{head, head + tail, head + "-" + tail, tail} {
+					v[word] += 0 // enters it
+					lengths[len(word)%len(lengths)] = true
 				}
 				v[tail]-- // this use is no evidence that it is a word
-				lengths[len(tail)%len(lengths)] = true
 			}
 			previous = l.text
 		}

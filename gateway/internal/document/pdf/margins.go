@@ -52,6 +52,9 @@ func dropRunningLines(pages []page, bodySize float32) {
 var (
 	romanNumbers = strings.Fields("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii xxiv xxv xxvi xxvii xxviii xxix xxx")
 	digits       = regexp.MustCompile(`\d+`)
+	// Among words a page number has these beside it; "Invoice 1001" may count up by the page too.
+	beforePageNumber = regexp.MustCompile(`(?i)(\b(page|pg?\.|seite|p[aá]gina|strona|sida)|страница|стр\.|[|•·–—]|(^| )[-/\[]) ?$`)
+	afterPageNumber  = regexp.MustCompile(`^ ?([|•·–—]|(/|of|von|de|sur) ?\d|页|頁|ページ|쪽)`)
 )
 
 // marginLines are those of the outermost rows that a gap parts from the body.
@@ -65,7 +68,7 @@ func marginLines(p *page, bodySize float32) (found []*line) {
 	for _, edge := range []func(*line) float32{func(l *line) float32 { return l.depth }, func(l *line) float32 { return l.rise }} {
 		apart := 0
 		for n, l := range sorted[:min(len(sorted), maxLines)] {
-			if edge(l) > marginShare*(l.depth+l.rise) || l.size > 1.25*bodySize || l.level > 0 || edge(l)-edge(sorted[0]) > 3*l.size {
+			if edge(l) > marginShare*(l.depth+l.rise) || l.size > 1.25*bodySize || edge(l)-edge(sorted[0]) > 3*l.size {
 				break
 			}
 			// A page's only text is no header, unless it is a stamp on a scan or a bare number.
@@ -86,19 +89,20 @@ func marksOf(l *line, index int) []mark {
 		row = -int(l.rise / rowHeight)
 	}
 	marks := []mark{{row: row, text: l.text}}
+	// The words beside a number that stands alone may change with the chapter.
 	for _, c := range l.cells {
-		if value := slices.Index(romanNumbers, strings.TrimSpace(c.text)); value >= 0 {
-			marks = append(marks, mark{row, "\x00i", value - index})
+		text := strings.TrimSpace(c.text)
+		if number, err := strconv.Atoi(text); err == nil {
+			marks = append(marks, mark{row, "\x00", number - index})
+		} else if number := slices.Index(romanNumbers, text); number >= 0 {
+			marks = append(marks, mark{row, "\x00i", number - index})
 		}
 	}
 	for _, at := range digits.FindAllStringIndex(l.text, 8) {
-		number, _ := strconv.Atoi(l.text[at[0]:at[1]])
-		// The words beside a number that stands alone may change with the chapter.
-		rest := l.text[:at[0]] + "\x00" + l.text[at[1]:]
-		if slices.ContainsFunc(l.cells, func(c cell) bool { return strings.TrimSpace(c.text) == l.text[at[0]:at[1]] }) {
-			rest = "\x00"
+		if before, after := l.text[:at[0]], l.text[at[1]:]; beforePageNumber.MatchString(before) || afterPageNumber.MatchString(after) {
+			number, _ := strconv.Atoi(l.text[at[0]:at[1]])
+			marks = append(marks, mark{row, before + "\x00" + after, number - index})
 		}
-		marks = append(marks, mark{row, rest, number - index})
 	}
 	return marks
 }

@@ -96,7 +96,7 @@ func TestHyphens(t *testing.T) {
 func TestRunningLinesGoButRepeatedContentStays(t *testing.T) {
 	var pages, want []string
 	for i, chapter := range []string{"Ebb", "Ebb", "Flood", "Slack"} {
-		body := fmt.Sprintf("Reading %d was taken at dawn.", i+1)
+		body := fmt.Sprintf("Invoice %d", i+1)
 		pages = append(pages, plain(72, 40, chapter)+plain(500, 40, fmt.Sprint(i+17))+
 			plain(72, 80, body)+plain(72, 300, "Signed by the keeper.")+plain(72, 760, fmt.Sprintf("Draft, page %d of 4", i+1)))
 		want = append(want, fmt.Sprintf("[Page %d]\n\n%s\n\nSigned by the keeper.", i+1, body))

@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 				time.Sleep(time.Hour)
 			case "swell":
 				for held := [][]byte{}; ; time.Sleep(time.Millisecond) {
-					held = append(held, make([]byte, 1<<20)) //nolint:staticcheck // holding is the point
+					held = append(held, make([]byte, 1<<20))
 				}
 			case "die":
 				os.Exit(1)
