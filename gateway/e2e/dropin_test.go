@@ -32,6 +32,7 @@ func TestDropInsAsTheirOtherClientsCallThem(t *testing.T) {
 	}
 	searx("q=lighthouse&format=json&pageno=1&safesearch=1&language=en-US&time_range=&categories=&theme=simple&image_proxy=0").
 		want(t, http.StatusOK, `"content":"A lighthouse on a rock."`, `"engine":"stub"`, `"unresponsive_engines":[]`)
+	searx("q=lighthouse&format=json&categories=general&language=all&engines=google,stub").want(t, http.StatusOK, article, `[["google","unknown engine"]]`)
 	searx("q=lighthouse").want(t, http.StatusBadRequest, "format=json")
 	searx("q=outage&format=json").want(t, http.StatusBadGateway, `"error":"`, "CAPTCHA")
 	g.call(http.MethodPost, "/searxng/", "q=rock&format=json&categories=images", bearer, "Content-Type: application/x-www-form-urlencoded").want(t, http.StatusOK, `"img_src":"`)

@@ -97,6 +97,9 @@ func LoadSettings(envFile string) (*Settings, error) {
 	if s.DataDir == "" {
 		s.DataDir = filepath.Join(userDataDir(), "porthole", "data")
 	}
+	if s.Command == "" {
+		s.Command, _ = os.Executable() // without it, a set-up shows a path to replace
+	}
 	return s, nil
 }
 

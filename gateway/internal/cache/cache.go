@@ -3,12 +3,11 @@
 package cache
 
 import (
-	"math"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
+	"github.com/jellydator/ttlcache/v3"
 
 	"porthole/internal/config"
 	"porthole/internal/kv"
@@ -21,9 +20,12 @@ type Config struct {
 
 // Cache is the space that all kinds of entry share.
 type Cache struct {
-	memory *otter.Cache[string, entry]
-	valkey *kv.Client
-	counts sync.Map // kind's name to *counts
+	// memory drops the least recently used. A cache that admits by frequency would
+	// turn away a new document, which is the one about to be paged through.
+	memory   *ttlcache.Cache[string, entry]
+	capacity int
+	valkey   *kv.Client
+	counts   sync.Map // kind's name to *counts
 }
 
 type entry struct {
@@ -39,11 +41,20 @@ const entryOverhead = 256
 
 // New makes a cache. Valkey may be nil.
 func New(cfg Config, valkey *kv.Client) *Cache {
-	return &Cache{valkey: valkey, memory: otter.Must(&otter.Options[string, entry]{
-		MaximumWeight:    uint64(cfg.Memory),
-		Weigher:          func(_ string, e entry) uint32 { return uint32(min(e.size+entryOverhead, math.MaxInt32)) },
-		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, entry]) time.Duration { return time.Until(e.Value.stamp.expiry()) }),
-	})}
+	return &Cache{valkey: valkey, capacity: int(cfg.Memory), memory: ttlcache.New(
+		ttlcache.WithMaxCost(uint64(cfg.Memory), func(item ttlcache.CostItem[string, entry]) uint64 { return uint64(item.Value.size + entryOverhead) }),
+		ttlcache.WithDisableTouchOnHit[string, entry](),
+	)}
+}
+
+// keep puts an entry in memory, unless it would push out everything else and itself.
+func (c *Cache) keep(key string, e entry) {
+	c.memory.DeleteExpired()
+	if lifetime := time.Until(e.stamp.expiry()); lifetime > 0 && e.size+entryOverhead <= c.capacity {
+		c.memory.Set(key, e, lifetime)
+	} else {
+		c.memory.Delete(key)
+	}
 }
 
 // Stats counts the look-ups of one kind since the start.

@@ -3,6 +3,8 @@ package cache
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -144,5 +146,20 @@ func TestValkeyAbsentFrozenAndRestarted(t *testing.T) {
 	other, _ := notes(t, address)
 	if got := get(t, k, "back", "1", false) + get(t, other, "back", "2", false); got != "11" {
 		t.Errorf("after the restart: got %s", got)
+	}
+}
+
+// Paging through a document depends on this, however popular the older entries are.
+func TestTheNewestEntryStaysInAFullCache(t *testing.T) {
+	k := NewKind(New(Config{Memory: 1_000_000}, nil), "note", func(n note) int { return len(n.Text) })
+	small, large := strings.Repeat("s", 1000), strings.Repeat("L", 200_000)
+	for i := range 9000 {
+		get(t, k, fmt.Sprint(i/3), small, false)
+	}
+	get(t, k, "manual", large, false)
+	get(t, k, "one more", small, false)
+	get(t, k, "too big", strings.Repeat(large, 5), false)
+	if get(t, k, "manual", "reloaded", false) != large || get(t, k, "0", "reloaded", false) == small {
+		t.Error("the newest entry should have pushed out the oldest")
 	}
 }

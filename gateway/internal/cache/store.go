@@ -23,14 +23,15 @@ func newStamp(lifetime time.Duration) (s stamp) {
 func (s stamp) expiry() time.Time { return time.UnixMilli(int64(binary.BigEndian.Uint64(s[8:]))) }
 
 func (k *Kind[T]) read(ctx context.Context, key string) (value T, ok bool) {
-	own, ok := k.cache.memory.GetIfPresent(key)
-	if !ok || k.superseded(ctx, key, own.stamp) {
-		if own, ok = k.readValkey(ctx, key); !ok {
-			return value, false
-		}
-		k.cache.memory.Set(key, own)
+	if own := k.cache.memory.Get(key); own != nil && !k.superseded(ctx, key, own.Value().stamp) {
+		return own.Value().value.(T), true
 	}
-	return own.value.(T), true
+	shared, ok := k.readValkey(ctx, key)
+	if !ok {
+		return value, false
+	}
+	k.cache.keep(key, shared)
+	return shared.value.(T), true
 }
 
 // superseded reports whether another gateway has stored a later value.
@@ -63,7 +64,7 @@ func (k *Kind[T]) readValkey(ctx context.Context, key string) (e entry, ok bool)
 
 func (k *Kind[T]) write(ctx context.Context, key string, value T, lifetime time.Duration) {
 	e := entry{value: value, stamp: newStamp(lifetime), size: k.size(value)}
-	k.cache.memory.Set(key, e)
+	k.cache.keep(key, e)
 	if !k.cache.valkey.Up() {
 		return
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,11 +22,10 @@ func (c *cli) connectCommand() *cobra.Command {
 		Long:    "Print a client's configuration on standard output, and where it goes on standard error.\nThe clients: " + strings.Join(clients, ", ") + ".",
 		Example: "  porthole connect claude-code\n  porthole connect cursor --token \"$(porthole token add ada)\"",
 		RunE: c.run(func(cmd *cobra.Command, words []string) error {
-			self, _ := os.Executable() // without it, the set-up shows a path to replace
 			setup, err := connect.For(strings.Join(words, " "), connect.Target{
 				URL:     cmp.Or(remote.Base(c.settings.Remote.URL), c.settings.Server.ClientURL()),
 				Token:   cmp.Or(token, c.settings.Token.Admin),
-				Command: cmp.Or(c.settings.Command, self),
+				Command: c.settings.Command,
 			})
 			if err != nil {
 				return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"net/http"
+	"strings"
 	"time"
 
 	"porthole/internal/content"
@@ -86,8 +87,8 @@ func (a *attempt) extract(ctx context.Context, d *draft, body []byte, kind media
 	d.Document, d.Links, d.refresh = clean(result.Document), result.Links, result.Refresh
 	d.scripted = result.Scripted && !rendered
 	d.HasScripts = a.src.Crawl != nil && (bytes.Contains(text, []byte("<script")) || bytes.Contains(text, []byte("<SCRIPT")))
-	for i := range d.Links {
-		d.Links[i].Text = line(d.Links[i].Text)
+	for i, link := range d.Links {
+		d.Links[i].URL, d.Links[i].Text = strings.Clone(link.URL), line(link.Text)
 	}
 	if result.Wall != "" {
 		d.refusal = wall(d.final, result.Wall)
@@ -98,21 +99,23 @@ func (a *attempt) extract(ctx context.Context, d *draft, body []byte, kind media
 // maxLine bounds a title or any other field of metadata.
 const maxLine = 300
 
-func line(s string) string { return untrusted.Clip(untrusted.Line(s), maxLine) }
+// line copies, or a title in the cache would keep its whole page in memory.
+func line(s string) string { return strings.Clone(untrusted.Clip(untrusted.Line(s), maxLine)) }
 
 // clean runs before the cache, so that offsets count the text that callers get.
 func clean(doc content.Document) content.Document {
 	for _, field := range []*string{&doc.Title, &doc.Author, &doc.Date, &doc.SiteName, &doc.Language, &doc.Description} {
 		*field = line(*field)
 	}
-	doc.Canonical = untrusted.Clip(untrusted.Line(doc.Canonical), weburl.MaxLength)
-	doc.Markdown = untrusted.Clean(doc.Markdown)
+	doc.Canonical = strings.Clone(untrusted.Clip(untrusted.Line(doc.Canonical), weburl.MaxLength))
+	doc.Markdown = strings.Clone(untrusted.Clean(doc.Markdown))
 	for i, note := range doc.Notes {
 		doc.Notes[i] = untrusted.Line(note)
 	}
+	anchors := make(map[string]content.Anchor, len(doc.Anchors))
 	for fragment, anchor := range doc.Anchors {
-		anchor.Heading = untrusted.Line(anchor.Heading)
-		doc.Anchors[fragment] = anchor
+		anchors[strings.Clone(fragment)] = content.Anchor{Heading: line(anchor.Heading), Repeat: anchor.Repeat}
 	}
+	doc.Anchors = anchors
 	return doc
 }

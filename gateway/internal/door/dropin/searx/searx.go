@@ -2,20 +2,24 @@
 package searx
 
 import (
+	"context"
 	"net/http"
+	"slices"
+	"strings"
 
 	"porthole/internal/door"
 	"porthole/internal/door/dropin"
 	"porthole/internal/fault"
 	"porthole/internal/search"
 	"porthole/internal/tool"
+	"porthole/internal/untrusted"
 )
 
 type request struct {
 	Query      string   `json:"q" required:"true"`
 	Format     string   `json:"format" enum:"json" required:"true" help:"Only format=json is served."`
 	Categories []string `json:"categories"`
-	Engines    []string `json:"engines"`
+	Engines    []string `json:"engines" split:"true"`
 	Language   string   `json:"language"`
 	TimeRange  string   `json:"time_range"`
 	Page       int      `json:"pageno"`
@@ -36,7 +40,7 @@ func Routes(tools *tool.Box) []door.Route {
 		req, err := read(r)
 		var found *search.Search
 		if err == nil {
-			found, err = dropin.Search(r.Context(), tools, search.Request{
+			found, err = find(r.Context(), tools, search.Request{
 				Query: req.Query, Categories: req.Categories, Engines: req.Engines, Language: req.Language,
 				TimeRange: req.TimeRange, Page: req.Page, SafeSearch: req.SafeSearch, MaxResults: maxResults,
 			})
@@ -52,6 +56,31 @@ func Routes(tools *tool.Box) []door.Route {
 		routes = append(routes, door.Route{Pattern: pattern, Handler: handler, Refuse: vendor.Refuse})
 	}
 	return routes
+}
+
+// find goes on without the engines that the instance lacks, and reports them
+// as unresponsive: LibreChat names the same three engines to every SearXNG.
+func find(ctx context.Context, tools *tool.Box, query search.Request) (*search.Search, error) {
+	found, err := dropin.Search(ctx, tools, query)
+	if !fault.Is(err, fault.InvalidArgument) || len(query.Engines) == 0 {
+		return found, err
+	}
+	listed, listErr := tools.Engines.Run(ctx, search.EnginesRequest{})
+	if listErr != nil {
+		return nil, err
+	}
+	var missing []search.Failure
+	query.Engines = slices.DeleteFunc(query.Engines, func(name string) bool {
+		known := slices.ContainsFunc(listed.Instances[0].Engines, func(e search.Engine) bool { return strings.EqualFold(e.Name, name) })
+		if !known {
+			missing = append(missing, search.Failure{Engine: untrusted.Line(name), Reason: "unknown engine"})
+		}
+		return !known
+	})
+	if found, err = dropin.Search(ctx, tools, query); err == nil {
+		found.Unresponsive = append(missing, found.Unresponsive...)
+	}
+	return found, err
 }
 
 func read(r *http.Request) (request, error) {
