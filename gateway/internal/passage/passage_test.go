@@ -173,9 +173,15 @@ func TestRank(t *testing.T) {
 	}
 }
 
-func TestWords(t *testing.T) {
+func TestTokens(t *testing.T) {
 	want := []string{"http", "server", "s", "cafe", "max", "size", "1000", "3.14", "c#", "link", "東京", "京都"}
-	if diff := cmp.Diff(want, Words("HTTPServer's CAFÉ max_size: 1,000 3.14 C# [link](https://example.com) 東京都")); diff != "" {
+	var got []string
+	scan(`HTTPServer's CAFÉ max_size: 1,000 3.14 C# [link](https://example.com "Title") 東京都`, func(token string, kind tokenKind) {
+		if kind == word || kind == gram {
+			got = append(got, unaccented(fold(token)))
+		}
+	})
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -47,9 +47,10 @@ type query struct {
 	grams    set
 	minor    set // light words and single Han characters, which count for less
 
-	sieve   sieve
-	known   map[string]match // by a token as it is written
-	related map[string]match // by stem
+	sieve     sieve
+	gramSieve gramSieve
+	known     map[string]match // by a token as it is written
+	related   map[string]match // by stem
 }
 
 // match is what one token of a text has to do with the query.
@@ -114,7 +115,7 @@ func (q *query) add(t term) set {
 	if t.kind == gram || t.kind == ideograph {
 		q.grams |= bit
 		q.known[t.form] = match{exact: bit, same: bit}
-		q.sieve.admit(t.form)
+		*q.gramSieve.slot(t.form) = true
 	} else if q.sieve.admit(unaccented(t.form)); !q.language.isFunctionWord(t.form) {
 		q.sieve.admitStem(t.stem)
 	}
@@ -140,7 +141,7 @@ var kinGroups = sync.OnceValue(func() map[string][]string {
 })
 
 func (q *query) relate() {
-	for _, cue := range strings.Fields(answerKinds[q.asks].cues) {
+	for cue := range strings.FieldsSeq(answerKinds[q.asks].cues) {
 		q.related[q.language.stem(cue)] = match{cue: true}
 		q.sieve.admit(unaccented(cue))
 	}
@@ -157,7 +158,7 @@ func (q *query) relate() {
 // mayMatch is the quick test that nearly all of a text fails.
 func (q *query) mayMatch(token string, kind tokenKind) bool {
 	if kind == gram || kind == ideograph {
-		return q.sieve.passes(token)
+		return *q.gramSieve.slot(token)
 	}
 	return len(token) <= maxWord && (kind == identifier || q.sieve.passes(token) || !opensPlainly(token))
 }

@@ -42,6 +42,13 @@ func (s *sieve) admitStem(stem string) {
 	}
 }
 
+// gramSieve does the same for n-grams, by two of their bytes.
+type gramSieve [1 << 12]bool
+
+func (s *gramSieve) slot(gram string) *bool {
+	return &s[int(gram[len(gram)-1]&63)<<6|int(gram[len(gram)/2-1+len(gram)%2]&63)]
+}
+
 // opensPlainly reports whether folding leaves the key of a word as it is: it
 // starts with three ASCII or three unaccented Russian letters.
 func opensPlainly(word string) bool {

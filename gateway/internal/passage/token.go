@@ -38,7 +38,8 @@ func classAt(s string, i int) (class, int) {
 	case c-'a' < 26:
 		return lower, 1
 	case c >= utf8.RuneSelf:
-		return wideClass(s[i:])
+		r, size := utf8.DecodeRuneInString(s[i:])
+		return wideClass(r), size
 	case c-'A' < 26:
 		return upper, 1
 	case c-'0' < 10:
@@ -54,23 +55,22 @@ var unspacedScripts = []*unicode.RangeTable{
 	unicode.Hebrew, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
 }
 
-func wideClass(s string) (class, int) {
-	r, size := utf8.DecodeRuneInString(s)
+func wideClass(r rune) class {
 	switch {
 	case r >= 'а' && r <= 'я':
-		return lower, size
+		return lower
 	case isCommonHan(r) || r >= 'ก' && r <= 'ฺ' || r == 'ー':
-		return unspaced, size
+		return unspaced
 	case unicode.IsDigit(r):
-		return digit, size
+		return digit
 	case !unicode.IsLetter(r) && !unicode.IsMark(r):
-		return other, size
+		return other
 	case r >= '\u0590' && unicode.In(r, unspacedScripts...):
-		return unspaced, size
+		return unspaced
 	case unicode.IsUpper(r):
-		return upper, size
+		return upper
 	}
-	return lower, size
+	return lower
 }
 
 func isCommonHan(r rune) bool { return r >= '\u4e00' && r <= '\u9fff' }
@@ -169,12 +169,11 @@ func wordEnd(s string, start int) int {
 func scanGrams(s string, start int, emit func(string, tokenKind)) int {
 	previous, i, count := start, start, 0
 	for ; ; count++ {
-		c, size := classAt(s, i)
-		if c != unspaced {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		end, han := i+size, isCommonHan(r)
+		if !han && wideClass(r) != unspaced {
 			break
 		}
-		r, _ := utf8.DecodeRuneInString(s[i:])
-		end, han := i+size, isCommonHan(r)
 		for !han && end < len(s) {
 			mark, size := utf8.DecodeRuneInString(s[end:])
 			if mark >= 'ก' && mark <= 'ะ' || !unicode.Is(unicode.Mn, mark) {
@@ -231,16 +230,4 @@ func unaccented(folded string) string {
 		}
 		return r
 	}, norm.NFD.String(folded))
-}
-
-// Words returns the words of text in order, in lower case and without accents;
-// in a script without spaces, its pairs of characters.
-func Words(text string) []string {
-	var words []string
-	scan(text, func(token string, kind tokenKind) {
-		if kind == word || kind == gram {
-			words = append(words, unaccented(fold(token)))
-		}
-	})
-	return words
 }

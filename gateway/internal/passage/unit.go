@@ -125,7 +125,8 @@ func (l *layout) addCode(b window.Block) {
 		if i := strings.LastIndexByte(body, '\n'); i >= 0 && strings.HasPrefix(strings.TrimSpace(body[i:]), fence) {
 			b.End = b.Start + i
 		}
-		l.blocks[len(l.blocks)-1].frame = strings.TrimSpace(opening[strings.Index(opening, fence):])
+		_, language, _ := strings.Cut(opening, fence)
+		l.blocks[len(l.blocks)-1].frame = fence + strings.TrimSpace(language)
 	}
 	l.add(b.Start, b.End, l.fit(b.Start, b.End, l.maxChars/2))
 }

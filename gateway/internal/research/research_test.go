@@ -54,16 +54,16 @@ func (p stub) Search(ctx context.Context, req provider.Query) ([]search.Result, 
 	return results, "hosted", err
 }
 
-func TestResearch(t *testing.T) {
-	var downloads atomic.Int64
+// startWeb serves the pages, and gives a search engine that finds them.
+func startWeb(t *testing.T, downloads *atomic.Int64) (*httptest.Server, *testkit.StubEngine) {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if downloads.Add(1); pages[r.URL.Path] == "" {
 			http.NotFound(w, r)
 		}
 		io.WriteString(w, pages[r.URL.Path])
 	}))
-	defer site.Close()
-	engine := &testkit.StubEngine{Name: "stub", Results: func(query string, page int) (results []testkit.StubResult) {
+	t.Cleanup(site.Close)
+	return site, &testkit.StubEngine{Name: "stub", Results: func(query string, _ int) (results []testkit.StubResult) {
 		for _, name := range map[string][]string{
 			"how deep is Lake Veil": {"gone", "depth", "mirror", "birds"}, "ferry times": {"ferry"}, "lost": {"gone"}, "zebra": {"birds"},
 		}[query] {
@@ -71,6 +71,11 @@ func TestResearch(t *testing.T) {
 		}
 		return results
 	}}
+}
+
+func TestResearch(t *testing.T) {
+	var downloads atomic.Int64
+	site, engine := startWeb(t, &downloads)
 	searxCfg := config.Defaults[searxng.Config]()
 	searxCfg.URLs = []string{testkit.Searx(t, engine)}
 	client, err := searxng.New(searxCfg, &http.Transport{})

@@ -77,8 +77,9 @@ func cutInside(md string, from, limit int, mayBeEmpty bool) int {
 	for _, marks := range [][]string{{". ", "? ", "! ", "。", "？", "！", "। "}, {" ", "\t", "，", "、"}} {
 		end := 0
 		for _, mark := range marks {
-			if i := strings.LastIndex(md[half:limit], mark); i >= 0 {
-				end = max(end, half+i+len(mark))
+			// Looking forward is much the faster, and most marks are absent.
+			if strings.Contains(md[half:limit], mark) {
+				end = max(end, half+strings.LastIndex(md[half:limit], mark)+len(mark))
 			}
 		}
 		if end > 0 {

@@ -23,7 +23,7 @@ func OpeningFence(line string) string {
 func fenceEnd(md string, start int) int {
 	first := lineAt(md, start)
 	fence := OpeningFence(first)
-	lead := first[:strings.Index(first, fence)]
+	lead, _, _ := strings.Cut(first, fence)
 	column := indentOf(lead) + len(strings.TrimLeft(lead, " \t"))
 	nested := column > 3 || !isBlank(lead)
 	end := start + len(first)

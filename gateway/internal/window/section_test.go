@@ -46,7 +46,8 @@ func TestOutline(t *testing.T) {
 		{Level: 2, Text: "Chapter 2: The max_retries option"}, {Level: 3, Text: "Usage"}, {Level: 3, Text: "2.1 C++"}, {Level: 3, Text: "2.2 C#"},
 	}
 	for i, start := range []string{"Café", "## 1.", "### Usage\n\nfirst", "Chapter", "### Usage\n\nsecond", "### 2.1", "### 2.2"} {
-		want[i].Offset = len([]rune(manual[:strings.Index(manual, start)]))
+		before, _, _ := strings.Cut(manual, start)
+		want[i].Offset = len([]rune(before))
 	}
 	end := len([]rune(manual))
 	for i, next := range []int{end, want[3].Offset, want[3].Offset, end, want[5].Offset, want[6].Offset, end} {
@@ -101,7 +102,7 @@ func TestSectionMiss(t *testing.T) {
 		{"prose", "has no headings"},
 		{"[Page 1]\n\n[Page 2]", "there are 2"},
 	} {
-		if _, err := Section(c.md, "geting startd"); !fault.Is(err, fault.NoMatch) || !strings.Contains(err.Error(), c.want) {
+		if _, err := Section(c.md, "gettin startd"); !fault.Is(err, fault.NoMatch) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}

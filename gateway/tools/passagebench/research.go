@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"net/http"
 	"slices"
+	"strings"
 
 	"porthole/internal/passage"
 )
@@ -67,14 +68,14 @@ func research(questions []question) error {
 		}
 		results <- list
 		oneCall.add(q, text("research", map[string]any{"query": q.Question}))
-		first := text("search", map[string]any{"query": q.Question})
-		whole := first
+		first := []string{text("search", map[string]any{"query": q.Question})}
+		whole := slices.Clone(first)
 		for _, result := range list[:topped] {
-			first += text("fetch", map[string]any{"url": result["url"]})
-			whole += text("fetch", map[string]any{"url": result["url"], "max_chars": 200_000})
+			first = append(first, text("fetch", map[string]any{"url": result["url"]}))
+			whole = append(whole, text("fetch", map[string]any{"url": result["url"], "max_chars": 200_000}))
 		}
-		firstWindows.add(q, first)
-		wholePages.add(q, whole)
+		firstWindows.add(q, strings.Join(first, ""))
+		wholePages.add(q, strings.Join(whole, ""))
 		<-results
 	}
 	oneCall.print("research")

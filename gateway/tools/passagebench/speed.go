@@ -14,7 +14,7 @@ import (
 )
 
 // largePage, in bytes of Markdown, is the least that speed compares with extraction.
-const largePage = 60_000
+const largePage = 40_000
 
 // fastest is the best of several runs, which is what a quiet machine would give.
 func fastest(work func()) time.Duration {
