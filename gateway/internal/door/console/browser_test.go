@@ -113,10 +113,22 @@ func TestReading(t *testing.T) {
 	b.waitFor(".columns .outline")
 
 	b.slash()
-	b.eval(`document.activeElement.value = "https://shore.public.example/held"`)
+	b.eval(`document.activeElement.value += " https://shore.public.example/held"`)
 	b.press(kb.Enter)
+	b.waitFor(".working:has(progress[value])", "1 of 2")
 	b.choose("Cancel")
 	b.waitFor(".empty", "Nothing asked yet")
+}
+
+func TestResearch(t *testing.T) {
+	b := newGateway(t).signedIn()
+	b.run("research", "When is the best time to visit the tide pools?", "max_chars", "560")
+	b.waitFor(".sources > li:nth-child(1)", "A field guide", "When to go", "spring low tide")
+	b.waitFor(".sources > li:nth-child(2)", "warden's hut", "equinoxes")
+	b.waitFor(".sources > li:nth-child(3)", "not_found", "The causeway")
+	b.inspect("research")
+	b.choose("Read on from")
+	b.waitFor(".document", "A field guide")
 }
 
 func TestTheModelsTextAndCurlAreExact(t *testing.T) {
@@ -173,6 +185,9 @@ func TestWebTextStaysText(t *testing.T) {
 	harmless("fetch")
 	b.choose("Model's text")
 	harmless("text")
+	b.run("research", "hostile tide pools")
+	b.waitFor(".passage", "script link")
+	harmless("research")
 	b.run("suggest", "hostile")
 	b.waitFor(".chips button", "<script>")
 	harmless("suggest")

@@ -11,7 +11,7 @@ import (
 	"porthole/internal/testkit"
 )
 
-const secret = "a-fictional-token-for-the-console"
+const secret = "a-fictional-token-für-the-console"
 
 // gateway is the whole product in this process, confined to the fictional web.
 type gateway struct {

@@ -6,8 +6,8 @@ import { applyTheme } from "./lib/theme.js";
 import { signIn, unreachable } from "./pages/signin.js";
 import { shell } from "./shell.js";
 
-applyTheme();
 try {
+  applyTheme();
   const session = await json("console/api/session", { secret: token() }).catch((error) => {
     if (faultOf(error).code !== "unauthorized") throw error;
     const revoked = token() !== "";

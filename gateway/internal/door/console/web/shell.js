@@ -33,7 +33,7 @@ export function shell(session) {
   const gateway = [
     { name: "status", title: "Status", icon: icons.status, open: (left) => statusPage(session, left) },
     { name: "archives", title: "Archives", icon: icons.archives, open: (_, rest) => archivesPage(rest) },
-    { name: "connect", title: "Connect", icon: icons.connect, open: connectPage },
+    { name: "connect", title: "Connect", icon: icons.connect, open: () => connectPage(session.admin) },
   ];
   const nav = h("nav", { "aria-label": "Pages" }, group("Playground", tools), group("Gateway", gateway));
   const main = h("main");

@@ -36,7 +36,8 @@ export const faultOf = (error) =>
  */
 export async function request(path, { body, method = body ? "POST" : "GET", accept = "*/*", signal, secret } = {}) {
   const headers = new Headers({ Accept: accept });
-  if (secret ?? token()) headers.set("Authorization", `Bearer ${secret ?? token()}`);
+  const bearer = new TextEncoder().encode(secret ?? token()); // a header takes bytes, one a character
+  if (bearer.length > 0) headers.set("Authorization", `Bearer ${String.fromCharCode(...bearer)}`);
   if (body) headers.set("Content-Type", "application/json");
   const response = await fetch(path, { method, headers, signal, body: JSON.stringify(body) });
   if (response.ok) return response;

@@ -12,15 +12,15 @@ import { tabs } from "../lib/tabs.js";
 /** @type {(secret: string) => Promise<{endpoint: string, setups: Setup[]}>} */
 const setupsWith = (secret) => json("console/api/setups", { body: { token: secret } });
 
-/** @type {() => HTMLElement} */
-export function connectPage() {
+/** @type {(admin: boolean) => HTMLElement} */
+export function connectPage(admin) {
   const body = h("div", { class: "stack" });
-  clients().catch((error) => problem(faultOf(error))).then((content) => fill(body, content));
+  clients(admin).catch((error) => problem(faultOf(error))).then((content) => fill(body, content));
   return h("div", {}, pageHeader("Connect", "Give your agent these tools. Pick its client, and copy the set-up."), body);
 }
 
-/** @type {() => Promise<Child>} */
-async function clients() {
+/** @type {(admin: boolean) => Promise<Child>} */
+async function clients(admin) {
   const [real, masked] = await Promise.all([setupsWith(token()), setupsWith(token() && "••••••••••••")]);
   const caption = token() ? "Your token is hidden here, and included when you copy" : "This gateway needs no token";
   const { list, panel } = tabs("Clients", Object.fromEntries(real.setups.map((setup, i) => [
@@ -28,6 +28,7 @@ async function clients() {
     () => h("div", { class: "stack" }, h("p", {}, setup.where), codeBlock(caption, masked.setups[i].text, setup.text)),
   ])));
   return [
+    admin && token() && h("p", { class: "notice accent" }, h("span", {}, "These set-ups hold the administrator's token. For someone else, make one with ", h("code", {}, "porthole token add NAME"), ".")),
     h("section", { class: "outcome" }, h("div", { class: "toolbar" }, list), panel),
     codeBlock("Any other MCP client: Streamable HTTP" + (token() && ", with the token as a bearer token"), real.endpoint),
     h("p", { class: "hint" }, "Programs without MCP can use REST, which ", h("a", { href: "v1/openapi.json", target: "_blank" }, "openapi.json"), " describes."),

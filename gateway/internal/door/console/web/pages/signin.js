@@ -20,9 +20,7 @@ export const unreachable = (fault) => gate(problem(fault), button("Try again", (
  * @type {(revoked: boolean) => Promise<Session>}
  */
 export const signIn = (revoked) => new Promise((resolve) => {
-  const input = h("input", {
-    id: "token", type: "password", required: true, autocomplete: "current-password", pattern: "\\s*[ -~]+\\s*", title: "A token holds only ASCII characters.",
-  });
+  const input = h("input", { id: "token", type: "password", required: true, autocomplete: "current-password" });
   const verdict = h("div", { role: "alert" }, revoked && problem({ code: "unauthorized", message: "The remembered token no longer works." }));
 
   /** @type {(event: Event) => Promise<void>} */

@@ -60,6 +60,7 @@ export function playground(tool, run) {
     name: tool.name, title: tool.title, icon: tool.icon, open: () => page,
     run(args) {
       form.write(args);
+      chosenTab = () => "";
       page.querySelector("h1")?.focus(); // the button that asked for this is about to go
       call();
     },

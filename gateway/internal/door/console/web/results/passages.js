@@ -13,5 +13,5 @@ export const passageSource = ({ text, table_header }, base) => ({ text: table_he
 /** @type {(passage: Passage, body: HTMLElement, readFrom: (offset: number) => void) => HTMLElement} */
 export const passageCard = ({ offset, headings = [] }, body, readFrom) =>
   h("div", { class: "passage" },
-    h("header", {}, h("span", { dir: "auto" }, headings.join(" › ")), button(`Read on from ${number(offset)}`, () => readFrom(offset), "small quiet")),
+    h("header", {}, h("span", { dir: "auto" }, headings.join(" › ") || "Under no heading"), button(`Read on from ${number(offset)}`, () => readFrom(offset), "small quiet")),
     body);
