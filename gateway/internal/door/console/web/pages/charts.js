@@ -5,7 +5,7 @@ import { duration, moment } from "../lib/format.js";
 
 /** @typedef {{at: string, latency_ms: number, error?: string}} Sample */
 
-const slots = 30;
+const slots = 60; // as many as the gateway keeps
 const height = 28;
 
 /**
