@@ -4,6 +4,7 @@ package extract
 import (
 	"context"
 	"net/url"
+	"strings"
 
 	"porthole/internal/content"
 	"porthole/internal/extract/choose"
@@ -49,7 +50,8 @@ type Result struct {
 
 // HTML converts a page in UTF-8. A page without text is not an error.
 func HTML(ctx context.Context, source []byte, opt Options) (*Result, error) {
-	p, err := open(source, opt)
+	opt.Selector = strings.TrimSpace(opt.Selector)
+	p, err := open(ctx, source, opt)
 	if err != nil {
 		return nil, err
 	}
@@ -79,14 +81,14 @@ func HTML(ctx context.Context, source []byte, opt Options) (*Result, error) {
 
 // Blocks splits a page as HTML does before it chooses the main content. It is
 // for training, and keeps the page's memory.
-func Blocks(source []byte, address *url.URL) (*choose.Page, error) {
-	p, err := open(source, Options{URL: address})
+func Blocks(ctx context.Context, source []byte, address *url.URL) (*choose.Page, error) {
+	p, err := open(ctx, source, Options{URL: address})
 	if err != nil {
 		return nil, err
 	}
 	hints := p.hints(p.metadata().Title)
 	if p.doc.Body.Size < minCarried {
-		if p, err = open([]byte(p.noscript()), p.opt); err != nil {
+		if p, err = open(ctx, []byte(p.noscript()), p.opt); err != nil {
 			return nil, err
 		}
 	}

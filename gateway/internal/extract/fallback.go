@@ -28,7 +28,7 @@ func (p *page) carried(res *Result, shown int) error {
 		}
 		visible.Prune(doc, false)
 		if size := int(doc.Body.Size); size >= max(minCarried, 2*shown) && !pleadsForScripts(doc.Body) {
-			if source.name == "noscript" {
+			if source.name == "noscript" && p.opt.Mode != Full {
 				p.chooseMain(doc.Body, res.Title)
 			}
 			if text, anchors := p.write(doc.Body); len(text) > len(res.Markdown) {

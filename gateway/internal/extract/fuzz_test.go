@@ -69,6 +69,16 @@ func TestLargeAndDeepPages(t *testing.T) {
 	}
 }
 
+func TestSelectorThatWouldBacktrackIsRefused(t *testing.T) {
+	page := []byte(strings.Repeat("<div>", 200) + "x")
+	if _, err := extract.HTML(t.Context(), page, extract.Options{Selector: "p" + strings.Repeat(" div", 12)}); !fault.Is(err, fault.TooLarge) {
+		t.Errorf("got %v", err)
+	}
+	if got := read(t, string(page), extract.Options{Selector: "body div" + strings.Repeat(" > div", 12)}).Markdown; got != "x" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	for _, page := range []string{strings.Repeat("<br>", dom.MaxNodes+10), "<p " + strings.Repeat("a ", 600) + ">"} {
 		if _, err := extract.HTML(t.Context(), []byte(page), extract.Options{}); !fault.Is(err, fault.TooLarge) {

@@ -44,6 +44,7 @@ func TestWhatCanBeSeenIsKept(t *testing.T) {
 		`<div id=x hidden>SHOWN</div><button aria-controls=x>More</button>`,
 		`<h3><button aria-expanded=false>More</button></h3><div style="display:none">SHOWN</div>`,
 		`<div class=faq><h3>Why?</h3><div class=faq-answer style="max-height:0;overflow:hidden">SHOWN</div></div>`,
+		`<div><h3>Is it loud?</h3><div style="display:none">SHOWN</div></div>`,
 		`<ul role=tablist><li role=tab>A</ul><div role=tabpanel hidden>SHOWN</div>`,
 		`<div class="hidden md:block">SHOWN</div>`, `<div style="opacity:0;transform:translateY(20px)">SHOWN</div>`,
 		`<div style="font-size:0"><div style="font-size:14px">SHOWN</div></div>`, `<div style="flex:1;width:1px;overflow:hidden">SHOWN</div>`,

@@ -29,8 +29,10 @@ func TestBlocks(t *testing.T) {
 		`<ul><li>a</li><ul><li>b</li></ul></ul>`, "- a\n  - b",
 		`<ul><li><input type=checkbox disabled checked> a<li><input type=checkbox disabled> b</ul>`, "- [x] a\n- [ ] b",
 		`<blockquote><p>a<blockquote>b</blockquote><ul><li>c</ul></blockquote>d`, "> a\n>\n> > b\n>\n> - c\n\nd",
+		`<a href=/p><img src=/i.png alt="Pump X"></a><p><a href=/p>Pump X</a>`, "[Pump X](https://example.org/p)",
+		`<h2><a role=doc-backlink href=#toc>Playbook syntax</a><a href=#s>&#xf0c1;</a></h2>`, "## Playbook syntax",
 		`<dl><dt>a<dd>b<dd>c<dt>d<dd><pre>e</pre></dl>`, "a\n: b\n: c\n\nd\n\n'''\ne\n'''",
-		`<ul><li><a href=/p><img src=/i.png alt=Pump><h3>Pump</h3><p>$5</p></a></ul>`, "![Pump](https://example.org/i.png)\n\n### [Pump](https://example.org/p)\n\n$5",
+		`<ul><li><a href=/p><img src=/i.png alt="A red one"><h3>Pump</h3><p>$5</p></a></ul>`, "![A red one](https://example.org/i.png)\n\n### [Pump](https://example.org/p)\n\n$5",
 	)
 }
 

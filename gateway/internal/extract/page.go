@@ -1,10 +1,9 @@
 package extract
 
 import (
+	"context"
 	"fmt"
 	"slices"
-
-	"github.com/andybalholm/cascadia"
 
 	"porthole/internal/content"
 	"porthole/internal/extract/choose"
@@ -26,13 +25,7 @@ type page struct {
 	references []reference
 }
 
-const maxSelector = 1000
-
-func open(source []byte, opt Options) (*page, error) {
-	selector, err := parseSelector(opt.Selector)
-	if err != nil {
-		return nil, err
-	}
+func open(ctx context.Context, source []byte, opt Options) (*page, error) {
 	doc, err := dom.Parse(source)
 	if err != nil {
 		return nil, tooLarge(err)
@@ -40,10 +33,10 @@ func open(source []byte, opt Options) (*page, error) {
 	p := &page{opt: opt, doc: doc, head: readHead(doc), base: link.NewBase(doc, opt.URL)}
 	visible.Compose(doc)
 	linking := []*dom.Node{doc.Root}
-	if selector != nil {
-		if p.selected = doc.Select(selector); p.selected == nil {
+	if opt.Selector != "" {
+		if p.selected, err = selectIn(ctx, doc, opt.Selector); err != nil {
 			doc.Release()
-			return nil, fault.New(fault.NoMatch, "No element matches the selector %q. Read the page without it, or with outline=true to see its sections.", opt.Selector)
+			return nil, err
 		}
 		if opt.Mode == Links {
 			linking = p.selected
@@ -56,20 +49,6 @@ func open(source []byte, opt Options) (*page, error) {
 	return p, nil
 }
 
-func parseSelector(text string) (cascadia.SelectorGroup, error) {
-	if text == "" {
-		return nil, nil
-	}
-	if len(text) > maxSelector {
-		return nil, fault.New(fault.InvalidArgument, "selector is longer than %d characters. Give a shorter one.", maxSelector)
-	}
-	selector, err := cascadia.ParseGroup(text)
-	if err != nil {
-		return nil, fault.New(fault.InvalidArgument, "selector is not valid CSS (%v). Give one such as \"article\", \"#content\" or \"table.prices\".", err)
-	}
-	return selector, nil
-}
-
 func tooLarge(cause error) error {
 	return fault.New(fault.TooLarge, "The page is past the limit of %d elements and texts, or has too many attributes. Look for a version split into several pages.", dom.MaxNodes).Because(cause)
 }
@@ -78,24 +57,14 @@ func (p *page) write(nodes ...*dom.Node) (string, map[string]content.Anchor) {
 	return write.Markdown(nodes, write.Options{Base: p.base, BareImages: p.opt.WithLinks})
 }
 
-func (p *page) writeSelected(res *Result) {
-	if p.selected[0] == p.doc.Root {
-		p.selected[0] = p.doc.Body
-	}
-	shown := slices.DeleteFunc(p.selected, func(n *dom.Node) bool { return !p.isShown(n) })
-	if res.Markdown, res.Anchors = p.write(shown...); res.Markdown == "" {
-		res.Notes = []string{"The selector matches only elements that are hidden or have no text."}
-	}
-}
-
-// minLeftOut is how many words of running text must be left out for a note to say so.
+// minLeftOut is how many words must be left out for a note to say so.
 const minLeftOut = 150
 
 func (p *page) writeBody(res *Result) error {
 	size := int(p.doc.Body.Size)
 	if p.opt.Mode != Full {
 		out := p.chooseMain(p.doc.Body, res.Title)
-		if size = out.Size; out.LeftProse >= max(minLeftOut, out.Words/3) || out.Left >= max(minLeftOut, 5*out.Words) {
+		if size = out.Size; out.Notable >= max(minLeftOut, out.Words/2) || out.Left >= max(minLeftOut, 3*out.Words) {
 			res.Notes = []string{fmt.Sprintf("This is the main content; mode=full has about %d more words.", out.Left)}
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
 	"runtime/pprof"
 	"slices"
 
@@ -117,10 +116,7 @@ func (j job) read() (string, error) {
 	if *out == "" {
 		return markdown, nil
 	}
-	if err := os.MkdirAll(filepath.Join(*out, j.Set), 0o755); err != nil {
-		return "", err
-	}
-	return markdown, os.WriteFile(filepath.Join(*out, j.Set, j.ID+".md"), []byte(markdown), 0o644)
+	return markdown, j.Save(*out, markdown)
 }
 
 func startProfile() (stop func(), err error) {

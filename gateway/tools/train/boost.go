@@ -17,12 +17,15 @@ type stage struct {
 }
 
 var (
-	firstStage  = stage{int(knob("N1", 120)), knob("R1", 0.12), knob("S1", 8000)}
-	secondStage = stage{int(knob("N2", 250)), knob("R2", 0.05), knob("S2", 12000)}
+	firstStage  = stage{trees: 200, rate: 0.08, rows: 8000}
+	secondStage = stage{trees: 650, rate: 0.035, rows: 14000}
+)
+
+const (
 	// ridge pulls a leaf towards zero, in units of one page's weight.
-	ridge = knob("L2", 2)
+	ridge = 1
 	// columnShare is the share of the features that each question is chosen from.
-	columnShare = knob("COLS", 0.2)
+	columnShare = 0.12
 )
 
 // pull is the slope and curvature of the loss.

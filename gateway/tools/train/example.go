@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,26 +40,34 @@ func readExamples(dir string) ([]*example, error) {
 		if err != nil {
 			return nil, err
 		}
-		blocks, err := extract.Blocks(source, p.Address())
+		blocks, err := extract.Blocks(context.Background(), source, p.Address())
 		if err != nil {
 			return nil, fmt.Errorf("%s/%s: %w", p.Set, p.ID, err)
 		}
-		n := len(blocks.Blocks)
-		e := &example{Page: blocks, label: make([]float32, n), weight: make([]float32, n), kind: kinds[p.Type], site: p.Site(), fold: p.Fold()}
-		texts := make([]string, n)
-		for i := range texts {
-			texts[i] = textOf(blocks.Leaves(i))
-		}
+		e := newExample(blocks)
+		e.kind, e.site, e.fold = kinds[p.Type], p.Site(), p.Fold()
 		if p.Metric == "snippets" {
-			e.labelByPassages(texts, p.With, p.Without)
+			e.labelByPassages(e.texts(), p.With, p.Without)
 		} else {
-			e.labelByText(texts, p.Text, p.Metric == "shingles")
+			e.labelByText(e.texts(), p.Text, p.Metric == "shingles")
 		}
 		if slices.ContainsFunc(e.weight, func(w float32) bool { return w > 0 }) {
 			examples = append(examples, e)
 		}
 	}
 	return examples, nil
+}
+
+func newExample(p *choose.Page) *example {
+	return &example{Page: p, label: make([]float32, len(p.Blocks)), weight: make([]float32, len(p.Blocks))}
+}
+
+func (e *example) texts() []string {
+	texts := make([]string, len(e.Blocks))
+	for i := range texts {
+		texts[i] = textOf(e.Leaves(i))
+	}
+	return texts
 }
 
 func textOf(leaves []*dom.Node) string {
@@ -80,6 +89,14 @@ func textOf(leaves []*dom.Node) string {
 // name is worth more to a reader than its few words.
 const blockCost = 2
 
+// Weights, in pages: of a page scored on runs of words, of a labelled passage,
+// and of a page whose labels are guessed from its passages.
+const (
+	strictWeight  = 1.5
+	passageWeight = 0.06
+	guessWeight   = 0.15
+)
+
 // labelByText weighs a block by its share of the main text, so that every page
 // counts about the same, as in the scores.
 func (e *example) labelByText(texts []string, truth string, strict bool) {
@@ -90,7 +107,7 @@ func (e *example) labelByText(texts []string, truth string, strict bool) {
 	e.label = shares
 	scale := max(float32(found), 100, float32(e.Boxes[0].Length)/8)
 	if strict {
-		scale /= knob("NEWS", 1.5)
+		scale /= strictWeight
 	}
 	for i := range e.Blocks {
 		e.weight[i] = min(0.4, float32(e.Blocks[i].Length+blockCost)/scale)
@@ -125,11 +142,11 @@ func (e *example) labelByPassages(texts, with, without []string) {
 	for _, passage := range without {
 		blocks := holders(passage)
 		for _, i := range blocks {
-			e.label[i], e.weight[i] = 0, max(e.weight[i], knob("SNIP", 0.08)/float32(len(blocks)))
+			e.label[i], e.weight[i] = 0, max(e.weight[i], passageWeight/float32(len(blocks)))
 		}
 	}
 	for _, i := range wanted {
-		e.label[i], e.weight[i] = 1, max(e.weight[i], knob("SNIP", 0.08))
+		e.label[i], e.weight[i] = 1, max(e.weight[i], passageWeight)
 	}
 }
 
@@ -138,7 +155,7 @@ func (e *example) guess(first, last int) {
 	for box.Parent >= 0 && (int(box.End) <= last || box.End-box.First < 2) {
 		box = &e.Boxes[box.Parent]
 	}
-	scale := max(float32(box.Length), 200, float32(e.Boxes[0].Length)/4) / knob("GUESS", 0.25)
+	scale := max(float32(box.Length), 200, float32(e.Boxes[0].Length)/4) / guessWeight
 	for i := range e.Blocks {
 		weight := float32(e.Blocks[i].Length+blockCost) / scale
 		switch {

@@ -9,7 +9,7 @@ import (
 )
 
 // minSites is how many sites must use a token, so that none can fit a single site.
-var minSites = int(knob("SITES", 8))
+const minSites = 5
 
 // use is a token of the vocabulary in a block or box.
 type use struct{ entry, owner int32 }
@@ -88,11 +88,11 @@ const epochs = 3
 
 func fitLexicon(lexicon *choose.Lexicon, examples []*example, random *rand.Rand) {
 	size := len(lexicon.Hashes)
-	text, near, far := newHead(size, knob("RT", 0.4), knob("IT", 1e-4)), newHead(size, knob("RN", 0.3), knob("IN", 1e-3)), newHead(size, knob("RF", 0.15), knob("IF", 1e-2))
-	heading := newHead(size, knob("RH", 0.2), 1e-2)
+	text, near, far := newHead(size, 0.5, 1e-4), newHead(size, 0.4, 1e-3), newHead(size, 0.2, 1e-2)
+	heading := newHead(size, 0.25, 1e-2)
 	var kinds [choose.Kinds]*head
 	for k := range kinds {
-		kinds[k] = newHead(size, knob("RK", 0.25), 1e-3)
+		kinds[k] = newHead(size, 0.25, 1e-3)
 	}
 	for range epochs {
 		for _, i := range random.Perm(len(examples)) {

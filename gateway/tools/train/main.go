@@ -40,9 +40,8 @@ func run(dir, out, folds string, seed uint64) error {
 		if err := os.MkdirAll(folds, 0o755); err != nil {
 			return err
 		}
-		held, others := partition(examples, func(e *example) bool { return e.fold == fold })
-		model := train(others, seed)
-		probe(model, held)
+		_, others := partition(examples, func(e *example) bool { return e.fold == fold })
+		model := train(others, firstStage, secondStage, seed)
 		if err := save(corpus.ModelFile(folds, fold), model); err != nil {
 			return err
 		}
@@ -50,7 +49,7 @@ func run(dir, out, folds string, seed uint64) error {
 	if out == "" {
 		return nil
 	}
-	return save(out, train(examples, seed))
+	return save(out, train(examples, firstStage, secondStage, seed))
 }
 
 // Each stage learns from what the one before says of sites that it has not
@@ -60,7 +59,7 @@ const (
 	firstParts   = 2
 )
 
-func train(examples []*example, seed uint64) *choose.Model {
+func train(examples []*example, first, second stage, seed uint64) *choose.Model {
 	random := rand.New(rand.NewPCG(seed, 0))
 	model := &choose.Model{Columns: choose.Columns, Lexicon: vocabulary(examples)}
 	for part := range lexiconParts {
@@ -73,18 +72,18 @@ func train(examples []*example, seed uint64) *choose.Model {
 	fitLexicon(&model.Lexicon, examples, random)
 	for part := range firstParts {
 		held, others := partition(examples, inPart(part, firstParts))
-		first := boost(others, choose.FirstColumns, firstStage, random)
+		trees := boost(others, choose.FirstColumns, first, random)
 		for _, e := range held {
-			e.Relate(e.Chances(first))
+			e.Relate(e.Chances(trees))
 		}
-		for _, tree := range first { // in use, the parts' forests are averaged
+		for _, tree := range trees { // in use, the parts' forests are averaged
 			for i := range tree.Leaf {
 				tree.Leaf[i] /= firstParts
 			}
 			model.First = append(model.First, tree)
 		}
 	}
-	model.Second = boost(examples, choose.Columns, secondStage, random)
+	model.Second = boost(examples, choose.Columns, second, random)
 	return model
 }
 

@@ -61,7 +61,7 @@ func (s selection) postOf(block int, kept []float32) int32 {
 		post = s.Boxes[post].Parent
 	}
 	box := &s.Boxes[post]
-	if kept[post] <= own || box.twins == 1 && box.End-box.First > 20 && 2*box.Length > s.Boxes[0].Length && s.chance[block] < 0.1 {
+	if kept[post] <= own || box.twins == 1 && box.End-box.First > 20 && 2*box.Length > s.Boxes[0].Length && s.chance[block] < possible {
 		return 0
 	}
 	return post
@@ -69,6 +69,9 @@ func (s selection) postOf(block int, kept []float32) int32 {
 
 // namesMember reports whether markup or a profile's address shows a name in the block.
 func (s selection) namesMember(block int) bool {
+	if b := &s.Blocks[block]; s.kinds[Forum] > 0.5 && b.role == roleTerm && b.Box > 0 && b.strong == b.Length && s.Boxes[s.Boxes[b.Box].Parent].First == int32(block) {
+		return true // the bold term that heads a poster's details
+	}
 	for _, leaf := range s.Leaves(block) {
 		for n, hops := leaf.Parent, 0; leaf.Size > 1 && n != nil && n.Size <= leaf.Size+2 && hops < 4; n, hops = n.Parent, hops+1 {
 			if isMember(n) {

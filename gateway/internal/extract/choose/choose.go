@@ -10,8 +10,8 @@ import (
 type Outcome struct {
 	// Words and Size, in bytes, measure the text kept.
 	Words, Size int
-	// Left counts the words left out, and LeftProse those of them in running text.
-	Left, LeftProse int
+	// Left counts the words left out, and Notable those of them that are neither navigation nor repeated.
+	Left, Notable int
 }
 
 // Main marks as omitted all of the page that is not its main content.
@@ -19,7 +19,7 @@ func (p *Page) Main(m *Model) Outcome {
 	if len(p.Blocks) == 0 {
 		return Outcome{}
 	}
-	chance := m.score(p)
+	chance := m.Score(p)
 	keep := p.decide(chance)
 	p.mend(keep, chance)
 	return p.omit(keep)
@@ -36,8 +36,8 @@ func (p *Page) omit(keep []bool) (out Outcome) {
 			continue
 		}
 		out.Left += int(b.Length)
-		if b.earlier == 0 && p.Boxes[b.Box].zone&(inNav|inFooter) == 0 {
-			out.LeftProse += int(b.prose)
+		if b.earlier == 0 && p.Boxes[b.Box].zone&(inNav|inHeader) == 0 && (b.linked < b.Length || b.Length > 3) {
+			out.Notable += int(b.Length)
 		}
 		for _, n := range p.Leaves(i) {
 			n.Is |= dom.Omitted

@@ -1,18 +1,8 @@
 package choose
 
-import (
-	"os"
-	"strconv"
-)
-
-func knob(name string, v float32) float32 {
-	if f, err := strconv.ParseFloat(os.Getenv(name), 32); err == nil {
-		return float32(f)
-	}
-	return v
-}
-
-var kT = knob("T", 0.5)
+// minChance is the least threshold for an article or a product. Around these
+// lie large parts, such as reviews, that are wanted all together or not at all.
+const minChance = 0.45
 
 // decide keeps the blocks that give the best expected overlap with the main
 // content: those whose chance is above about half of that overlap's F1.
@@ -30,7 +20,8 @@ func (p *Page) decide(chance []float32) []bool {
 				words += float32(p.Blocks[i].Length)
 			}
 		}
-		threshold = kT * 2 * right / (words + total)
+		f1 := 2 * right / (words + total)
+		threshold = max(f1/2, min(minChance, 0.8*f1)*(p.kinds[Article]+p.kinds[Product]))
 	}
 	keep := make([]bool, len(chance))
 	for i := range keep {

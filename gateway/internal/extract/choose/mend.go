@@ -15,16 +15,11 @@ type selection struct {
 	chance []float32
 }
 
-var (
-	kA = knob("A", 0.05)
-	kB = knob("B", 0.05)
-	kC = knob("C", 0.1)
-	kD = knob("D", 0.1)
-	kE = knob("E", 1)
-	kF = knob("F", 1)
-	kH = knob("H", 0)
-	kI = knob("I", 0.15)
-	kG = knob("G", 1)
+// How low a block's chance may be for a rule to keep it.
+const (
+	slight   = 0.05
+	possible = 0.1
+	fair     = 0.15
 )
 
 func (p *Page) mend(keep []bool, chance []float32) {
@@ -40,9 +35,7 @@ func (p *Page) mend(keep []bool, chance []float32) {
 	s.completeLists()
 	s.keepListings()
 	if thread := s.keepAuthors(); !thread {
-		if kF > 0 {
-			s.keepCardTitles()
-		}
+		s.keepCardTitles()
 		s.dropCopies()
 	}
 	s.mendHeadings()
@@ -69,7 +62,7 @@ func (s selection) keepAllButFrame() {
 	for i := range s.Blocks {
 		b := &s.Blocks[i]
 		framing := s.Boxes[b.Box].zone&(inNav|inHeader|inFooter|inAside|inDialog) != 0
-		s.keep[i] = s.keep[i] || !framing && (b.linked < b.Length || b.role == roleParagraph || s.chance[i] > 0.1)
+		s.keep[i] = s.keep[i] || !framing && (b.linked < b.Length || b.role == roleParagraph || s.chance[i] >= possible)
 	}
 }
 
@@ -85,7 +78,7 @@ func (s selection) completeBodies() {
 	}
 	for i := range s.Blocks {
 		b := &s.Blocks[i]
-		if s.keep[i] || 2*b.linked > b.Length || b.role >= roleH6 || s.chance[i] < kH {
+		if s.keep[i] || 2*b.linked > b.Length || b.role >= roleH6 {
 			continue
 		}
 		part := b.Box
@@ -97,7 +90,7 @@ func (s selection) completeBodies() {
 			continue
 		}
 		before, after := s.kept(int(box.First)-1) || s.kept(int(box.First)-2), s.kept(int(box.End)) || s.kept(int(box.End)+1)
-		s.keep[i] = before && after && (box.node.Tag != atom.P || s.chance[i] >= kI) || before && box.node.Tag != atom.P
+		s.keep[i] = before && after && (box.node.Tag != atom.P || s.chance[i] >= fair) || before && box.node.Tag != atom.P
 	}
 }
 
@@ -122,7 +115,7 @@ func (s selection) completeCohorts() {
 	}
 	for i := range s.Blocks {
 		b := &s.Blocks[i]
-		if 2*kept[b.cohort] > s.cohorts[b.cohort].words && s.chance[i] >= kA {
+		if 2*kept[b.cohort] > s.cohorts[b.cohort].words && s.chance[i] >= slight {
 			s.keep[i] = true
 		}
 	}
@@ -142,7 +135,7 @@ func (s selection) completeManual() {
 	for i := box.First; i < box.End; i++ {
 		b := &s.Blocks[i]
 		aside := (s.Boxes[b.Box].zone&^box.zone)&(inNav|inFooter|inForm|inDialog) != 0
-		if !aside && b.pressed == 0 && (s.chance[i] >= 3*kB || s.chance[i] >= kB && 2*b.linked <= b.Length) {
+		if !aside && b.pressed == 0 && (s.chance[i] >= fair || s.chance[i] >= slight && 2*b.linked <= b.Length) {
 			s.keep[i] = true
 		}
 	}
@@ -153,7 +146,7 @@ func (s selection) completeLists() {
 	kept := s.keptWords()
 	for i := range s.Blocks {
 		b := &s.Blocks[i]
-		if (b.role == roleItem || b.role == roleTerm) && b.Box > 0 && s.chance[i] >= kC {
+		if (b.role == roleItem || b.role == roleTerm) && b.Box > 0 && s.chance[i] >= possible {
 			list := s.Boxes[b.Box].Parent
 			s.keep[i] = s.keep[i] || 2*kept[list] > float32(s.Boxes[list].Length)
 		}
@@ -184,7 +177,7 @@ func (s selection) dropCopies() {
 	}
 }
 
-// keepCardTitles keeps the first link or heading of each card that has something kept.
+// keepCardTitles keeps the title and price of each card that has something kept, and a product's price.
 func (s selection) keepCardTitles() {
 	const maxCard, reach = 12, 3 // blocks
 	kept := s.keptWords()
@@ -198,6 +191,20 @@ func (s selection) keepCardTitles() {
 				s.keep[j] = true
 				break
 			}
+		}
+		s.keepPrice(int(card.First), int(card.End))
+	}
+	if s.kinds[Product] > 0.5 && s.headline >= 0 {
+		s.keepPrice(s.headline, min(len(s.Blocks), s.headline+maxCard))
+	}
+}
+
+// keepPrice keeps the first price among some blocks.
+func (s selection) keepPrice(first, end int) {
+	for i := first; i < end; i++ {
+		if b := &s.Blocks[i]; b.prices > 0 && b.numbers > 0 && b.Length < minProse {
+			s.keep[i] = true
+			return
 		}
 	}
 }
@@ -215,9 +222,9 @@ func (s selection) mendHeadings() {
 			continue
 		}
 		switch {
-		case s.kept(i+1) && b.role > level && s.chance[i] >= kD:
+		case s.kept(i+1) && b.role > level && s.chance[i] >= possible:
 			s.keep[i] = true
-		case kG > 0 && (closed || b.role <= level) && s.Blocks[min(i+1, len(s.Blocks)-1)].role < roleH6 && b.linked == 0 && b.Length < minProse && i != s.headline && s.chance[i] < 0.8:
+		case (closed || b.role <= level) && s.Blocks[min(i+1, len(s.Blocks)-1)].role < roleH6 && b.linked == 0 && b.Length < minProse && i != s.headline && s.chance[i] < 0.8:
 			s.keep[i] = false
 		}
 		level = max(level, b.role)

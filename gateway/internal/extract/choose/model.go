@@ -59,7 +59,8 @@ func (p *Page) Chances(f forest.Forest) []float32 {
 // Logistic turns log-odds into a chance.
 func Logistic(x float32) float32 { return 1 / (1 + float32(math.Exp(float64(-x)))) }
 
-func (m *Model) score(p *Page) []float32 {
+// Score returns each block's chance of being main content.
+func (m *Model) Score(p *Page) []float32 {
 	p.Describe(&m.Lexicon)
 	p.Relate(p.Chances(m.First))
 	return p.Chances(m.Second)

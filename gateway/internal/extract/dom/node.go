@@ -8,6 +8,7 @@ import (
 	"html"
 	"iter"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 )
@@ -245,7 +246,7 @@ func (n *Node) Line(limit int) string {
 
 // Title is Line for a heading, without the sign that links to it.
 func (n *Node) Title(limit int) string {
-	title := strings.TrimRight(n.Line(limit), " ¶🔗\u200b")
+	title := strings.TrimRightFunc(n.Line(limit), func(r rune) bool { return strings.ContainsRune(" ¶🔗\u200b", r) || unicode.Is(unicode.Co, r) })
 	if last := n.Last; last != nil && last.Tag == atom.A && last.Size == 1 {
 		return strings.TrimRight(strings.TrimSuffix(title, "#"), " ")
 	}

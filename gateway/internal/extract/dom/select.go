@@ -1,12 +1,14 @@
 package dom
 
 import (
+	"context"
+
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 )
 
 // Select returns the outermost elements that match, in the page's order.
-func (d *Document) Select(selector cascadia.Matcher) []*Node {
+func (d *Document) Select(ctx context.Context, selector cascadia.Matcher) ([]*Node, error) {
 	top := &html.Node{Type: html.DocumentNode}
 	top.AppendChild(mirror(d.Root))
 	var found []*Node
@@ -16,12 +18,22 @@ func (d *Document) Select(selector cascadia.Matcher) []*Node {
 			found = append(found, n)
 			return
 		}
-		for c, t := n.First, twin.FirstChild; c != nil; c, t = c.Next, t.NextSibling {
+		for c, t := n.First, twin.FirstChild; c != nil && ctx.Err() == nil; c, t = c.Next, t.NextSibling {
 			search(c, t)
 		}
 	}
 	search(d.Root, top.FirstChild)
-	return found
+	return found, ctx.Err()
+}
+
+// Extent returns how deep the tree under n is, the most children that a node has, and its nodes.
+func (n *Node) Extent() (depth, breadth, nodes int) {
+	children := 0
+	for c := range n.Children() {
+		d, b, all := c.Extent()
+		depth, breadth, nodes, children = max(depth, d), max(breadth, b), nodes+all, children+1
+	}
+	return depth + 1, max(breadth, children), nodes + 1
 }
 
 // mirror copies a tree into the form that cascadia reads.

@@ -36,7 +36,7 @@ func (c *controls) opens(n *dom.Node) bool {
 	// Otherwise the control is just before it, or just before its wrapper.
 	for at, hops := n, 0; at.Parent != nil && hops < 3; at, hops = at.Parent, hops+1 {
 		if before := at.PrevElement(); before != nil {
-			return before.Is&dom.Panel != 0 && namesPanel(n) || before.Size > 0 && (isSwitch(before) || namesPanel(n) || namesPanel(n.Parent))
+			return before.Is&dom.Panel != 0 && namesPanel(n) || before.Size > 0 && (isSwitch(before) || isQuestion(before, at) || namesPanel(n) || namesPanel(n.Parent))
 		}
 	}
 	return false
@@ -50,6 +50,13 @@ func isSwitch(n *dom.Node) bool {
 		}
 	}
 	return false
+}
+
+// isQuestion reports whether a question and the collapsed answer make up their parent.
+func isQuestion(question, answer *dom.Node) bool {
+	const maxQuestion = 200
+	return question.Prev == nil && answer.Next == nil && question.Size < maxQuestion && question.Parent.Is&dom.Subject == 0 && question.Parent.Parent.Parent != nil &&
+		strings.HasSuffix(question.Line(maxQuestion), "?")
 }
 
 func namesPanel(n *dom.Node) bool {

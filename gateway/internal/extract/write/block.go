@@ -53,6 +53,10 @@ func (w *writer) element(n *dom.Node) {
 		w.item(n, "- ", false)
 	case n.Tag == atom.Blockquote && !w.cell:
 		w.framed(n, frame{first: "> ", rest: "> "})
+	case n.Tag == atom.Dt && n.Has("id") && !w.upright: // a signature, whose every argument is in italics
+		w.upright = true
+		w.plainBlock(n)
+		w.upright = false
 	case n.Tag == atom.Dd && isGloss(n):
 		w.framed(n, frame{first: ": ", rest: "  ", tight: true})
 	case !w.flat && n.IsDataTable():
@@ -111,7 +115,7 @@ func (w *writer) list(n *dom.Node) {
 	indent := ""
 	for c := range n.Children() {
 		switch {
-		case c.Tag == atom.Li:
+		case c.Tag == atom.Li && c.Is&(dom.Omitted|dom.Code) == 0:
 			marker := "- "
 			if n.Tag == atom.Ol {
 				marker = strconv.Itoa(number) + ". "

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"porthole/internal/extract/dom"
 )
 
@@ -23,10 +25,21 @@ func (w *writer) image(img *dom.Node) {
 	case strings.Contains(img.Class, "emoji") || strings.Contains(img.Class, "smilie"), w.cell && (address == "" || size <= maxIcon):
 		w.text(alt) // a tick or a smiley means its alt text
 	case address == "" || address == w.lastImage || size <= maxIcon || w.flat && img.Closest(isHeading).Size > 0 || strings.Contains(img.Class, "avatar"):
+	case !w.BareImages && (alt == w.lastAlt && w.gap < line || repeatsTitle(img, alt)):
 	default:
-		w.lastImage = address
+		w.lastImage, w.lastAlt = address, alt
 		w.picture(strings.ToValidUTF8(alt[:min(len(alt), maxAlt)], ""), address)
 	}
+}
+
+// repeatsTitle reports whether an image says no more than the link or heading that follows it.
+func repeatsTitle(img *dom.Node, alt string) bool {
+	for n, steps := img, 0; n != nil && steps < cardReach; n, steps = n.Following(nil), steps+1 {
+		if n.Is&(dom.Link|dom.Heading) != 0 && n.Size > 0 && 2*int(n.Size) > len(alt) && int(n.Size) <= len(alt) {
+			return strings.Contains(alt, n.Line(maxAlt)) && (n.Is&dom.Link != 0 || img.Parent.Size == 0 || img.Parent.Tag == atom.A)
+		}
+	}
+	return false
 }
 
 func isHeading(n *dom.Node) bool { return n.Is&dom.Heading != 0 }

@@ -2,6 +2,7 @@ package write
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -62,7 +63,7 @@ func (w *writer) touching(before, after *dom.Node) gap {
 }
 
 func (w *writer) emphasis(n *dom.Node, mark string) {
-	if w.flat || n.Holds&dom.Heading != 0 {
+	if w.flat || w.upright || n.Holds&dom.Heading != 0 {
 		w.children(n)
 		return
 	}
@@ -154,14 +155,8 @@ func (w *writer) linked(a *dom.Node, body func()) {
 	shown := a.Find(func(n *dom.Node) bool {
 		return (n.Is&dom.Omitted == 0 || w.inNote) && (n.Is&(dom.Text|dom.Formula) != 0 && n.Size > 0 || n.Is&dom.Picture != 0)
 	})
-	if shown == nil {
+	if shown == nil || hasTextTwin(a) {
 		body()
-		return
-	}
-	if twin := textTwin(a); twin != nil { // a card's picture, whose title has the same link
-		if w.BareImages || !strings.EqualFold(twin.Line(maxAlt), strings.TrimSpace(shown.Attr("alt"))) {
-			body()
-		}
 		return
 	}
 	address := w.Base.Resolve(a.Attr("href"))
@@ -172,23 +167,26 @@ func (w *writer) linked(a *dom.Node, body func()) {
 	w.spanning(span{open: "[", close: "](" + destination(address) + ")", forText: a.Size > 0}, body)
 }
 
-// textTwin finds, soon after a link without text, a link with text to the same address.
-func textTwin(a *dom.Node) *dom.Node {
-	const reach = 60 // nodes
-	for n, steps := a, 0; a.Size == 0 && n != nil && steps < reach; n, steps = n.Following(nil), steps+1 {
+// cardReach is how many nodes after its picture a card's title may be.
+const cardReach = 60
+
+// hasTextTwin reports whether a link without text is soon followed by one with
+// text and the same address, as a card's picture is by its title.
+func hasTextTwin(a *dom.Node) bool {
+	for n, steps := a, 0; a.Size == 0 && n != nil && steps < cardReach; n, steps = n.Following(nil), steps+1 {
 		if n.Tag == atom.A && n.Size > 0 && n.Attr("href") == a.Attr("href") {
-			return n
+			return true
 		}
 	}
-	return nil
+	return false
 }
 
 // isPermalink reports whether a link within the page is a mere sign, such as ¶ or ↩.
 func isPermalink(a *dom.Node) bool {
-	if a.Size > 8 {
-		return a.Attr("role") == "doc-backlink"
-	}
-	return a.Holds&dom.Picture == 0 && strings.Trim(a.Line(8), "#¶§🔗↩↑^⚓\ufe0e\ufe0f\u200b") == "" && a.Size > 0
+	const maxSign = 8 // bytes
+	return a.Size > 0 && a.Size <= maxSign && a.Holds&dom.Picture == 0 && strings.TrimFunc(a.Line(maxSign), func(r rune) bool {
+		return strings.ContainsRune("#¶§🔗↩↑^⚓\ufe0e\ufe0f\u200b", r) || unicode.Is(unicode.Co, r)
+	}) == ""
 }
 
 // destination makes an address safe between the parentheses of a link.

@@ -38,7 +38,7 @@ type page struct {
 	Options
 	outline
 	footnotes
-	lastImage string
+	lastImage, lastAlt string
 }
 
 // gap is what parts the next text from the last.
@@ -64,6 +64,8 @@ type writer struct {
 	lead string
 	// flat joins blocks with spaces, as a heading needs.
 	flat bool
+	// upright leaves emphasis out.
+	upright bool
 	// cell is set inside a table, where no block can start.
 	cell bool
 	// card is the link around the heading to come.

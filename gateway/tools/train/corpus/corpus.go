@@ -69,6 +69,14 @@ func (p Page) HTML() ([]byte, error) {
 	return media.Detect(body, "text/html", "").Text(body)
 }
 
+// Save writes what was extracted from the page where the scorer looks for it.
+func (p Page) Save(dir, markdown string) error {
+	if err := os.MkdirAll(filepath.Join(dir, p.Set), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, p.Set, p.ID+".md"), []byte(markdown), 0o644)
+}
+
 // Address returns the page's address, or nil if it has none.
 func (p Page) Address() *url.URL {
 	if address, err := url.Parse(p.URL); err == nil && address.Host != "" {
