@@ -9,16 +9,17 @@ import (
 func TestWalls(t *testing.T) {
 	const login = `<form><label>Email</label><input name=u><label>Password</label><input type=password><button>Sign in</button></form>`
 	for page, want := range map[string]string{
-		`<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript><script>window._cf_chl_opt={}</script>`:    "a bot check",
-		`<title>Just a moment...</title><h1>example.org</h1><p>Checking your browser before accessing example.org.</p>`:                          "a bot check",
-		`<title>Attention Required! | Cloudflare</title><h1>Sorry, you have been blocked</h1>` + prose("service", 4):                             "a bot check",
-		`<title>Access Denied</title><h1>Access Denied</h1>You don't have permission to access "/" on this server.<p>Reference #18.2f`:           "a bot check",
-		`<iframe src="/_Incapsula_Resource?CWUDNSAI=1">Request unsuccessful.</iframe>`:                                                           "a bot check",
-		`<p>Please verify you are a human.</p><form><div class="g-recaptcha"></div></form>`:                                                      "a CAPTCHA",
-		`<p>Please enable JS and disable any ad blocker</p><script src="https://ct.captcha-delivery.com/c.js"></script>`:                         "a CAPTCHA",
-		`<h1>Before you continue to Example</h1><p>We use cookies and data to deliver our services.</p><form><button>Accept all</button></form>`: "a consent wall",
-		`<div id=consent-modal><p>We and our partners use cookies.</p><button>Agree</button></div>`:                                              "a consent wall",
-		`<title>Sign in · Example</title>` + login:                                                                                               "a login page",
+		`<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript><script>window._cf_chl_opt={}</script>`:                                "a bot check",
+		`<title>Just a moment...</title><h1>example.org</h1><p>Checking your browser before accessing example.org.</p>`:                                                      "a bot check",
+		`<title>Attention Required! | Cloudflare</title><h1>Sorry, you have been blocked</h1>` + prose("service", 4):                                                         "a bot check",
+		`<title>Access Denied</title><h1>Access Denied</h1>You don't have permission to access "/" on this server.<p>Reference #18.2f`:                                       "a bot check",
+		`<iframe src="/_Incapsula_Resource?CWUDNSAI=1">Request unsuccessful.</iframe>`:                                                                                       "a bot check",
+		`<p>Please verify you are a human.</p><form><div class="g-recaptcha"></div></form>`:                                                                                  "a CAPTCHA",
+		`<p>Please enable JS and disable any ad blocker</p><script src="https://ct.captcha-delivery.com/c.js"></script>`:                                                     "a CAPTCHA",
+		`<h1>Before you continue to Example</h1><p>We use cookies and data to deliver our services.</p><form><button>Accept all</button></form>`:                             "a consent wall",
+		`<div id=consent-modal><p>We and our partners use cookies.</p><button>Agree</button></div>`:                                                                          "a consent wall",
+		`<div class=consent-page><h1>Example is a family of brands</h1><p>We use cookies to:<ul><li>provide our sites and apps to you</ul><button>Accept all</button></div>`: "a consent wall",
+		`<title>Sign in · Example</title>` + login:                   "a login page",
 		`<title>Example</title>` + login:                             "a login page",
 		`<title>Log in</title><p>You must log in to view this page.`: "a login page",
 
@@ -29,6 +30,7 @@ func TestWalls(t *testing.T) {
 		site("The flood", `<h1>The flood</h1>`+prose("weather", 2)+login):                                                                                                   "",
 		site("How to log in", `<h1>How to log in</h1>`+prose("account", 2)):                                                                                                 "",
 		`<title>Opening hours</title><p>Open daily from 9 to 5.</p><div>We use cookies. <button>Accept</button></div>`:                                                      "",
+		`<h1>What is a CAPTCHA?</h1><p>A CAPTCHA asks you to prove that you are human.</p>`:                                                                                 "",
 		`<title>403 Forbidden</title><h1>Forbidden</h1>`:                                                                                                                    "",
 	} {
 		if got := read(t, page, extract.Options{}).Wall; got != want {

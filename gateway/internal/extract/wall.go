@@ -64,8 +64,11 @@ func (p *page) challenge(headline, text string) string {
 		"checking your browser", "verifying your browser", "checking if the site connection", "security of your connection", "enable javascript and cookies",
 		"unusual traffic from your", "activity from your", "you have been blocked", "you've been blocked", "request was blocked", "request has been blocked", "press & hold", "press and hold",
 		"complete the security check", "complete the captcha", "solve the captcha", "characters you see", "incapsula incident", "please enable js and disable",
-		"requested url was rejected", "kein roboter", "ein mensch sind", "pas un robot", "eres humano", "не робот") ||
+		"requested url was rejected", "automated traffic", "automated requests", "automated access", "kein roboter", "ein mensch sind", "pas un robot", "eres humano", "не робот") ||
 		strings.Contains(text, "don't have permission to access") && strings.Contains(text, "reference #")
+	if !machinery && explains(headline) {
+		return ""
+	}
 	bare := body.Size <= maxNotice && p.isUnsigned()
 	switch {
 	case machinery && (announced || addressed || bare), announced && (addressed || widget) && p.isUnsigned(), addressed && (bare || widget && body.Prose() <= 2*maxAside && !hasMessageField(body)):
@@ -77,6 +80,11 @@ func (p *page) challenge(headline, text string) string {
 		return captcha
 	}
 	return botCheck
+}
+
+// explains reports whether a headline is that of a text about something.
+func explains(headline string) bool {
+	return dom.ContainsAny(" "+headline+" ", " what ", " how ", " why ", " guide ", " explained ", " history ", " understanding ")
 }
 
 // wallParts looks for the scripts and elements of the common bot walls, and for a CAPTCHA.
@@ -143,6 +151,10 @@ func (p *page) asksConsent(headline, text string) bool {
 	}
 	if dom.ContainsAny(headline, "before you continue", "bevor sie zu", "bevor sie fortfahren", "avant de continuer", "avant d'accéder", "antes de continuar", "antes de ir a",
 		"value your privacy", "your privacy choices", "privacy gate", "respect your privacy", "care about your privacy") && p.isUnsigned() {
+		return true
+	}
+	notice := button.Closest(func(n *dom.Node) bool { return n.Holds&dom.Heading != 0 && n.Named("consent") })
+	if notice != nil && notice != body && 10*notice.Size >= 9*body.Size {
 		return true
 	}
 	// Otherwise all that the page says must be about consent.

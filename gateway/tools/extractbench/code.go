@@ -11,6 +11,8 @@ import (
 	"github.com/yuin/goldmark/text"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"porthole/internal/untrusted"
 )
 
 // codeTally counts the <pre> elements of the labelled main text. It reads the
@@ -42,9 +44,11 @@ func (t *codeTally) add(j job, markdown string) {
 			continue
 		}
 		code, classes := contentOf(n)
-		if len(squeeze(code)) < minListing || !strings.Contains(truth, squeeze(code)) {
+		lineNumbers := strings.Trim(squeeze(code), "0123456789") == ""
+		if lineNumbers || len(squeeze(code)) < minListing || !strings.Contains(truth, squeeze(code)) {
 			continue
 		}
+		code = untrusted.Clean(code) // no answer has control characters
 		t.listings++
 		language, found := fences[lines(code)]
 		if !found && !strings.Contains(strings.TrimSpace(code), "\n") { // its lines are made by a style sheet

@@ -17,6 +17,10 @@ const (
 
 // keepAuthors keeps who wrote each kept post, and reports whether the page is a thread.
 func (s selection) keepAuthors() bool {
+	doubtful := s.kinds[Forum] < 0.4
+	if doubtful && s.kinds[Listing]+s.kinds[Product]+s.kinds[Service] > 0.5 {
+		return false
+	}
 	kept := s.keptWords()
 	type signers struct {
 		count int
@@ -37,7 +41,7 @@ func (s selection) keepAuthors() bool {
 			names, signed[post] = append(names, i), signers{so.count + 1, b.hash}
 		}
 	}
-	if s.kinds[Forum] < 0.4 && (len(signed) < 2 || s.kinds[Listing]+s.kinds[Product] > 0.5 || len(signed) == 2 && s.kinds[Article] > 0.9) {
+	if doubtful && (len(signed) < 2 || len(signed) == 2 && s.kinds[Article] > 0.9) {
 		return false
 	}
 	for _, i := range names {
@@ -83,12 +87,10 @@ func (s selection) namesMember(block int) bool {
 }
 
 func isMember(n *dom.Node) bool {
-	if n.Named("title", "rank", "avatar", "count", "mention", "badge", "location") {
-		return false
+	names := strings.ToLower(n.Class)
+	if dom.ContainsAny(names, "username", "user-name", "user_name", "author", "creator", "hnuser", "poster", "nickname") || n.Attr("itemprop") == "author" {
+		return !dom.ContainsAny(names, "title", "rank", "avatar", "count", "mention", "badge", "location")
 	}
-	if n.Named("username", "user-name", "user_name", "author", "creator", "hnuser", "poster", "nickname") || n.Attr("itemprop") == "author" {
-		return true
-	}
-	return n.Tag == atom.A && dom.ContainsAny(strings.ToLower(n.Attr("href")),
+	return n.Tag == atom.A && !dom.ContainsAny(names, "avatar", "mention", "badge") && dom.ContainsAny(strings.ToLower(n.Attr("href")),
 		"/user/", "/users/", "/u/", "/member/", "/members/", "member.php", "memberlist.php", "/profile/", "profile.php", "=profile", "user?id=", "/people/", "/~", "/@")
 }

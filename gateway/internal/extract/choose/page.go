@@ -86,23 +86,19 @@ type tally struct {
 	strong, slanted, pressed, prices       int32
 	titled, described                      int32 // words shared with the title and the description
 	prose, headings, pictures, fields      int32
-	times, listings                        int32
+	times                                  int32
 }
 
+// add sums the counts that describe a box.
 func (t *tally) add(o *tally) {
 	t.Length += o.Length
 	t.linked += o.linked
-	t.links += o.links
-	t.stops += o.stops
 	t.prices += o.prices
 	t.titled += o.titled
-	t.described += o.described
 	t.prose += o.prose
 	t.headings += o.headings
 	t.pictures += o.pictures
 	t.fields += o.fields
-	t.times += o.times
-	t.listings += o.listings
 }
 
 // picture is an image outside any block.

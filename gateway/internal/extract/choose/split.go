@@ -200,7 +200,7 @@ func (s *splitter) endBlock() {
 		}
 		b.headings, s.heading = 1, int32(len(s.Blocks))
 	case b.role == roleListing:
-		b.listings, b.prose = 1, b.Length
+		b.prose = b.Length
 	case b.Length-b.linked >= minProse:
 		b.prose = b.Length - b.linked
 	}

@@ -21,7 +21,7 @@ func Of(n *dom.Node) (tex string, display, ok bool) {
 		return "", false, false
 	case n.Tag == atom.Math, n.Data == "mjx-container", n.Data == "m:math", n.Data == "mml:math":
 		return drawn(n)
-	case !dom.ContainsAny(n.Class, "ath", "tex"):
+	case !dom.ContainsAny(n.Class, "ath", "atex"):
 		return "", false, false
 	}
 	for class := range dom.Words(n.Class) {
@@ -35,7 +35,7 @@ func Of(n *dom.Node) (tex string, display, ok bool) {
 				return "", false, true
 			}
 			return drawn(n)
-		case "math", "arithmatex", "math-container", "latex", "tex":
+		case "math", "arithmatex", "math-container", "latex":
 			return written(n)
 		}
 	}
