@@ -10,11 +10,10 @@ import (
 const (
 	// fragmentCost, in code points, is what one more passage costs a reader
 	// beyond its text. It makes neighbours of a chosen unit better value.
-	fragmentCost = 40
-	// negligible is the value, beside the first choice's, below which room is left unused.
-	negligible = 1.0 / 3000
-	// siteShare is the part of the budget that one of several sites may take.
-	siteShare = 0.6
+	fragmentCost = 100
+	// One of several sites may take siteShare of the budget. Past fairShare, what
+	// it offers is worth only crowding of its value, so that others are heard.
+	siteShare, fairShare, crowding = 0.8, 0.5, 0.05
 	// shortlist is how many candidates are considered for each 1,000 code points.
 	shortlist = 40
 )
@@ -22,17 +21,19 @@ const (
 // chooser fills a budget with the units that are most likely, for their size,
 // to hold the answer.
 type chooser struct {
-	sources  []Source
 	layouts  []*layout
 	chosen   [][]bool
 	left     int
-	siteLeft map[string]int
-	seen     duplicates
+	maxChars int
+	// used points, for each source, to what its site has taken. It is nil when there is one site.
+	used []*int
+	seen duplicates
 }
 
 // choose marks the units to return, for each source.
 func choose(sources []Source, layouts []*layout, chances [][]float64, maxChars int) [][]bool {
-	c := chooser{sources: sources, layouts: layouts, left: maxChars + len(separator), siteLeft: map[string]int{}}
+	c := chooser{layouts: layouts, left: maxChars + len(separator), maxChars: maxChars}
+	sites := map[string]*int{}
 	c.seen = duplicates{exact: map[occurrence]bool{}, several: len(sources) > 1}
 	var queue []option
 	for n, l := range layouts {
@@ -40,14 +41,14 @@ func choose(sources []Source, layouts []*layout, chances [][]float64, maxChars i
 		for i, chance := range chances[n] {
 			if chance > 0 {
 				queue = append(queue, option{candidate: candidate{n, i, chance}})
-				c.siteLeft[sources[n].Site] = int(siteShare * float64(maxChars))
+				if site := sources[n].Site; sites[site] == nil {
+					sites[site] = new(int)
+				}
 			}
 		}
 	}
-	if len(c.siteLeft) == 1 {
-		for site := range c.siteLeft {
-			c.siteLeft[site] = c.left
-		}
+	for n := 0; n < len(sources) && len(sites) > 1; n++ {
+		c.used = append(c.used, sites[sources[n].Site])
 	}
 	slices.SortFunc(queue, func(a, b option) int {
 		if a.chance != b.chance {
@@ -82,7 +83,6 @@ func (c *chooser) fill(queue []option) {
 		place[[2]int{queue[i].source, queue[i].unit}] = i
 		c.appraise(&queue[i])
 	}
-	floor := queue[0].value * negligible
 	for best := 0; best >= 0 && c.left > 0; {
 		o := &queue[best]
 		if o.value = 0; c.take(o) {
@@ -93,9 +93,15 @@ func (c *chooser) fill(queue []option) {
 			}
 		}
 		best = -1
-		for i, top := 0, floor; i < len(queue); i++ {
-			if queue[i].value > top && queue[i].size <= c.left {
-				best, top = i, queue[i].value
+		for i, top := 0, 0.0; i < len(queue); i++ {
+			o := &queue[i]
+			if o.value <= top || o.size > c.left {
+				continue
+			}
+			if !c.exceeds(o.source, o.size, fairShare) {
+				best, top = i, o.value
+			} else if o.value*crowding > top {
+				best, top = i, o.value*crowding
 			}
 		}
 	}
@@ -118,7 +124,7 @@ func (c *chooser) joins(o *option, i int) bool {
 
 // take chooses the option if there is room for all that it adds to the joined text.
 func (c *chooser) take(o *option) bool {
-	l, site := c.layouts[o.source], c.sources[o.source].Site
+	l := c.layouts[o.source]
 	cost := o.size + l.overhead(o.unit)
 	b := &l.blocks[l.units[o.unit].block]
 	if b.Kind == window.KindTable && b.frame != "" && !b.paid {
@@ -130,7 +136,7 @@ func (c *chooser) take(o *option) bool {
 	if c.joins(o, o.unit+1) {
 		cost += l.gap(o.unit+1) - l.overhead(o.unit+1)
 	}
-	if first := len(c.seen.exact) == 0; cost > c.left || cost > c.siteLeft[site] && !first {
+	if first := len(c.seen.exact) == 0; cost > c.left || !first && c.exceeds(o.source, cost, siteShare) {
 		return false
 	}
 	if u := l.units[o.unit]; !c.seen.admit(occurrence{o.source, u.heading, l.md[u.start:u.end]}) {
@@ -138,8 +144,15 @@ func (c *chooser) take(o *option) bool {
 	}
 	c.chosen[o.source][o.unit], b.paid = true, true
 	c.left -= cost
-	c.siteLeft[site] -= cost
+	if c.used != nil {
+		*c.used[o.source] += cost
+	}
 	return true
+}
+
+// exceeds reports whether more from a source would take its site past a share of the budget.
+func (c *chooser) exceeds(source, more int, share float64) bool {
+	return c.used != nil && float64(*c.used[source]+more) > share*float64(c.maxChars)
 }
 
 // maxGap, in bytes, is the most white space that a passage spans between units.

@@ -24,6 +24,9 @@ type candidate struct {
 	chance       float64
 }
 
+// negligible is the chance, beside the best, below which room is better left unused.
+const negligible = 1.0 / 3000
+
 // judge adds to chances, which has an entry for each unit of each source, the
 // query's verdict: weight in all.
 func (m *Model) judge(query string, weight float64, sources []Source, layouts []*layout, chances [][]float64) {
@@ -33,7 +36,7 @@ func (m *Model) judge(query string, weight float64, sources []Source, layouts []
 	}
 	var scored []candidate
 	var f Features
-	total := 0.0
+	total, best := 0.0, 0.0
 	for n, l := range layouts {
 		s := r.survey(l, sources[n].Title)
 		if s.best == 0 {
@@ -43,12 +46,14 @@ func (m *Model) judge(query string, weight float64, sources []Source, layouts []
 			if s.describe(i, &f) {
 				// The search engines' order says a little about where the answer is.
 				odds := math.Exp(m.Score(&f)) / math.Sqrt(float64(n+1))
-				scored, total = append(scored, candidate{n, i, odds}), total+odds
+				scored, total, best = append(scored, candidate{n, i, odds}), total+odds, max(best, odds)
 			}
 		}
 	}
 	for _, c := range scored {
-		chances[c.source][c.unit] += weight * c.chance / total
+		if c.chance >= negligible*best {
+			chances[c.source][c.unit] += weight * c.chance / total
+		}
 	}
 }
 

@@ -105,6 +105,13 @@ func TestAHeadingLeadsToItsText(t *testing.T) {
 	}
 }
 
+func TestALabelComesWithItsText(t *testing.T) {
+	const want = "`-q`\n\n`--quiet`\n\nPrints nothing at all."
+	if got := Join(checked(t, filler(20)+want+"\n\n"+filler(20), "quiet", len(want))); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestARowBringsItsHeader(t *testing.T) {
 	const header, row = "| Town | People |\n|---|---|", "| Zennor | 196 |"
 	md := header + strings.Repeat("\n| Elsewhere | 1 |", 200) + "\n" + row + strings.Repeat("\n| Elsewhere | 1 |", 200)
@@ -158,7 +165,7 @@ func TestAcrossSources(t *testing.T) {
 	if len(got[0])+len(got[1]) != 1 || len(got[2]) != 1 || len(got[5]) != 1 || got[6] != nil {
 		t.Errorf("want a copy once, a differing number, the second query's match and no filler; got %+v", got)
 	}
-	if size := len(Join(got[3])) + len(Join(got[4])); size == 0 || size > 600 {
+	if size := len(Join(got[3])) + len(Join(got[4])); size == 0 || size > 800 {
 		t.Errorf("one site takes %d of 1000", size)
 	}
 }

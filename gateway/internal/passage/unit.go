@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -61,6 +62,7 @@ func divide(md string, maxChars int) *layout {
 			l.addTable(b)
 		default:
 			l.addSentences(b)
+			l.attachLabel()
 		}
 	}
 	return l
@@ -157,6 +159,29 @@ func (l *layout) addSentences(b window.Block) {
 		l.add(start, end, size)
 		start = end
 	}
+}
+
+// maxLabel is the size in bytes of a paragraph that only names what follows.
+const maxLabel = 40
+
+// attachLabel joins a paragraph such as "Note" or "`--all`", which is of no use
+// alone, to the first sentence of the block that has just been added.
+func (l *layout) attachLabel() {
+	b := &l.blocks[len(l.blocks)-1]
+	if b.first == 0 || int(b.first) == len(l.units) {
+		return
+	}
+	label, next := l.units[b.first-1], &l.units[b.first]
+	if previous := l.blocks[label.block]; previous.Kind != window.KindText || previous.first != b.first-1 || previous.End-previous.Start > maxLabel {
+		return
+	}
+	text := l.md[label.start:label.end]
+	if last, _ := utf8.DecodeLastRuneInString(text); strings.ContainsRune(".?!。？！।", last) || int(next.end-label.start) > min(l.maxChars, longUnit) {
+		return
+	}
+	next.start = label.start
+	b.first--
+	l.units = slices.Delete(l.units, int(b.first), int(b.first)+1)
 }
 
 // shortSentence, in bytes, keeps "1." or "Yes." with what follows.

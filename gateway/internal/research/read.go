@@ -16,7 +16,7 @@ const (
 	triesPerSource = 3
 	// blindGraces is how long, in graces, a read may take while too few have
 	// ended to show what is usual.
-	blindGraces = 5
+	blindGraces = 8
 	// gistChars is how much of a page is compared to tell a mirror.
 	gistChars = 1500
 	// answerTime is kept back from the call's deadline, to answer with what was read.

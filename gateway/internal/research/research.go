@@ -19,7 +19,7 @@ import (
 // Config holds the fusion's constant and the job's patience.
 type Config struct {
 	FusionK int           `env:"PORTHOLE_RESEARCH_RRF_K" default:"60" min:"0" help:"The k of reciprocal rank fusion: a result scores 1/(k + rank) in each list that has it."`
-	Grace   time.Duration `env:"PORTHOLE_RESEARCH_GRACE" default:"1s" min:"1ms" help:"How much longer than its fellows a source may take before research answers without it."`
+	Grace   time.Duration `env:"PORTHOLE_RESEARCH_GRACE" default:"750ms" min:"1ms" help:"How much longer than its fellows a source may take before research answers without it."`
 	Timeout time.Duration `env:"PORTHOLE_RESEARCH_READ_TIMEOUT" default:"20s" min:"10ms" help:"How long research spends reading, when every source is slow."`
 }
 
