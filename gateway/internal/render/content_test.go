@@ -45,6 +45,7 @@ func TestWaitsForContent(t *testing.T) {
 		"socket":           `<script>new WebSocket("ws://site.example/feed").onmessage = (e) => draw(e.data)</script>`,
 		"worker":           `<script>new Worker(URL.createObjectURL(new Blob(["setTimeout(() => postMessage('FOUND'), 100)"]))).onmessage = (e) => draw(e.data + prose)</script>`,
 		"in-view":          `<div id=d style="margin-top:1500px">.</div><script>draw(prose); new IntersectionObserver((e) => e[0].isIntersecting && get("say=FOUND").then(draw)).observe(d)</script>`,
+		"next-frames":      `<script>draw(prose); get("").then(() => requestAnimationFrame(() => requestAnimationFrame(() => get("say=FOUND").then(draw))))</script>`,
 		"closed-shadow":    `<div id=d></div><script>const root = d.attachShadow({mode: "closed"}); get("say=FOUND").then((text) => root.append(text))</script>`,
 		"frame":            `<iframe src="/framed/page"></iframe>`,
 		"dialog":           `<script>alert("hello"); confirm("sure?"); draw("FOUND" + prose)</script>`,

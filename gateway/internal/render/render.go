@@ -33,7 +33,7 @@ type Renderer struct {
 	pool func() *browser.Pool
 
 	mu     sync.Mutex
-	spares map[*browser.Browser]chan opened
+	spares map[*browser.Browser]chan opened // nil while a browser's is taken
 
 	rendered, failed atomic.Int64
 }
@@ -104,8 +104,10 @@ func (r *Renderer) attempt(ctx context.Context, req Request) (*Page, error) {
 		return nil, errUnavailable.Because(err)
 	}
 	next := r.takeTab(b)
+	replenish := sync.OnceFunc(func() { r.makeSpare(b) })
 	var got opened
 	defer func() {
+		replenish()
 		if got.tab != nil {
 			got.tab.CutOff()
 		}
@@ -122,14 +124,13 @@ func (r *Renderer) attempt(ctx context.Context, req Request) (*Page, error) {
 
 	ctx, cancel := context.WithTimeout(ctx, r.cfg.Timeout)
 	defer cancel()
-	defer context.AfterFunc(b.Context, cancel)()
 	var page *Page
 	select {
 	case got = <-next:
 		if got.err != nil {
 			return nil, errUnavailable.Because(errors.Join(tab.ErrLost, got.err))
 		}
-		page, err = got.tab.Load(ctx, req)
+		page, err = got.tab.Load(ctx, req, replenish)
 	case <-ctx.Done():
 		err = ctx.Err()
 	}

@@ -14,22 +14,33 @@ type opened struct {
 	err error
 }
 
-// takeTab returns the browser's spare tab, ready or on its way, and begins the
-// next: making a context and its process is most of the cost of a small page.
+// takeTab returns the browser's spare tab, ready or on its way, or else a new one.
 func (r *Renderer) takeTab(b *browser.Browser) <-chan opened {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	taken, ok := r.spares[b]
-	if !ok {
-		taken = r.openTab(b)
+	spare := r.spares[b]
+	if spare == nil {
+		return r.openTab(b)
+	}
+	r.spares[b] = nil
+	return spare
+}
+
+// makeSpare opens a tab ahead of the next page: that is most of the cost of a small one.
+func (r *Renderer) makeSpare(b *browser.Browser) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	spare, known := r.spares[b]
+	if spare == nil {
+		r.spares[b] = r.openTab(b)
+	}
+	if !known {
 		context.AfterFunc(b.Context, func() {
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			delete(r.spares, b) // its context went with the connection
 		})
 	}
-	r.spares[b] = r.openTab(b)
-	return taken
 }
 
 // openTab runs to its end even if the page's caller leaves, or it could make a context that nobody closes.

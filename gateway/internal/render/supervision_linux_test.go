@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -262,6 +263,22 @@ func TestGatewaysShareAndRecycleARenderer(t *testing.T) {
 	mustRender(t, recycler, plain, guard.Public)
 	if err := <-done; err != nil || loads.Load() < 2 || runs(first, "--remote-debugging-port") {
 		t.Errorf("after %d loads the interrupted page gave %v; the first browser runs: %t", loads.Load(), err, runs(first, "--remote-debugging-port"))
+	}
+}
+
+func TestPageCannotFillTheGatewaysMemory(t *testing.T) {
+	w := newWeb(t)
+	r := start(t, unprepared(t), w.guard(t))
+	w.page("/inline", `<script>fetch("data:," + "x".repeat(4e7)).catch(() => {}); draw("DONE" + prose)</script>`)
+	w.page("/long", `<script>draw(prose); document.body.dataset.a = "x".repeat(5e6)</script>`)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	mustShow(t, mustRender(t, r, "http://site.example/inline", guard.Public), "DONE")
+	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 4e7 {
+		t.Errorf("the gateway took %d bytes", after.TotalAlloc-before.TotalAlloc)
+	}
+	if page := mustRender(t, r, "http://site.example/long", guard.Public); len(page.HTML) < 5e6 {
+		t.Errorf("a large page has %d bytes", len(page.HTML))
 	}
 }
 

@@ -18,7 +18,6 @@ import (
 	"github.com/chromedp/cdproto"
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/remote"
 )
 
 // supervised is in the User-Agent of a browser that stack/renderer/run.sh
@@ -43,7 +42,7 @@ func resolve(ctx context.Context, hostPorts []string) (replicas []string, err er
 }
 
 // discover asks a replica for its WebSocket's address, and notes the address that we reach it from.
-func discover(ctx context.Context, replica string) (socket, gateway string, err error) {
+func discover(ctx context.Context, replica string) (address, gateway string, err error) {
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
 		gateway, _, _ = net.SplitHostPort(info.Conn.LocalAddr().String())
 	}})
@@ -66,15 +65,15 @@ func discover(ctx context.Context, replica string) (socket, gateway string, err 
 }
 
 func connect(ctx context.Context, replica string) (*Browser, error) {
-	socket, gateway, err := discover(ctx, replica)
+	address, gateway, err := discover(ctx, replica)
 	if err != nil {
 		return nil, err
 	}
-	conn, err := remote.DialContext(ctx, socket)
+	conn, err := dial(ctx, address)
 	if err != nil {
 		return nil, err
 	}
-	allocator, cancel := chromedp.NewAllocatorContext(context.Background(), connection{conn})
+	allocator, cancel := chromedp.NewAllocatorContext(context.Background(), conn)
 	b, userAgent, err := open(ctx, allocator, func() { cancel(); conn.Close() }, gateway)
 	if strings.Contains(userAgent, supervised) {
 		// chromedp would hang up before the browser has gone, and we could reconnect to the dying one.
@@ -84,13 +83,3 @@ func connect(ctx context.Context, replica string) (*Browser, error) {
 	}
 	return b, err
 }
-
-// connection is a chromedp.Allocator for an open connection. Package remote's
-// own is slow to drop a connection to a browser that is frozen.
-type connection struct{ *remote.Conn }
-
-func (c connection) Allocate(ctx context.Context, options ...chromedp.BrowserOption) (*chromedp.Browser, error) {
-	return chromedp.NewBrowserTransport(ctx, c.Conn, options...)
-}
-
-func (connection) Wait() {}

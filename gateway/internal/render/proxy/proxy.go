@@ -88,7 +88,7 @@ func Listen(ctx context.Context, host string, g *guard.Guard) (*Proxy, error) {
 func (p *Proxy) Admit(page Page) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.page = page
+	p.page, p.dials = page, 0
 }
 
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {

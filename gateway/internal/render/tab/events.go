@@ -9,24 +9,34 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"porthole/internal/fault"
+	"porthole/internal/render/proxy"
 )
 
 // observe runs in the loop that reads the tab's messages, so it must not wait for the browser.
 func (t *Tab) observe(event any) {
-	if _, ok := event.(*inspector.EventTargetCrashed); ok {
-		t.crashed.Store(true)
-	}
-	v := t.visit.Load()
-	if v == nil || v.ctx.Err() != nil {
-		return
-	}
-	if _, err := fault.Contain(func() (struct{}, error) { return struct{}{}, v.observe(event) }); err != nil {
+	if v := t.visit.Load(); v == nil {
+		t.observeBlank(event)
+	} else if _, err := fault.Contain(func() (struct{}, error) { return struct{}{}, v.observe(event) }); err != nil {
 		v.fail(err)
+	}
+}
+
+func (t *Tab) observeBlank(event any) {
+	switch e := event.(type) {
+	case *inspector.EventTargetCrashed:
+		t.CutOff()
+	case *fetch.EventRequestPaused:
+		t.reply(with(fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID}))
+	case *fetch.EventAuthRequired:
+		t.reply(answer(e, proxy.User, t.proxy.Password))
 	}
 }
 
 // observe follows the page by one event. An error ends the visit.
 func (v *visit) observe(event any) error {
+	if v.ctx.Err() != nil {
+		return nil
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	switch e := event.(type) {
@@ -105,6 +115,6 @@ func (v *visit) isMain(kind network.ResourceType, frame cdp.FrameID) bool {
 }
 
 // reply sends a command without waiting. It fails only if the page has moved on or ended.
-func (v *visit) reply(c command) {
-	go v.send(v.ctx, c) //nolint:errcheck // see above
+func (t *Tab) reply(c command) {
+	go t.send(t.usable, c) //nolint:errcheck // see above
 }

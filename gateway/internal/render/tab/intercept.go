@@ -93,19 +93,25 @@ func (v *visit) admitResponse(e *fetch.EventRequestPaused, u *url.URL, main bool
 
 // credentials gives the proxy's password to the proxy, and the caller's to the origin that the caller named.
 func (v *visit) credentials(e *fetch.EventAuthRequired) command {
-	answer := &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseProvideCredentials}
 	asked := v.req.URL
 	switch {
 	case e.AuthChallenge.Source == fetch.AuthChallengeSourceProxy:
-		answer.Username, answer.Password = proxy.User, v.proxy.Password
+		return answer(e, proxy.User, v.proxy.Password)
 	case asked.User != nil && !v.triedCredentials && e.AuthChallenge.Origin == asked.Scheme+"://"+asked.Host:
-		answer.Username = asked.User.Username()
-		answer.Password, _ = asked.User.Password()
 		v.triedCredentials = true // a second challenge means that they are wrong
-	default:
-		answer.Response = fetch.AuthChallengeResponseResponseCancelAuth
+		password, _ := asked.User.Password()
+		return answer(e, asked.User.Username(), password)
 	}
-	return with(fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: answer})
+	return answer(e, "", "")
+}
+
+// answer replies to a challenge, or with no credentials declines it.
+func answer(e *fetch.EventAuthRequired, user, password string) command {
+	response := &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseProvideCredentials, Username: user, Password: password}
+	if user == "" && password == "" {
+		response.Response = fetch.AuthChallengeResponseResponseCancelAuth
+	}
+	return with(fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: response})
 }
 
 // site is a host's registrable domain, or the host itself where it has none.

@@ -44,6 +44,7 @@ type Page struct {
 type visit struct {
 	*Tab
 	req  Request
+	idle func()
 	ctx  context.Context
 	fail context.CancelCauseFunc
 	// sent counts bytes on the wire, and unpacked what the browser made of them.
@@ -59,15 +60,14 @@ type visit struct {
 var ErrLost = errors.New("the tab was lost")
 
 // Load renders a page. It ends with a *fault.Error when the page is at fault.
-func (t *Tab) Load(ctx context.Context, req Request) (*Page, error) {
-	v := &visit{Tab: t, req: req, traffic: newTraffic()}
+// It calls idle whenever the page is only waiting, and the processor is free for other work.
+func (t *Tab) Load(ctx context.Context, req Request, idle func()) (*Page, error) {
+	v := &visit{Tab: t, req: req, idle: idle, traffic: newTraffic()}
 	v.ctx, v.fail = context.WithCancelCause(ctx)
 	defer v.fail(nil)
 	t.proxy.Admit(proxy.Page{From: req.From, MaxConnections: t.cfg.MaxConnections, Spend: func(n int) error { return v.spend(&v.sent, n) }})
 	t.visit.Store(v)
-	if t.crashed.Load() {
-		return nil, ErrLost
-	}
+	defer context.AfterFunc(t.usable, func() { v.fail(ErrLost) })()
 
 	result, err := v.run()
 	if cause := context.Cause(v.ctx); err != nil && cause != nil {

@@ -59,8 +59,12 @@
   window.Date = new Proxy(Date, {
     construct: (target, args, derived) => Reflect.construct(target, args.length ? args : [Date.now()], derived),
   });
+  let framesAskedFor = 0;
   /** @param {FrameRequestCallback} callback */
-  window.requestAnimationFrame = (callback) => requestAnimationFrame((time) => callback(time + skew));
+  window.requestAnimationFrame = (callback) => {
+    framesAskedFor++;
+    return requestAnimationFrame((time) => callback(time + skew));
+  };
 
   /**
    * Moves the clock to the next timer, if that is within the horizon.
@@ -138,7 +142,11 @@
     new Promise((resolve) => {
       // A page that draws no frames, such as one blocked on a style sheet, must still report.
       setTimeout(() => resolve(true), 200);
-      requestAnimationFrame(() => requestIdleCallback(() => resolve(false)));
+      // Frameworks put work off by a frame or two, and animations ask for frames for ever.
+      /** @param {number} left */
+      const frame = (left, asked = framesAskedFor) =>
+        requestAnimationFrame(() => requestIdleCallback(() => (left > 0 && asked !== framesAskedFor ? frame(left - 1) : resolve(false))));
+      frame(3);
     });
 
   document.addEventListener("readystatechange", () => {
@@ -160,8 +168,19 @@
     skipped ||= parsed && horizon > 0 && skip(horizon);
     if (skipped) await new Promise((resolve) => setTimeout(resolve));
     if (!skipped || now() - measuredAt > 250) measure();
-    const { prose, placeholder } = text;
-    return { parsed, skipped, working, prose, placeholder, drawn: prose - proseAsParsed, unchanged: realNow() - changedAt };
+    // JSON made by hand of numbers and truths alone: a page can tamper with objects, and make them of any size.
+    return `{"parsed":${parsed},"skipped":${!!skipped},"working":${!!working},"placeholder":${!!text.placeholder},
+      "prose":${text.prose | 0},"drawn":${(text.prose - proseAsParsed) | 0},"unchanged":${realNow() - changedAt}}`;
   }
-  Object.defineProperty(window, "__porthole", { value: pulse });
+
+  Object.defineProperty(window, "__porthole", {
+    /** @param {number} horizon @param {boolean} hurry */
+    async value(horizon, hurry) {
+      try {
+        return await pulse(horizon, hurry);
+      } catch {
+        return "";
+      }
+    },
+  });
 })();

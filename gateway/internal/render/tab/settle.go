@@ -11,8 +11,11 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 )
 
-// tick is how often a page that is waiting for something is looked at.
-const tick = 50 * time.Millisecond
+// How often a page is looked at: while it awaits a request, whose end we hear of, and otherwise.
+const (
+	lookEvery = 250 * time.Millisecond
+	tick      = 50 * time.Millisecond
+)
 
 // Amounts of prose, in characters.
 const (
@@ -85,35 +88,37 @@ func (v *visit) activity() activity {
 func (v *visit) settle(limit time.Time) {
 	ctx, cancel := context.WithDeadline(v.ctx, limit)
 	defer cancel()
-	var (
-		last      pulse
-		before    activity
-		confirmed bool
-	)
-	for ctx.Err() == nil {
+	var last pulse
+	var before activity
+	for lookedAt := time.Now(); ctx.Err() == nil; {
 		now := v.activity()
-		horizon := time.Duration(0)
-		if o := v.cfg.outlook(last, calmFor(last, now)); !now.awaiting && (!now.listening || o.quiet == 0) {
-			horizon = o.horizon
+		if wait := time.Until(lookedAt.Add(lookEvery)); now.awaiting && wait > 0 {
+			_ = v.pause(wait) // the loop's condition sees the end
+			continue
 		}
+		horizon := v.cfg.horizon(last, now)
 		p, err := v.pulse(ctx, horizon, last.Skipped && now == before)
-		last, before = p, now
-		wait := tick
-		if after := v.activity(); err == nil && (p.Skipped || after != now && !after.awaiting) {
-			wait = 0
-		} else if err == nil && p.Parsed {
-			wait = min(tick, v.cfg.remaining(p, after))
-			if wait <= 0 && confirmed {
-				return
-			}
-			// One more look follows, with this outlook's horizon.
-			if confirmed = wait <= 0; confirmed {
-				continue
-			}
+		last, before, lookedAt = p, now, time.Now()
+		if err == nil && (p.Skipped || v.activity() != now) {
+			continue
 		}
-		confirmed = false
-		_ = v.pause(wait) // the loop's condition sees the end
+		wait := tick
+		if err == nil && p.Parsed {
+			wait = min(tick, v.cfg.remaining(p, now))
+		}
+		if wait <= 0 && v.cfg.horizon(p, now) <= horizon {
+			return
+		}
+		_ = v.pause(wait)
 	}
+}
+
+// horizon is zero while an answer may come: a timer may be its time limit.
+func (c Config) horizon(p pulse, a activity) time.Duration {
+	if o := c.outlook(p, calmFor(p, a)); !a.awaiting && (!a.listening || o.quiet == 0) {
+		return o.horizon
+	}
+	return 0
 }
 
 func calmFor(p pulse, a activity) time.Duration {
@@ -140,6 +145,7 @@ func (c Config) remaining(p pulse, a activity) time.Duration {
 
 // pause waits for a time or for the page's traffic to change.
 func (v *visit) pause(wait time.Duration) error {
+	defer time.AfterFunc(tick/2, v.idle).Stop()
 	select {
 	case <-time.After(wait):
 	case <-v.traffic.signal:
@@ -150,7 +156,10 @@ func (v *visit) pause(wait time.Duration) error {
 
 // pulse fails when the page navigates under it.
 func (v *visit) pulse(ctx context.Context, horizon time.Duration, hurry bool) (p pulse, err error) {
-	err = v.evaluate(ctx, 0, fmt.Sprintf("__porthole(%d, %t)", horizon.Milliseconds(), hurry), &p)
+	var report string
+	if err = v.evaluate(ctx, 0, fmt.Sprintf("window.__porthole(%d, %t)", horizon.Milliseconds(), hurry), &report); err == nil {
+		err = json.Unmarshal([]byte(report), &p)
+	}
 	return p, err
 }
 

@@ -16,9 +16,11 @@ import (
 	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
@@ -35,13 +37,14 @@ type Config struct {
 	Patience       time.Duration `env:"PORTHOLE_RENDER_PATIENCE" default:"1s" min:"10ms" help:"How long a page that already shows its text is given for a request that stays unanswered."`
 	MaxHTML        config.Bytes  `env:"PORTHOLE_RENDER_MAX_PAGE_SIZE" default:"16MB" min:"1KB" help:"Largest rendered page."`
 	MaxTraffic     config.Bytes  `env:"PORTHOLE_RENDER_MAX_TRAFFIC" default:"100MB" min:"1KB" help:"Bytes that one rendered page may send and receive, on the wire or after decompression."`
-	MaxConnections int           `env:"PORTHOLE_RENDER_MAX_CONNECTIONS" default:"256" min:"1" help:"Connections that one rendered page may open; later ones fail."`
+	MaxConnections int           `env:"PORTHOLE_RENDER_MAX_CONNECTIONS" default:"1000" min:"1" help:"Connections that one rendered page may open; later ones fail."`
 	MaxRequests    int           `env:"PORTHOLE_RENDER_MAX_REQUESTS" default:"5000" min:"1" help:"Requests that one rendered page may make."`
 	ProxyHost      string        `env:"PORTHOLE_RENDER_PROXY_HOST" help:"The gateway's name as a remote browser sees it, such as host.docker.internal, where address translation lies between them."`
 }
 
-// The window is tall so that what a page draws only when it comes into view is drawn.
-const windowWidth, windowHeight = 1280, 2400
+// viewport is tall, so that what a page draws only when it comes into view is
+// drawn. The real window is tiny, since nobody looks at the pixels.
+var viewport = emulation.SetDeviceMetricsOverrideParams{Width: 1280, Height: 2400, ScreenWidth: 1280, ScreenHeight: 2400, DontSetVisibleSize: new(true)}
 
 var (
 	//go:embed prepare.js
@@ -55,28 +58,28 @@ type Tab struct {
 	cfg     Config
 	browser *browser.Browser
 	proxy   *proxy.Proxy
-	// cutOff closes the proxy, and detach ends our side of the tab.
+	// usable ends, and the proxy with it, by cutOff. detach ends our side of the tab.
+	usable         context.Context
 	cutOff, detach context.CancelFunc
 	contextID      cdp.BrowserContextID
 	session        *chromedp.Target
 	visit          atomic.Pointer[visit]
-	crashed        atomic.Bool
 }
 
 // New makes a tab that is yet to be opened. Whether or not that succeeds, the caller closes it.
 func New(cfg Config, b *browser.Browser) *Tab {
-	return &Tab{cfg: cfg, browser: b, cutOff: func() {}, detach: func() {}}
+	t := &Tab{cfg: cfg, browser: b, detach: func() {}}
+	t.usable, t.cutOff = context.WithCancel(b.Context)
+	return t
 }
 
 // Open makes the tab's proxy, context and process.
 func (t *Tab) Open(ctx context.Context, g *guard.Guard) (err error) {
-	var proxyCtx context.Context
-	proxyCtx, t.cutOff = context.WithCancel(t.browser.Context)
 	listenOn := t.browser.Gateway
 	if t.cfg.ProxyHost != "" {
 		listenOn = ""
 	}
-	if t.proxy, err = proxy.Listen(proxyCtx, listenOn, g); err != nil {
+	if t.proxy, err = proxy.Listen(t.usable, listenOn, g); err != nil {
 		return err
 	}
 	made, err := cdp.Call(ctx, t.browser, target.CreateBrowserContext, target.CreateBrowserContextParams{
@@ -96,7 +99,7 @@ func (t *Tab) Open(ctx context.Context, g *guard.Guard) (err error) {
 
 func (t *Tab) attach(ctx context.Context) error {
 	made, err := cdp.Call(ctx, t.browser, target.CreateTarget, target.CreateTargetParams{
-		URL: "about:blank", BrowserContextID: t.contextID, NewWindow: new(true), Width: windowWidth, Height: windowHeight,
+		URL: "about:blank", BrowserContextID: t.contextID, NewWindow: new(true), Width: 16, Height: 16,
 	})
 	if err != nil {
 		return err
@@ -111,6 +114,9 @@ func (t *Tab) attach(ctx context.Context) error {
 }
 
 func (t *Tab) prepare(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(t.usable, cancel)()
 	if _, err := cdp.Call(ctx, t.browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
 		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.contextID,
 	}); err != nil {
@@ -124,9 +130,13 @@ func (t *Tab) prepare(ctx context.Context) error {
 		// A frame in a process of its own would be out of our sight, so it is held at its start for good.
 		with(target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}),
 		with(security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: t.proxy.ChecksCertificates()}),
+		with(emulation.SetDeviceMetricsOverride, viewport),
 		with(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}}),
 		with(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: prepareScript}),
 		with(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pulseScript}),
+		// The proxy refuses this request, which starts the context's networking and teaches the browser the password.
+		with(fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)}),
+		with(runtime.Evaluate, runtime.EvaluateParams{Expression: `fetch("http://proxy.invalid/", {mode: "no-cors", credentials: "include"}).catch(() => {})`, AwaitPromise: new(true)}),
 	)
 }
 
