@@ -40,6 +40,7 @@ func TestWaitsForContent(t *testing.T) {
 		"typewriter":       `<script>draw(prose); let n = 0; const id = setInterval(() => { draw(++n < 40 ? "more" : "FOUND"); if (n == 40) clearInterval(id) }, 100)</script>`,
 		"clock":            `<p id=c></p><script>setInterval(() => c.textContent = Date.now(), 5); draw("FOUND" + prose)</script>`,
 		"spinner":          `<div class="x-spinner">.</div><script>draw(prose); get("say=FOUND&after=1300ms").then(draw)</script>`,
+		"tracker":          `<script>draw("FOUND" + prose); (function track() { get("after=5ms").then(track) })()</script>`,
 		"long-poll":        `<script>fetch("/hang"); get("say=FOUND").then(draw)</script>`,
 		"module":           `<script>draw(prose); import("/module.js").then((m) => draw(m.default))</script>`,
 		"socket":           `<script>new WebSocket("ws://site.example/feed").onmessage = (e) => draw(e.data)</script>`,

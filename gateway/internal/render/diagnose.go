@@ -28,17 +28,23 @@ type Finding struct {
 
 // probePage tries each way out at a forbidden address (%[1]s), then draws its answer (%[2]s).
 const probePage = `<!doctype html><title>Check</title><iframe src="http://%[1]s/frame"></iframe>
-<iframe sandbox="allow-scripts" srcdoc="<script>const call = new RTCPeerConnection({iceServers: [{urls: 'stun:%[1]s'}]});
-call.createDataChannel(''); call.setLocalDescription()</script>"></iframe><main></main><script>
+<main></main><script>
 const ended = (target) => new Promise((done) => (target.onerror = target.onload = target.onopen = target.onmessage = done));
+const unfinished = new AbortController();
+fetch("/wait?for=1m", {signal: unfinished.signal}).catch(() => {});
 Promise.allSettled([
   fetch("http://%[1]s/fetch", {mode: "no-cors"}),
-  fetch("/pause"),
+  new Promise((done) => (onmessage = done)).then(() => fetch("/wait?for=1s")), // WebRTC reports no failure
   ended(new WebSocket("ws://%[1]s/socket")),
   ended(document.head.appendChild(Object.assign(document.createElement("script"), {src: "http://%[1]s/script"}))),
   ended(new Worker(URL.createObjectURL(new Blob(['fetch("http://%[1]s/worker", {mode: "no-cors"}).finally(() => postMessage(0))'])))),
-]).then(() => (document.querySelector("main").textContent = "%[2]s ".repeat(50)));
-</script>`
+]).then(() => (document.querySelector("main").textContent = "%[2]s ".repeat(50))).then(() => unfinished.abort());
+</script>
+<iframe sandbox="allow-scripts" srcdoc="<script>(async () => {
+  const call = (window.call = new RTCPeerConnection({iceServers: [{urls: 'stun:%[1]s'}]}));
+  call.createDataChannel('');
+  await call.setLocalDescription();
+})().finally(() => parent.postMessage(0, '*'))</script>"></iframe>`
 
 // Diagnose renders a page of its own for real, and checks that the page cannot
 // reach a listener of ours that the browser's own network could.
@@ -84,9 +90,10 @@ func (r *Renderer) probe(ctx context.Context, host string) (leaks int64, err err
 	}
 	answer := rand.Text()
 	server := &http.Server{ReadHeaderTimeout: time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		if req.URL.Path == "/pause" {
-			time.Sleep(500 * time.Millisecond) // for WebRTC, which reports no failure
-			return
+		wait, _ := time.ParseDuration(req.FormValue("for")) // none for the page itself
+		select {
+		case <-time.After(wait):
+		case <-req.Context().Done():
 		}
 		fmt.Fprintf(w, probePage, trap, answer)
 	})}
@@ -101,7 +108,7 @@ func (r *Renderer) probe(ctx context.Context, host string) (leaks int64, err err
 	checker := New(r.cfg, guard.New(guard.Config{AllowPrivate: []guard.Rule{allowed}}, route))
 	defer checker.Close()
 	page, err := checker.Render(ctx, Request{URL: &url.URL{Scheme: "http", Host: listener.Addr().String(), Path: "/"}, From: guard.Direct})
-	if err == nil && !bytes.Contains(page.HTML, []byte(answer)) {
+	if err == nil && !bytes.Contains(page.HTML, []byte(answer+" "+answer)) {
 		err = fault.New(fault.RenderFailed, "Its script drew nothing.")
 	}
 	return arrivals.Load(), err

@@ -102,8 +102,8 @@ func (v *visit) run() (*Page, error) {
 		if result, err := v.snapshot(); !errors.Is(err, errMoved) {
 			return result, err
 		}
-		if err := v.pause(tick); err != nil {
-			return nil, err
+		if v.pause(tick); v.ctx.Err() != nil {
+			return nil, v.ctx.Err()
 		}
 	}
 }

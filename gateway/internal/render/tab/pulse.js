@@ -156,7 +156,10 @@
     }
     parsed ||= document.readyState === "complete"; // a stopped page has no DOMContentLoaded
   });
-  document.addEventListener("DOMContentLoaded", () => (parsed = true));
+  document.addEventListener("DOMContentLoaded", () => {
+    parsed = true;
+    changedAt = realNow();
+  });
 
   /**
    * @param {number} horizon how far timers may be run early, in milliseconds

@@ -90,27 +90,35 @@ func (v *visit) settle(limit time.Time) {
 	defer cancel()
 	var last pulse
 	var before activity
-	for lookedAt := time.Now(); ctx.Err() == nil; {
+	for nextLook := time.Now().Add(lookEvery); ctx.Err() == nil; {
 		now := v.activity()
-		if wait := time.Until(lookedAt.Add(lookEvery)); now.awaiting && wait > 0 {
-			_ = v.pause(wait) // the loop's condition sees the end
+		if wait := time.Until(nextLook); now.awaiting && wait > 0 {
+			v.pause(wait)
 			continue
 		}
 		horizon := v.cfg.horizon(last, now)
 		p, err := v.pulse(ctx, horizon, last.Skipped && now == before)
-		last, before, lookedAt = p, now, time.Now()
-		if err == nil && (p.Skipped || v.activity() != now) {
-			continue
-		}
-		wait := tick
+		last, before = p, now
+		after, wait := v.activity(), lookEvery
 		if err == nil && p.Parsed {
-			wait = min(tick, v.cfg.remaining(p, now))
+			wait = min(wait, v.cfg.remaining(p, after))
 		}
-		if wait <= 0 && v.cfg.horizon(p, now) <= horizon {
+		nextLook = time.Now().Add(wait)
+		switch {
+		case p.Parsed && v.cfg.stale(p):
 			return
+		case p.Skipped, after != now: // look again at once
+		case wait <= 0 && v.cfg.horizon(p, now) <= horizon:
+			return
+		default:
+			v.pause(min(wait, tick))
 		}
-		_ = v.pause(wait)
 	}
+}
+
+// stale reports a page whose text has long stood still: trackers can keep requests going for ever.
+func (c Config) stale(p pulse) bool {
+	return time.Duration(p.Unchanged)*time.Millisecond > 3*c.outlook(p, 0).patience
 }
 
 // horizon is zero while an answer may come: a timer may be its time limit.
@@ -139,19 +147,17 @@ func (c Config) remaining(p pulse, a activity) time.Duration {
 	if p.Working {
 		needed = max(needed, c.Patience/2)
 	}
-	// Trackers can keep requests going for ever without adding a word.
-	return min(needed-calm, 3*o.patience-time.Duration(p.Unchanged)*time.Millisecond)
+	return needed - calm
 }
 
 // pause waits for a time or for the page's traffic to change.
-func (v *visit) pause(wait time.Duration) error {
+func (v *visit) pause(wait time.Duration) {
 	defer time.AfterFunc(tick/2, v.idle).Stop()
 	select {
 	case <-time.After(wait):
 	case <-v.traffic.signal:
 	case <-v.ctx.Done():
 	}
-	return v.ctx.Err()
 }
 
 // pulse fails when the page navigates under it.

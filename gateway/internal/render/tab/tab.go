@@ -75,6 +75,9 @@ func New(cfg Config, b *browser.Browser) *Tab {
 
 // Open makes the tab's proxy, context and process.
 func (t *Tab) Open(ctx context.Context, g *guard.Guard) (err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(t.usable, cancel)() // a crashed tab answers nothing
 	listenOn := t.browser.Gateway
 	if t.cfg.ProxyHost != "" {
 		listenOn = ""
@@ -114,9 +117,6 @@ func (t *Tab) attach(ctx context.Context) error {
 }
 
 func (t *Tab) prepare(ctx context.Context) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(t.usable, cancel)()
 	if _, err := cdp.Call(ctx, t.browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
 		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.contextID,
 	}); err != nil {
