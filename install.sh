@@ -83,6 +83,7 @@ clone() {
 }
 
 main() {
+  [ -n "${BASH_VERSION:-}" ] || die "This script needs bash. Pipe it into bash, not sh."
   set -euo pipefail
   local home source
   check_platform

@@ -83,7 +83,7 @@ run_client() {
 
 remove_copy() {
   local status=$? ids
-  trap '' INT TERM HUP
+  trap '' INT TERM HUP PIPE
   set +e
   if [ $status != 0 ]; then
     if [ "$PWD" = "$copy" ]; then compose logs --tail 20; else cat "$copy/build.log"; fi >&2
@@ -104,10 +104,10 @@ export COMPOSE_PROJECT_NAME
 copy=$PWD/.state/$COMPOSE_PROJECT_NAME # not /tmp, which some engines cannot mount
 mkdir "$copy"
 trap remove_copy EXIT
-trap 'exit 130' INT TERM HUP
+trap 'exit 130' INT TERM HUP PIPE
 
 say "Building the images (a few minutes the first time)"
-(build)
+(build) || exit
 enter_copy
 say "Starting a throw-away copy of the stack"
 start_stack >/dev/null

@@ -18,7 +18,7 @@ take_newest() {
 }
 
 go_back() {
-  trap '' INT TERM HUP
+  trap '' INT TERM HUP PIPE
   local failed build=()
   failed=$(version)
   say "Going back to $previous." >&2

@@ -26,10 +26,45 @@ a_bad_setting_is_named() {
 }
 step a_bad_setting_is_named
 
-over_TLS() { url=https://localhost:$PORTHOLE_PORT status "$1" --cacert cert.pem; }
+over_TLS() { url=https://localhost:${port:-$PORTHOLE_PORT} status "$1" --cacert cert.pem "${@:2}"; }
+
+# A page's own origin is allowed, and the gateway can learn that it is https only from the proxy.
+through_nginx() { port=18443 over_TLS "$(admin_token)" --retry 20 --retry-delay 1 --retry-connrefused -H 'Host: lab.example' -H 'Origin: https://lab.example'; }
+
+the_manuals_reverse_proxy_is_believed_only_when_named() {
+  openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost -keyout key.pem -out cert.pem
+  cat >nginx.conf <<END
+daemon off; pid /tmp/pid; events {}
+http {
+  access_log off;
+  $(printf '%s_temp_path /tmp; ' client_body proxy fastcgi uwsgi scgi)
+  server {
+    listen 127.0.0.1:18443 ssl; ssl_certificate /lab/cert.pem; ssl_certificate_key /lab/key.pem;
+    $(sed -n "/^location/,/^}/{s/:8000/:$PORTHOLE_PORT/;p}" docs/install.md)
+  }
+}
+END
+  trap 'docker rm --force "$project-nginx"' EXIT
+  docker run --detach --name "$project-nginx" --network host --volume "$PWD:/lab:ro" --entrypoint nginx "${PROXY_IMAGE:-nginx:alpine}" -e stderr -c /lab/nginx.conf
+  export PORTHOLE_ALLOWED_HOSTS=lab.example
+  bash scripts/up.sh --no-build
+  same "$(through_nginx)" 403
+  PORTHOLE_TRUSTED_PROXIES=$(docker network inspect --format '{{(index .IPAM.Config 0).Gateway}}' "${project}_default") bash scripts/up.sh --no-build
+  same "$(through_nginx)" 200
+}
+step the_manuals_reverse_proxy_is_believed_only_when_named
+
+a_corporate_proxy_and_its_CA_reach_SearXNG_and_spare_the_stack() {
+  # Nothing listens there, so the gateway can reach SearXNG only by leaving the proxy out.
+  HTTPS_PROXY=http://gateway:9 NO_PROXY=.corp.example PORTHOLE_CA_FILE=cert.pem bash scripts/up.sh --no-build
+  same "$(status "$(admin_token)")" 200
+  same "$(compose exec -T searxng printenv HTTPS_PROXY)" http://gateway:9
+  prints 'searxng,.*,\.corp\.example$' compose exec -T searxng printenv NO_PROXY
+  compose exec -T searxng sh -c "cat \$SSL_CERT_FILE" | cmp - cert.pem
+}
+step a_corporate_proxy_and_its_CA_reach_SearXNG_and_spare_the_stack
 
 TLS_works_from_a_private_key_file() {
-  openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost -keyout key.pem -out cert.pem
   printf '%s\n' PORTHOLE_TLS_CERT=cert.pem PORTHOLE_TLS_KEY=key.pem PORTHOLE_CA_FILE=cert.pem >>.env
   prints "https://.*:$PORTHOLE_PORT/mcp" bash scripts/up.sh --no-build
   same "$(over_TLS "$(admin_token)")" 200

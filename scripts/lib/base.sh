@@ -4,6 +4,7 @@ set -euo pipefail
 CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # Compose labels containers with this path, so it must have one spelling.
 cd -P .
+export COPYFILE_DISABLE=1 # or the tar of macOS adds files of its own
 
 say() { printf '%s\n' "$*"; }
 

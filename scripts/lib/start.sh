@@ -62,6 +62,7 @@ prepare_mounts() {
   share_vault
   find searxng valkey stack \( -type d ! -perm -005 -o ! -perm -004 \) -exec chmod a+rX {} +
   merge_searxng_settings
+  export PORTHOLE_COMMAND=$PWD/scripts/porthole # what client set-ups name
   {
     files_digest .state/*.pem
     shell_settings # a bare name takes its value from the environment
