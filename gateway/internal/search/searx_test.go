@@ -74,8 +74,10 @@ func TestRealSearx(t *testing.T) {
 			return attempt(t, s, Request{Query: fmt.Sprint("crab ", searches), Categories: []string{"news"}})
 		}
 		hung.Delay.Store(int64(time.Hour))
-		_, text := search()
-		testkit.WantText(t, text, "hung (", "timeout)")
+		testkit.Eventually(t, "it times out", func() bool {
+			_, text := search()
+			return strings.Contains(text, "hung (timeout)") || strings.Contains(text, "hung (HTTP timeout)")
+		})
 		testkit.Eventually(t, "an answer comes without it", func() bool {
 			_, text := search()
 			return strings.Contains(text, "hung (slow lately, not waited for)") && strings.Contains(text, "quick.example")

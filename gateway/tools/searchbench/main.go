@@ -110,6 +110,10 @@ func compare(address string, delay time.Duration, searches int) error {
 		time.Sleep(rest)
 		began := time.Now()
 		want, err := direct(address, query)
+		if err != nil { // searx now and then answers with an error page when an engine times out
+			began = time.Now()
+			want, err = direct(address, query)
+		}
 		if err != nil {
 			return err
 		}
