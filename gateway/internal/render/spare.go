@@ -47,7 +47,7 @@ func (r *Renderer) makeSpare(b *browser.Browser) {
 func (r *Renderer) openTab(b *browser.Browser) chan opened {
 	result := make(chan opened, 1)
 	go func() {
-		ctx, cancel := context.WithTimeout(b.Context, r.cfg.Timeout/3) // which leaves time for another
+		ctx, cancel := context.WithTimeout(b.Context, max(r.cfg.Timeout/3, r.cfg.Browser.AnswerTimeout)) // which leaves time for another
 		defer cancel()
 		t := tab.New(r.cfg.Page, b)
 		_, err := fault.Contain(func() (struct{}, error) { return struct{}{}, t.Open(ctx, r.guard) })

@@ -120,7 +120,7 @@ func TestQueueIsBounded(t *testing.T) {
 
 func TestLocalBrowserIsReplaced(t *testing.T) {
 	w, cfg := newWeb(t), settings(t)
-	cfg.Browser.RecycleAfter, cfg.Timeout = 3, 30*time.Second
+	cfg.Browser.RecycleAfter, cfg.Browser.AnswerTimeout, cfg.Timeout = 3, 10*time.Second, 30*time.Second
 	t.Setenv("PORTHOLE_TOKEN", "not-for-the-browser")
 	r := start(t, cfg, w.guard(t))
 	running := func() []int { return processes(os.Getpid(), "--user-data-dir") }
