@@ -5,8 +5,11 @@ import (
 	"errors"
 	"slices"
 
+	"porthole/internal/archive"
 	"porthole/internal/cache"
+	"porthole/internal/crawl"
 	"porthole/internal/document"
+	"porthole/internal/door/archives"
 	"porthole/internal/door/console"
 	"porthole/internal/door/dropin/firecrawl"
 	"porthole/internal/door/dropin/openwebui"
@@ -41,6 +44,7 @@ type App struct {
 	Health *health.Monitor
 
 	settings *Settings
+	archives *archive.Store
 	stages   reader.Stages
 	valkey   *kv.Client
 	searxng  *searxng.Client
@@ -80,7 +84,10 @@ func New(s *Settings) (*App, error) {
 		observers = append(observers, usage.Audit(s.DataDir))
 	}
 	gate := tool.NewGate(s.Calls, a.limiter, observers...)
-	a.Tools = tool.NewBox(gate, tool.Jobs{Search: searches, Research: researcher, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil})
+	a.archives = archive.New(s.Archive, s.DataDir)
+	a.Tools = tool.NewBox(gate, tool.Jobs{
+		Search: searches, Research: researcher, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil, Crawl: crawl.New(s.Crawl, pages, a.archives),
+	})
 	a.Health = health.New(s.Health, health.Parts{
 		Stages: a.stages, SearXNG: a.searxng, Defaults: s.Search, Valkey: a.valkey, Metrics: a.metrics, InFlight: gate.InFlight, DataDir: s.DataDir,
 	})
@@ -94,6 +101,7 @@ func (a *App) Server() *server.Server {
 		mcpdoor.New(s.MCP, a.Tools.All()).Routes(),
 		rest.Routes(a.Tools.All()),
 		tavily.Routes(a.Tools), firecrawl.Routes(a.Tools), openwebui.Routes(a.Tools), searx.Routes(a.Tools),
+		archives.Routes(a.archives),
 		status.Routes(a.Health, a.metrics, a.usage),
 		console.Routes(console.Deps{
 			Config: s.Console, Tools: a.Tools.All(), Download: a.stages.Download, Limiter: a.limiter, PublicURL: string(s.Server.PublicURL), Command: s.Command,

@@ -9,8 +9,10 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"porthole/internal/archive"
 	"porthole/internal/cache"
 	"porthole/internal/config"
+	"porthole/internal/crawl"
 	"porthole/internal/document"
 	"porthole/internal/door/console"
 	"porthole/internal/door/mcpdoor"
@@ -64,6 +66,9 @@ type Settings struct {
 	Reader   reader.Config
 	Fetch    fetch.Config
 	Research research.Config
+
+	Crawl   crawl.Config `section:"Maps and archives"`
+	Archive archive.Config
 
 	Document document.Config `section:"Documents"`
 	Render   render.Config   `section:"The browser"`

@@ -3,6 +3,7 @@ package tool
 import (
 	"strings"
 
+	"porthole/internal/crawl"
 	"porthole/internal/fetch"
 	"porthole/internal/research"
 	"porthole/internal/search"
@@ -13,6 +14,7 @@ type Jobs struct {
 	Search   *search.Service
 	Fetch    *fetch.Service
 	Research *research.Service
+	Crawl    *crawl.Service
 	// HasModel says that the operator named a language model.
 	HasModel bool
 }
@@ -23,6 +25,7 @@ type Box struct {
 	Search   *Tool[search.Request, *search.Response]
 	Fetch    *Tool[fetch.Request, *fetch.Response]
 	Research *Tool[research.Request, *research.Response]
+	Crawl    *Tool[crawl.Request, *crawl.Response]
 	Suggest  *Tool[search.SuggestRequest, *search.SuggestResponse]
 	Engines  *Tool[search.EnginesRequest, *search.EnginesResponse]
 }
@@ -45,6 +48,11 @@ func NewBox(gate *Gate, jobs Jobs) *Box {
 			Description: "Answer a question in one call. Searches, reads the best pages and returns their relevant passages, verbatim, by source. Prefer it to search then fetch.",
 			Icon:        "M4 4h16v12H9l-5 5zm4 4h8m-8 4h5",
 		}, jobs.Research.Run),
+		Crawl: newTool(gate, Spec{
+			Name: "crawl", Title: "Crawl", Subject: "url", Writes: true, Example: `{"url": "https://go.dev/doc/", "query": "modules"}`,
+			Description: "List a site's pages, or save them as Markdown files. Add query to find the right page of a large manual or blog, then fetch it.",
+			Icon:        "M9 3h6v5H9zM3 16h6v5H3zm12 0h6v5h-6zM12 8v4m-6 4v-4h12v4",
+		}, jobs.Crawl.Run),
 		Suggest: newTool(gate, Spec{
 			Name: "suggest", Title: "Suggest", Subject: "query", Example: `{"query": "how to inst"}`,
 			Description: "Complete a partial search query. Use it when unsure of a term or its spelling.",
@@ -63,7 +71,7 @@ func NewBox(gate *Gate, jobs Jobs) *Box {
 }
 
 // All lists the tools.
-func (b *Box) All() []Any { return []Any{b.Search, b.Fetch, b.Research, b.Suggest, b.Engines} }
+func (b *Box) All() []Any { return []Any{b.Search, b.Fetch, b.Research, b.Crawl, b.Suggest, b.Engines} }
 
 // Specs describes the tools without running anything.
 func Specs() []*Spec {

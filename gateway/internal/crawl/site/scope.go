@@ -1,0 +1,68 @@
+package site
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// Scope is a host, with or without "www.", and a path on it.
+type Scope struct {
+	scheme, host string
+	path         string // without the closing slash
+}
+
+var pageFile = regexp.MustCompile(`(?i)\.(s?html?|xhtml|php|aspx?|jsp|md|txt)$`)
+
+// ScopeOf is what lies under an address. One that names a file, as
+// /docs/intro.html does, stands for its folder.
+func ScopeOf(u *url.URL) Scope {
+	folder := Escaped(u.EscapedPath())
+	if pageFile.MatchString(folder) {
+		folder = path.Dir(folder)
+	}
+	return Scope{u.Scheme, u.Host, strings.TrimRight(folder, "/")}
+}
+
+// Moved is the scope after its start redirected. The path stays if it still holds the start.
+func (s Scope) Moved(to *url.URL) Scope {
+	if s.scheme, s.host = to.Scheme, to.Host; s.Holds(to) {
+		return s
+	}
+	return ScopeOf(to)
+}
+
+// Whole is the scope of the whole site.
+func (s Scope) Whole() Scope { return Scope{scheme: s.scheme, host: s.host} }
+
+// Parent is the scope one folder up.
+func (s Scope) Parent() Scope {
+	s.path = s.path[:max(strings.LastIndexByte(s.path, '/'), 0)]
+	return s
+}
+
+// String is the address of the scope's folder.
+func (s Scope) String() string { return s.scheme + "://" + s.host + s.path + "/" }
+
+// OnSite reports whether the address is on the scope's host, at any path.
+func (s Scope) OnSite(u *url.URL) bool { return host(u) == host(&url.URL{Host: s.host}) }
+
+// Holds reports whether the address is in the scope.
+func (s Scope) Holds(u *url.URL) bool {
+	rest, ok := strings.CutPrefix(Escaped(u.EscapedPath()), s.path)
+	return ok && s.OnSite(u) && (rest == "" || rest[0] == '/')
+}
+
+// Respell puts an address of the site under the host name that is known to
+// answer, and under https if the site has it.
+func (s Scope) Respell(u *url.URL) {
+	if u.Host = s.host; s.scheme == "https" {
+		u.Scheme = s.scheme
+	}
+}
+
+// Below is the part of an address's path, or of its route, that lies under the scope.
+func (s Scope) Below(u *url.URL) string {
+	return strings.TrimPrefix(Escaped(u.EscapedPath()), s.path) + strings.TrimPrefix(u.Fragment, "!")
+}
