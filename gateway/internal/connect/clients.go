@@ -23,8 +23,8 @@ func (s server) under(key string) string {
 func claudeCode(t Target) Setup {
 	text := "claude mcp add --transport http --scope user " + name + " " + shellWord(t.endpoint())
 	// --header takes every word after it, so it comes last.
-	for header, value := range t.headers() {
-		text += " \\\n  --header " + shellWord(header+": "+value)
+	if t.Token != "" {
+		text += " \\\n  --header " + shellWord("Authorization: "+t.bearer())
 	}
 	return Setup{ID: "claude-code", Name: "Claude Code", Language: "sh", Text: text, Where: "Run this in a terminal; it adds Porthole to all of your projects."}
 }
@@ -59,8 +59,8 @@ func vsCode(t Target) Setup {
 
 func codex(t Target) Setup {
 	text := "[mcp_servers." + name + "]\nurl = " + tomlString(t.endpoint())
-	for header, value := range t.headers() {
-		text += "\nhttp_headers = { " + header + " = " + tomlString(value) + " }"
+	if t.Token != "" {
+		text += "\nhttp_headers = { Authorization = " + tomlString(t.bearer()) + " }"
 	}
 	return Setup{ID: "codex", Name: "Codex", Language: "toml", Text: text, Where: "Add this to ~/.codex/config.toml."}
 }

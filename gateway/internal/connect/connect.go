@@ -52,9 +52,11 @@ func For(client string, t Target) (Setup, error) {
 
 func (t Target) endpoint() string { return t.URL + "/mcp" }
 
+func (t Target) bearer() string { return "Bearer " + t.Token }
+
 func (t Target) headers() map[string]string {
 	if t.Token == "" {
 		return nil
 	}
-	return map[string]string{"Authorization": "Bearer " + t.Token}
+	return map[string]string{"Authorization": t.bearer()}
 }

@@ -81,7 +81,8 @@ func TestNoTokenMeansNoHeader(t *testing.T) {
 }
 
 func TestManual(t *testing.T) {
-	manual := strings.ReplaceAll(`<!-- Generated from gateway/internal/connect; refresh it with: make docs -->
+	var manual strings.Builder
+	manual.WriteString(strings.ReplaceAll(`<!-- Generated from gateway/internal/connect; refresh it with: make docs -->
 # Connecting a client
 
 Porthole serves MCP over Streamable HTTP at ~/mcp~. ~porthole connect CLIENT~ and the Connect page of the
@@ -90,9 +91,9 @@ Porthole serves MCP over Streamable HTTP at ~/mcp~. ~porthole connect CLIENT~ an
 
 A client that speaks only stdio runs ~porthole stdio~, as Claude Desktop does below. With ~PORTHOLE_GATEWAY_URL~ set, that
 command passes each call to the gateway.
-`, "~", "`")
+`, "~", "`"))
 	for _, s := range All(Target{URL: "http://127.0.0.1:8000", Token: "YOUR_TOKEN"}) {
-		manual += fmt.Sprintf("\n## %s\n\n`porthole connect %s`\n\n%s\n\n```%s\n%s\n```\n", s.Name, s.ID, s.Where, s.Language, s.Text)
+		fmt.Fprintf(&manual, "\n## %s\n\n`porthole connect %s`\n\n%s\n\n```%s\n%s\n```\n", s.Name, s.ID, s.Where, s.Language, s.Text)
 	}
-	testkit.Golden(t, "../../../docs/clients.md", manual)
+	testkit.Golden(t, "../../../docs/clients.md", manual.String())
 }

@@ -9,7 +9,7 @@ import (
 	_ "image/png"
 	"net/http"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // registers the format
 
 	"porthole/internal/download"
 	"porthole/internal/fault"

@@ -134,7 +134,7 @@ func (b *tab) slash() {
 func (b *tab) choose(label string) {
 	b.t.Helper()
 	b.waitFor("a, button, summary", label)
-	b.eval(`[...document.querySelectorAll("a, button, summary")].find(e => e.textContent.startsWith(%s)).focus()`, label)
+	b.eval(`[...document.querySelectorAll("a, button, summary")].find(e => e.textContent.trim().startsWith(%s)).focus()`, label)
 	b.press(kb.Enter)
 }
 

@@ -33,6 +33,13 @@ func fictionalWeb() *http.ServeMux {
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><title>%s</title><p>The society looks after the shore. Read our <a href="/guide">field guide</a> and the <a href="/notes">warden's notes</a>.`, html.EscapeString(attack))
 	})
+	mux.HandleFunc("big.public.example/sitemap.xml", func(w http.ResponseWriter, _ *http.Request) {
+		io.WriteString(w, `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">`)
+		for i := range 250 {
+			fmt.Fprintf(w, "<url><loc>https://big.public.example/pool-%d</loc></url>", i)
+		}
+		io.WriteString(w, "</urlset>")
+	})
 	mux.HandleFunc("/held", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	mux.HandleFunc("/pictures/{name}", func(w http.ResponseWriter, r *http.Request) { _ = png.Encode(w, seascape(r.PathValue("name")[0])) })
 	mux.HandleFunc("/drawing.png", func(w http.ResponseWriter, _ *http.Request) {

@@ -1,11 +1,11 @@
 // The frame around every page, and the way between them.
 
+import { archivesPage } from "./archives/page.js";
 import { remember, token } from "./lib/api.js";
 import { fill, h } from "./lib/dom.js";
 import { icon, icons } from "./lib/icons.js";
 import { button } from "./lib/parts.js";
 import { switchTheme } from "./lib/theme.js";
-import { archivesPage } from "./pages/archives.js";
 import { connectPage } from "./pages/connect.js";
 import { statusPage } from "./pages/status.js";
 import { playground } from "./playground/playground.js";

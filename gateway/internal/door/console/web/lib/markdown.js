@@ -7,7 +7,12 @@ import { button, link, webURL } from "./parts.js";
 import { picture } from "./picture.js";
 
 /** @typedef {{tag?: string, text?: string, attributes?: Record<string, string>, children?: Tree[]}} Tree */
-/** @typedef {{text: string, base: string}} Source Markdown, and the address that its links start from. */
+/**
+ * @typedef {object} Source
+ * @property {string} text Markdown.
+ * @property {string} base The address that its links start from.
+ * @property {(href: string) => string | undefined} [route] The console's page for a link, if it has one.
+ */
 
 const plainTags = new Set("p h1 h2 h3 h4 h5 h6 ul ol li blockquote pre code em strong del hr br thead tbody tr th td".split(" "));
 
@@ -19,19 +24,22 @@ export async function prose(sources) {
   if (sources.length === 0) return [];
   /** @type {{trees?: Tree[][]}} */
   const { trees } = await json("console/api/markdown", { body: { texts: sources.map((source) => source.text) } }).catch(() => ({}));
-  return sources.map(({ text, base }, i) =>
-    h("div", { class: "prose", dir: "auto" }, trees ? trees[i].map((tree) => node(tree, base)) : h("pre", {}, text)));
+  return sources.map((source, i) =>
+    h("div", { class: "prose", dir: "auto" }, trees ? trees[i].map((tree) => node(tree, source)) : h("pre", {}, source.text)));
 }
 
-/** @type {(tree: Tree, base: string) => Node | string} */
-function node({ tag, text = "", attributes = {}, children = [] }, base) {
+/** @type {(tree: Tree, source: Source) => Node | string} */
+function node({ tag, text = "", attributes = {}, children = [] }, source) {
   if (!tag) return text;
-  const inside = children.map((child) => node(child, base));
+  const inside = children.map((child) => node(child, source));
+  const target = attributes.href ?? attributes.src;
+  const route = target && source.route?.(target);
+  if (route) return h("a", { href: route }, tag === "img" ? [icon(icons.picture), " ", attributes.alt || "Picture"] : inside);
   switch (tag) {
     case "a":
-      return link(webURL(attributes.href, base)?.href, inside);
+      return link(webURL(target, source.base)?.href, inside);
     case "img":
-      return pictureOnRequest(webURL(attributes.src, base)?.href, attributes.alt);
+      return pictureOnRequest(webURL(target, source.base)?.href, attributes.alt);
     case "table":
       return h("div", { class: "scroll" }, h("table", {}, inside));
     default:

@@ -1,6 +1,7 @@
 // Small pieces that several pages use.
 
-import { h } from "./dom.js";
+import { faultOf } from "./api.js";
+import { fill, h } from "./dom.js";
 import { icon, icons } from "./icons.js";
 
 /** @import { Child } from "./dom.js" */
@@ -45,6 +46,16 @@ export const facts = (...items) => h("div", { class: "facts" }, items.filter(Boo
 /** @type {(fault: Fault | undefined) => Child} */
 export const problem = (fault) =>
   fault && h("div", { class: "notice bad" }, icon(icons.alert), h("p", {}, h("code", {}, fault.code), " ", fault.message));
+
+/**
+ * A place for content that is on its way, or for the reason that it did not come.
+ * @type {(content: Promise<Child>) => HTMLElement}
+ */
+export function later(content) {
+  const place = h("div", { class: "stack" });
+  content.catch((error) => problem(faultOf(error))).then((children) => fill(place, children));
+  return place;
+}
 
 /** @type {(texts: string[] | undefined) => HTMLElement[]} */
 export const notes = (texts) => (texts ?? []).map((text) => h("p", { class: "notice" }, text));

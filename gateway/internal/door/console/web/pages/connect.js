@@ -1,9 +1,9 @@
 // Each client's set-up, ready to copy.
 
-import { faultOf, json, token } from "../lib/api.js";
+import { json, token } from "../lib/api.js";
 import { codeBlock } from "../lib/code.js";
-import { fill, h } from "../lib/dom.js";
-import { pageHeader, problem } from "../lib/parts.js";
+import { h } from "../lib/dom.js";
+import { later, pageHeader } from "../lib/parts.js";
 import { tabs } from "../lib/tabs.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -13,11 +13,7 @@ import { tabs } from "../lib/tabs.js";
 const setupsWith = (secret) => json("console/api/setups", { body: { token: secret } });
 
 /** @type {(admin: boolean) => HTMLElement} */
-export function connectPage(admin) {
-  const body = h("div", { class: "stack" });
-  clients(admin).catch((error) => problem(faultOf(error))).then((content) => fill(body, content));
-  return h("div", {}, pageHeader("Connect", "Give your agent these tools. Pick its client, and copy the set-up."), body);
-}
+export const connectPage = (admin) => h("div", {}, pageHeader("Connect", "Give your agent these tools. Pick its client, and copy the set-up."), later(clients(admin)));
 
 /** @type {(admin: boolean) => Promise<Child>} */
 async function clients(admin) {

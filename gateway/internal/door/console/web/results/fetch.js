@@ -67,6 +67,6 @@ function pageView(page, bodies, { args, run }) {
     image && imageOf(new Blob([Uint8Array.from(atob(image.data), (byte) => byte.charCodeAt(0))], { type: image.mime_type }), page.title),
     !page.error && h("div", { class: "columns" },
       bodies.length > 0 && h("div", { class: "stack" }, passages?.map((passage, i) => passageCard(passage, bodies[i], readFrom)) ?? bodies),
-      outline(passages ? undefined : bodies[0], page.headings ?? [], next_offset && bodies.length > 0 && !args.section ? next_offset : 0, readFrom)),
+      outline(passages ? undefined : bodies[0], page.headings, next_offset && bodies.length > 0 && !args.section ? next_offset : 0, readFrom)),
     next_offset && h("p", {}, button(`Continue from ${number(next_offset)}`, () => run("fetch", { ...args, url, offset: next_offset, fresh: undefined }))));
 }

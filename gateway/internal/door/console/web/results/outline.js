@@ -9,17 +9,17 @@ import { button } from "../lib/parts.js";
 
 /**
  * @param {HTMLElement | undefined} body The part of the document that is laid out.
- * @param {Heading[]} headings Those that the answer lists.
- * @param {number} end The offset at which the body ends.
- * @param {(offset: number) => void} readFrom
+ * @param {Heading[]} [headings] Those that the answer lists.
+ * @param {number} [end] The offset at which the body ends.
+ * @param {(offset: number) => void} [readFrom]
  * @returns {Child}
  */
-export function outline(body, headings, end, readFrom) {
+export function outline(body, headings = [], end = 0, readFrom) {
   const inSight = /** @type {HTMLElement[]} */ ([...(body?.querySelectorAll("h1, h2, h3, h4, h5, h6") ?? [])]);
   const entries = [
     ...inSight.map((heading) => ({ level: Number(heading.tagName[1]), label: heading.textContent, go: () => jumpTo(heading) })),
     ...headings.filter(({ offset }) => offset >= end).map(({ level, text, offset, size }) => ({
-      level, label: [text, h("small", { title: "Characters in this part, which a click fetches" }, number(size))], go: () => readFrom(offset),
+      level, label: [text, h("small", { title: "Characters in this part, which a click fetches" }, number(size))], go: () => readFrom?.(offset),
     })),
   ];
   if (entries.length === 0) return null;
