@@ -108,6 +108,17 @@ func TestThreadKeepsEveryPostWithItsAuthor(t *testing.T) {
 	}
 }
 
+func TestShortPostIsKeptBeforeItsComments(t *testing.T) {
+	comments := strings.Repeat(`<li class="comment"><div class="comment-author">Reader</div><div class="comment-body">`+prose("plan", 2)+`</div></li>`, 8)
+	res := read(t, site("Open thread", `<h1>Open thread</h1><div class="entry">`+prose("opening", 1)+`</div><h3>Comments</h3><ol>`+comments+`</ol>`), extract.Options{})
+	expect(t, res.Markdown, []string{"The opening changed"}, frame)
+}
+
+func TestDialogIsNotMainContent(t *testing.T) {
+	page := site("Boots", `<h1>Boots</h1>`+prose("boot", 2)+`<div aria-modal=true><div class=prose>`+prose("agreement", 20)+`</div></div>`)
+	expect(t, read(t, page, extract.Options{}).Markdown, []string{"The boot changed"}, []string{"agreement"})
+}
+
 func TestManualKeepsTabsAndCollapsedSections(t *testing.T) {
 	res := read(t, site("Install", `<h1>Install</h1><p>Install the package with the tool that your project uses, and then import it in your code.</p>
 <div role="tablist"><button role="tab" aria-controls="a">npm</button><button role="tab" aria-controls="b">yarn</button></div>

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -59,7 +60,7 @@ func (p *page) challenge(headline, text string) string {
 	announced := isOneOf(headline, "just a moment", "attention required", "access denied", "access to this page has been denied", "pardon our interruption",
 		"security check", "security verification", "human verification", "bot verification", "robot check", "robot or human", "are you a robot", "are you human",
 		"are you a human", "verify you are human", "one more step", "checking your browser", "ddos-guard", "captcha", "client challenge", "request rejected",
-		"vercel security checkpoint", "making sure you're not a bot", "you have been blocked", "sorry, you have been blocked", "un instant", "nur einen moment", "un momento")
+		"vercel security checkpoint", "making sure you're not a bot", "you have been blocked", "sorry, you have been blocked", "un instant", "nur einen moment")
 	addressed := dom.ContainsAny(text, "you are human", "you are a human", "you're human", "you're a human", "not a robot", "not a bot", "are you a robot", "you were a bot",
 		"checking your browser", "verifying your browser", "checking if the site connection", "security of your connection", "enable javascript and cookies",
 		"unusual traffic from your", "activity from your", "you have been blocked", "you've been blocked", "request was blocked", "request has been blocked", "press & hold", "press and hold",
@@ -123,10 +124,8 @@ func hasMessageField(body *dom.Node) bool { return body.FindTag(atom.Textarea) !
 func isOneOf(headline string, phrases ...string) bool {
 	for part := range strings.SplitSeq(strings.ReplaceAll(headline, " - ", " | "), " | ") {
 		part = strings.Trim(strings.ReplaceAll(part, "’", "'"), " .…!?")
-		for _, phrase := range phrases {
-			if part == phrase {
-				return true
-			}
+		if slices.Contains(phrases, part) {
+			return true
 		}
 	}
 	return false
@@ -160,7 +159,7 @@ func (p *page) asksConsent(headline, text string) bool {
 	// Otherwise all that the page says must be about consent.
 	other := body.Find(func(n *dom.Node) bool {
 		return n.IsText() && n.Size > 20 && n.Parent.Is&dom.Block != 0 && !dom.ContainsAny(strings.ToLower(n.Parent.Line(maxWall)),
-			"cookie", "consent", "privacy", "partner", "personal", "tracking", "daten", "données", "advertis", "werbung")
+			"cookie", "consent", "privacy", "partner", "personal", "tracking", "daten", "données", "advertising", "werbung")
 	})
 	return other == nil && p.isUnsigned() && (body.Size < maxWall || dom.ContainsAny(headline, "consent", "cookie", "privacy", "zustimm", "datenschutz"))
 }

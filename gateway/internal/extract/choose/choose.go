@@ -20,9 +20,24 @@ func (p *Page) Main(m *Model) Outcome {
 		return Outcome{}
 	}
 	chance := m.Score(p)
+	p.discountDialogs(chance)
 	keep := p.decide(chance)
 	p.mend(keep, chance)
 	return p.omit(keep)
+}
+
+// discountDialogs rules out what lies in a dialog, such as terms of service,
+// unless the headline does: by its words alone it would pass for an article.
+func (p *Page) discountDialogs(chance []float32) {
+	inside := func(block int) bool { return p.Boxes[p.Blocks[block].Box].zone&inDialog != 0 }
+	if p.headline < 0 || inside(p.headline) {
+		return
+	}
+	for i := range chance {
+		if inside(i) {
+			chance[i] = 0
+		}
+	}
 }
 
 func (p *Page) omit(keep []bool) (out Outcome) {

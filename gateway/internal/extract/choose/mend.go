@@ -1,6 +1,8 @@
 package choose
 
 import (
+	"slices"
+
 	"golang.org/x/net/html/atom"
 
 	"porthole/internal/extract/dom"
@@ -27,6 +29,7 @@ func (p *Page) mend(keep []bool, chance []float32) {
 	if p.Boxes[0].Length <= maxSmall {
 		s.keepAllButFrame()
 	}
+	s.keepOpening()
 	s.completeBodies()
 	s.completeCohorts()
 	if p.kinds[Documentation] > 0.5 {
@@ -66,6 +69,27 @@ func (s selection) keepAllButFrame() {
 	}
 }
 
+// keepOpening keeps the paragraphs under the headline if the first kept text is
+// far below them: a short post must not lose to its own comments.
+func (s selection) keepOpening() {
+	const reach, far = 8, 4 // blocks
+	if s.headline < 0 {
+		return
+	}
+	firstKept := s.headline + 1
+	for firstKept < len(s.Blocks) && (!s.keep[firstKept] || s.Blocks[firstKept].prose == 0) {
+		firstKept++
+	}
+	for i := s.headline + 1; i <= min(s.headline+reach, firstKept-far); i++ {
+		if b := &s.Blocks[i]; b.role == roleParagraph && b.prose >= 3*minProse && b.earlier == 0 && s.Boxes[b.Box].zone&(inNav|inAside|inFigure|inDialog) == 0 {
+			for ; i < firstKept && s.Blocks[i].cohort == b.cohort; i++ {
+				s.keep[i] = true
+			}
+			return
+		}
+	}
+}
+
 // completeBodies keeps what an author wrote among kept paragraphs. That is plain
 // markup, whereas what a site puts there has a class to be styled by.
 func (s selection) completeBodies() {
@@ -100,25 +124,6 @@ func isPlain(n *dom.Node) bool {
 		return n.Class == ""
 	}
 	return n.Is&dom.Panel != 0
-}
-
-// completeCohorts keeps every post of a thread and every card of a listing if most are kept.
-func (s selection) completeCohorts() {
-	if s.kinds[Forum]+s.kinds[Listing]+s.kinds[Documentation] < 0.5 {
-		return
-	}
-	kept := sized(s.entries, len(s.cohorts))
-	for i := range s.Blocks {
-		if s.keep[i] {
-			kept[s.Blocks[i].cohort] += s.Blocks[i].Length
-		}
-	}
-	for i := range s.Blocks {
-		b := &s.Blocks[i]
-		if 2*kept[b.cohort] > s.cohorts[b.cohort].words && s.chance[i] >= slight {
-			s.keep[i] = true
-		}
-	}
 }
 
 // completeManual keeps the whole container of a documentation page, whose long
@@ -177,43 +182,11 @@ func (s selection) dropCopies() {
 	}
 }
 
-// keepCardTitles keeps the title and price of each card that has something kept, and a product's price.
-func (s selection) keepCardTitles() {
-	const maxCard, reach = 12, 3 // blocks
-	kept := s.keptWords()
-	for i := range s.Boxes {
-		card := &s.Boxes[i]
-		if card.twins < 3 || kept[i] == 0 || card.End-card.First > maxCard || card.pictures == 0 {
-			continue
-		}
-		for j := card.First; j < min(card.End, card.First+reach); j++ {
-			if b := &s.Blocks[j]; b.role >= roleH6 || b.linked == b.Length && b.Length > 1 && b.copies < 3 {
-				s.keep[j] = true
-				break
-			}
-		}
-		s.keepPrice(int(card.First), int(card.End))
-	}
-	if s.kinds[Product] > 0.5 && s.headline >= 0 {
-		s.keepPrice(s.headline, min(len(s.Blocks), s.headline+maxCard))
-	}
-}
-
-// keepPrice keeps the first price among some blocks.
-func (s selection) keepPrice(first, end int) {
-	for i := first; i < end; i++ {
-		if b := &s.Blocks[i]; b.prices > 0 && b.numbers > 0 && b.Length < minProse {
-			s.keep[i] = true
-			return
-		}
-	}
-}
-
 // mendHeadings keeps the heading of what is kept, and drops one with nothing under it.
 func (s selection) mendHeadings() {
 	// level is that of the highest heading since the last kept text, going backwards.
 	level, closed := role(0), true
-	for i := len(s.Blocks) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s.Blocks) {
 		b := &s.Blocks[i]
 		if b.role < roleH6 {
 			if s.keep[i] {

@@ -168,8 +168,10 @@ func (s *splitter) mark(n *dom.Node) {
 		case "itemtype":
 			value = value[strings.LastIndexByte(value, '/')+1:]
 		case "class", "id", "aria-label", "data-testid", "data-component", "data-widget_type", "data-elementor-type":
-		case "aria-hidden":
-			if value == "true" {
+		case "aria-hidden", "aria-modal":
+			if value == "true" && key == "aria-modal" {
+				box.own |= inDialog
+			} else if value == "true" {
 				box.own |= inMuted
 			}
 			continue

@@ -160,23 +160,23 @@ func (p *parser) raw(name string) string {
 	commented, nested := false, false
 	for ; ; end++ {
 		if end = p.index(end, '<'); end == len(p.src) {
-			break
+			p.pos = end
+			return p.src[start:]
 		}
-		rest := p.src[end+1:]
-		if strings.HasPrefix(rest, "/") && startsWithTag(rest[1:], name) {
+		switch rest := p.src[end+1:]; {
+		case strings.HasPrefix(rest, "/") && startsWithTag(rest[1:], name):
 			if !nested || strings.Contains(p.src[p.pos:end], "-->") {
-				break
+				p.pos = p.index(end, '>') + 1
+				return p.src[start:end]
 			}
 			nested, p.pos = false, end
-		} else if name == "script" && strings.HasPrefix(rest, "!--") {
+		case name == "script" && strings.HasPrefix(rest, "!--"):
 			commented, p.pos = true, end
-		} else if commented && startsWithTag(rest, name) {
+		case commented && startsWithTag(rest, name):
 			commented = !strings.Contains(p.src[p.pos:end], "-->")
 			nested, p.pos = commented, end
 		}
 	}
-	p.pos = p.index(end, '>') + 1
-	return p.src[start:end]
 }
 
 // skipDrawing steps over the content of an <svg>, which an HTML tag also ends.

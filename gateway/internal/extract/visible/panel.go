@@ -3,6 +3,8 @@ package visible
 import (
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"porthole/internal/extract/dom"
 )
 
@@ -20,8 +22,10 @@ func (c *controls) note(key, value string) {
 			c.targets[value[1:]] = true
 		}
 	case "aria-controls", "data-target", "data-bs-target", "data-tab", "popovertarget":
-		for id := range dom.Words(value) {
-			c.targets[strings.TrimPrefix(id, "#")] = true
+		for word := range dom.Words(value) {
+			if id := strings.TrimPrefix(word, "#"); id != "" {
+				c.targets[id] = true
+			}
 		}
 	case "role":
 		c.tabs = c.tabs || value == "tab" || value == "tablist"
@@ -55,7 +59,7 @@ func isSwitch(n *dom.Node) bool {
 // isQuestion reports whether a question and the collapsed answer make up their parent.
 func isQuestion(question, answer *dom.Node) bool {
 	const maxQuestion = 200
-	return question.Prev == nil && answer.Next == nil && question.Size < maxQuestion && question.Parent.Is&dom.Subject == 0 && question.Parent.Parent.Parent != nil &&
+	return question.Prev == nil && answer.Next == nil && question.Size < maxQuestion && question.Parent.Is&dom.Subject == 0 && question.Parent.Tag != atom.Body &&
 		strings.HasSuffix(question.Line(maxQuestion), "?")
 }
 

@@ -14,25 +14,29 @@ type place struct {
 	depth               int
 }
 
-// restore puts back an element that has been pruned since.
-func (at place) restore() {
-	before := at.parent.First
+// restore prunes an element and puts it back, if at least minSize of text is left.
+func (p *pruner) restore(at place, minSize int32) bool {
+	n, before := at.node, at.parent.First
 	if at.after != nil {
 		before = at.after.Next
 	}
-	at.parent.Insert(at.node, before)
-	for n := at.parent; n != nil; n = n.Parent {
-		n.Size += at.node.Size
-		n.Holds |= at.node.Is | at.node.Holds
+	at.parent.Insert(n, before)
+	if !p.content(n, at.depth, n.Attr("id"), n.Attr("role")) || n.Size < minSize {
+		n.Remove()
+		return false
 	}
+	for outer := at.parent; outer != nil; outer = outer.Parent {
+		outer.Size += n.Size
+		outer.Holds |= n.Is | n.Holds
+	}
+	return true
 }
 
 // reopenPanels puts back the panels whose control comes after them, as "Show more" does.
 func (p *pruner) reopenPanels() {
 	for _, at := range slices.Backward(p.closed) {
-		if id := at.node.Attr("id"); p.targets[id] && p.content(at.node, at.depth, id, at.node.Attr("role")) {
+		if p.targets[at.node.Attr("id")] && p.restore(at, 1) {
 			at.node.Is |= dom.Panel
-			at.restore()
 		}
 	}
 }
@@ -52,8 +56,7 @@ func (p *pruner) raiseCurtain(body *dom.Node) {
 		return
 	}
 	for _, at := range p.closed {
-		if n := at.node; n.Parent == nil && !n.Has("hidden") && n.FindTag(atom.H1) != nil && p.content(n, at.depth, "", "") && n.Size >= minBehind {
-			at.restore()
+		if n := at.node; n.Parent == nil && !n.Has("hidden") && n.FindTag(atom.H1) != nil && p.restore(at, minBehind) {
 			return
 		}
 	}

@@ -145,12 +145,12 @@ func (s sheet) under(name string, n *dom.Node) (effect sight) {
 // matches takes the nearest ancestor that fits each step, without backtracking.
 func (r rule) matches(n *dom.Node) bool {
 	adjacent := true
-	for i := len(r.steps) - 1; i >= 0; i-- {
-		if r.steps[i] == ">" {
+	for _, step := range slices.Backward(r.steps) {
+		if step == ">" {
 			adjacent = true
 			continue
 		}
-		for n != nil && !fits(n, r.steps[i]) {
+		for n != nil && !fits(n, step) {
 			if adjacent {
 				return false
 			}

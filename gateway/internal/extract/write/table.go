@@ -77,13 +77,12 @@ func layOut(table *dom.Node) (grid [][]*dom.Node, headers int) {
 				left[x]--
 			}
 		}
-		x, header := 0, true
+		x := 0
 		for cell := range row.Children() {
 			if !cell.IsCell() {
 				continue
 			}
 			cells++
-			header = header && (cell.Tag == atom.Th || cell.Size == 0 || row.Parent.Tag == atom.Thead)
 			for x < len(places) && places[x] != nil {
 				x++
 			}
@@ -95,7 +94,7 @@ func layOut(table *dom.Node) (grid [][]*dom.Node, headers int) {
 				x++
 			}
 		}
-		if header && headers == len(grid) {
+		if headers == len(grid) && isHeader(row) {
 			headers++
 		}
 		if grid = append(grid, places); len(places) > maxColumns || len(grid)*len(places) > maxGrowth*(cells+maxColumns) {
@@ -106,6 +105,15 @@ func layOut(table *dom.Node) (grid [][]*dom.Node, headers int) {
 		headers = 1
 	}
 	return grid, headers
+}
+
+func isHeader(row *dom.Node) bool {
+	for cell := range row.Children() {
+		if cell.Tag == atom.Td && cell.Size > 0 && row.Parent.Tag != atom.Thead {
+			return false
+		}
+	}
+	return true
 }
 
 func spanOf(cell *dom.Node, key string) int {

@@ -1,0 +1,52 @@
+package choose
+
+// completeCohorts keeps every post of a thread and every card of a listing if most are kept.
+func (s selection) completeCohorts() {
+	if s.kinds[Forum]+s.kinds[Listing]+s.kinds[Documentation] < 0.5 {
+		return
+	}
+	kept := sized(s.entries, len(s.cohorts))
+	for i := range s.Blocks {
+		if s.keep[i] {
+			kept[s.Blocks[i].cohort] += s.Blocks[i].Length
+		}
+	}
+	for i := range s.Blocks {
+		b := &s.Blocks[i]
+		if 2*kept[b.cohort] > s.cohorts[b.cohort].words && s.chance[i] >= slight {
+			s.keep[i] = true
+		}
+	}
+}
+
+// keepCardTitles keeps the title and price of each card that has something kept, and a product's price.
+func (s selection) keepCardTitles() {
+	const maxCard, reach = 12, 3 // blocks
+	kept := s.keptWords()
+	for i := range s.Boxes {
+		card := &s.Boxes[i]
+		if card.twins < 3 || kept[i] == 0 || card.End-card.First > maxCard || card.pictures == 0 {
+			continue
+		}
+		for j := card.First; j < min(card.End, card.First+reach); j++ {
+			if b := &s.Blocks[j]; b.role >= roleH6 || b.linked == b.Length && b.Length > 1 && b.copies < 3 {
+				s.keep[j] = true
+				break
+			}
+		}
+		s.keepPrice(int(card.First), int(card.End))
+	}
+	if s.kinds[Product] > 0.5 && s.headline >= 0 {
+		s.keepPrice(s.headline, min(len(s.Blocks), s.headline+maxCard))
+	}
+}
+
+// keepPrice keeps the first price among some blocks.
+func (s selection) keepPrice(first, end int) {
+	for i := first; i < end; i++ {
+		if b := &s.Blocks[i]; b.prices > 0 && b.numbers > 0 && b.Length < minProse {
+			s.keep[i] = true
+			return
+		}
+	}
+}
