@@ -56,7 +56,7 @@ remove_stack() {
 
 clean_up() {
   remove_stack
-  docker rmi "$project-gateway" "$project-gateway:previous" >/dev/null 2>&1 || true
+  docker rmi "$project-gateway" "$project-gateway:previous" "$project-searxng" >/dev/null 2>&1 || true
   rm -rf "$work"
 }
 trap clean_up EXIT

@@ -106,6 +106,21 @@ make_upgrade_goes_back_from_a_release_that_is_not_healthy() {
 }
 step make_upgrade_goes_back_from_a_release_that_is_not_healthy
 
+make_upgrade_searxng_keeps_only_a_healthy_image() {
+  local good
+  export SEARXNG_IMAGE=$project-searxng
+  docker tag "$(inspect searxng '{{.Image}}')" "$SEARXNG_IMAGE"
+  bash scripts/up.sh --no-build
+  # There is no registry here, so a pull builds the newer image.
+  docker() { if [ "$1" = pull ]; then printf 'FROM %s\n%s\n' "$3" "$CHANGE" | command docker build --tag "$3" -; else command docker "$@"; fi; }
+  export -f docker
+  CHANGE="LABEL newer=yes" prints "now runs the newest" make upgrade-searxng
+  good=$(inspect searxng '{{.Image}} {{.Config.Labels.newer}}')
+  CHANGE='ENTRYPOINT ["false"]' refuses "previous image is running again" make upgrade-searxng
+  same "$(inspect searxng '{{.Image}} {{.Config.Labels.newer}} {{.State.Health.Status}}')" "${good% *} yes healthy"
+}
+step make_upgrade_searxng_keeps_only_a_healthy_image
+
 a_backup_restores_into_a_new_installation() {
   make down
   make backup FILE="$work/backup.tar.gz"
