@@ -1,10 +1,15 @@
 package e2e
 
 import (
+	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"porthole/internal/testkit"
 )
@@ -36,6 +41,31 @@ func TestToolCommandsAloneAndAgainstAGateway(t *testing.T) {
 			w.expect(2, "mode must be one of", "fetch", w.site.URL, "--mode", "best")
 			w.expect(2, "Give url or urls", "fetch")
 		})
+	}
+}
+
+func TestACrawlOutlastsTheDeadlineOfOneCall(t *testing.T) {
+	w := newWorld(t, "PORTHOLE_CALL_TIMEOUT=2s", "PORTHOLE_CRAWL_CONNECTIONS=1")
+	w.site.HandleFunc("/log/", func(out http.ResponseWriter, r *http.Request) {
+		day, err := strconv.Atoi("0" + strings.TrimPrefix(r.URL.Path, "/log/"))
+		if err != nil {
+			http.NotFound(out, r)
+			return
+		}
+		time.Sleep(300 * time.Millisecond)
+		io.WriteString(out, article(fmt.Sprint("Day ", day), fmt.Sprintf(`See <a href="/log/%d">the next day</a>.`, min(day+1, 9))))
+	})
+	w.expect(0, `"found":10,"truncated":false,"complete":true`, "crawl", w.site.URL+"/log/", "--mode", "archive", "--json")
+}
+
+func TestDoctorPrintsTheFixForEachFailure(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0, "ok    engine stub: 1 results", "doctor")
+	w.env = append(w.env, "SEARXNG_URL=http://"+testkit.FreeAddress(t), "VALKEY_URL=valkey://"+testkit.FreeAddress(t),
+		"PORTHOLE_RENDERER=http://"+testkit.FreeAddress(t), "PORTHOLE_DOCTOR_URL=http://"+testkit.FreeAddress(t), "PORTHOLE_DATA_DIR="+os.DevNull+"/data")
+	report, _, status := w.run("doctor")
+	if status != 1 || strings.Count(report, "FAIL") != 5 || strings.Count(report, "Fix:") != 5 {
+		t.Errorf("status %d:\n%s", status, report)
 	}
 }
 

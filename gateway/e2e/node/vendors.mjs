@@ -48,6 +48,9 @@ const article = `${site}/article`;
   assert.deepEqual([found.images[0].imageUrl, found.images[0].imageWidth], [`${site}/picture`, 8]);
   assert.match(found.warning, /"country"/);
 
+  assert.deepEqual((await client.map(site, { search: "lighthouse", limit: 100000 })).links[0].url, article);
+  await assert.rejects(client.map(site, { sitemap: "only" }), { status: 400, message: /"sitemap"/ });
+
   await assert.rejects(client.scrape(article, { formats: ["screenshot"] }), { status: 400 });
   await assert.rejects(client.scrape(article, { actions: [{ type: "wait", milliseconds: 1 }] }), { status: 400, message: /"actions"/ });
   await assert.rejects(client.scrape(gateway), { status: 403, code: "private_address" });

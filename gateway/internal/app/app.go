@@ -89,7 +89,7 @@ func New(s *Settings) (*App, error) {
 		Search: searches, Research: researcher, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil, Crawl: crawl.New(s.Crawl, pages, a.archives),
 	})
 	a.Health = health.New(s.Health, health.Parts{
-		Stages: a.stages, SearXNG: a.searxng, Defaults: s.Search, Valkey: a.valkey, Metrics: a.metrics, InFlight: gate.InFlight, DataDir: s.DataDir,
+		Stages: a.stages, SearXNG: a.searxng, Defaults: s.Search, Valkey: a.valkey, Metrics: a.metrics, InFlight: gate.InFlight, DataDir: s.DataDir, Hosted: providers.Set,
 	})
 	return a, nil
 }

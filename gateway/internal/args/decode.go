@@ -34,27 +34,29 @@ func (s *Set) Has(name string) bool { return s.byName[spell.Fold(name)] != nil }
 // DecodeObject is Decode for JSON that has been parsed.
 func (s *Set) DecodeObject(given map[string]any, dst any) (notes []string, err error) {
 	request := reflect.ValueOf(dst).Elem()
-	values := make(map[*Field]any, len(given))
+	values := make(map[string]any, len(given))
 	var unknown []string
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		value := given[name]
 		f := s.byName[spell.Fold(name)]
-		switch earlier, repeated := values[f]; {
-		case f == nil:
+		if f == nil {
 			unknown = append(unknown, name)
+			continue
+		}
+		switch earlier, repeated := values[f.Name]; {
 		case isUnset(value):
 		case repeated && !reflect.DeepEqual(earlier, value):
 			return nil, fault.New(fault.InvalidArgument, "%s is given twice, also as %q, with different values. Give it once.", f.Name, name)
 		default:
-			values[f] = value
+			values[f.Name] = value
 		}
 	}
 	if len(unknown) > 0 {
 		notes = append(notes, s.unknownNote(unknown))
 	}
-	for _, declared := range s.Fields {
-		f := s.byName[spell.Fold(declared.Name)]
-		note, err := f.store(request.FieldByIndex(f.index), values[f])
+	for i := range s.Fields {
+		f := &s.Fields[i]
+		note, err := f.store(request.FieldByIndex(f.index), values[f.Name])
 		if err != nil {
 			return notes, err
 		}

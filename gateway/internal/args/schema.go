@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"porthole/internal/spell"
 )
 
 // property uses only keywords that every model provider accepts: one unusual
@@ -68,14 +70,9 @@ func (f Field) Description() string {
 	return f.Help + " (" + strings.Join(facts, ", ") + ")"
 }
 
-// WithoutValue returns the set with one enum value left out of the schema.
+// Withhold leaves one enum value out of the schema.
 // The decoder still accepts it, so that the job can say why it is not offered.
-func (s *Set) WithoutValue(name, value string) *Set {
-	narrowed := &Set{Fields: slices.Clone(s.Fields), byName: s.byName}
-	for i, f := range narrowed.Fields {
-		if f.Name == name {
-			narrowed.Fields[i].Enum = slices.DeleteFunc(slices.Clone(f.Enum), func(v string) bool { return v == value })
-		}
-	}
-	return narrowed
+func (s *Set) Withhold(name, value string) {
+	f := s.byName[spell.Fold(name)]
+	f.Enum = slices.DeleteFunc(f.Enum, func(v string) bool { return v == value })
 }

@@ -64,9 +64,13 @@ func (c *cli) toolCommand(spec *tool.Spec) *cobra.Command {
 			}
 			defer closeTools()
 			ctx, endProgress := showProgress(ctx, cmd.ErrOrStderr())
-			result, failure := tools[slices.IndexFunc(tools, func(t tool.Any) bool { return t.Describe().Name == spec.Name })].Call(ctx, arguments)
+			chosen := tools[slices.IndexFunc(tools, func(t tool.Any) bool { return t.Describe().Name == spec.Name })]
+			result, failure := callToEnd(ctx, chosen, arguments)
 			endProgress()
-			return show(cmd, result, failure, asJSON)
+			if err := show(cmd, result, failure, asJSON); err != nil || ctx.Err() == nil {
+				return err
+			}
+			return errShown // interrupted, with what was done so far
 		}),
 	}
 	flags := command.Flags()

@@ -127,7 +127,7 @@ func (c *collector) download(ctx context.Context, a asset, e archive.Entry) (*do
 	}
 	req := download.Request{URL: u, From: a.from, MaxBytes: int64(c.cfg.MaxAssetSize)}
 	if c.out.Has(e) {
-		req.Header = polite.Conditional(e.Validators)
+		req.Header = e.Validators.Conditional()
 	} else if err := c.reserve(e, 1, false); err != nil {
 		return nil, err
 	}
@@ -165,7 +165,7 @@ func (c *collector) reserve(e archive.Entry, size int64, take bool) error {
 
 // save keeps a document even if its text cannot be had.
 func (c *collector) save(ctx context.Context, e archive.Entry, resp *download.Response, kind media.Type) error {
-	e.Type, e.Validators, e.TextError = kind.Name, polite.ValidatorsOf(resp), nil
+	e.Type, e.Validators, e.TextError = kind.Name, resp.Validators(), nil
 	var markdown string
 	if archive.IsDocument(kind.Name) {
 		doc, err := c.reader.Convert(ctx, resp, kind)

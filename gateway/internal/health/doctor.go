@@ -38,7 +38,7 @@ type Check struct {
 
 // Doctor tries each part for real.
 func (m *Monitor) Doctor(ctx context.Context) []Check {
-	trials := []func(context.Context) []Check{m.trySearch, m.tryValkey, m.tryRenderer, m.tryWayOut, m.tryDataDir}
+	trials := []func(context.Context) []Check{m.trySearch, m.tryValkey, m.tryRenderer, m.tryWayOut, m.tryDataDir, m.listHosted}
 	checks := make([][]Check, len(trials))
 	var group sync.WaitGroup
 	for i, try := range trials {
@@ -146,6 +146,19 @@ func (m *Monitor) tryDataDir(context.Context) []Check {
 		return []Check{{"data folder", Fail, err.Error(), "Free some space, or set PORTHOLE_DATA_DIR to a folder that this user may write."}}
 	}
 	return []Check{{Name: "data folder", Verdict: Pass, Detail: m.parts.DataDir + " can be written"}}
+}
+
+// listHosted calls none of them, as that would spend the operator's credit.
+func (m *Monitor) listHosted(context.Context) []Check {
+	var checks []Check
+	for _, hosted := range m.parts.Hosted.Status() {
+		check := Check{Name: hosted.Name, Verdict: Pass, Detail: "is set (not called)"}
+		if hosted.Err != nil {
+			check.Verdict, check.Detail, check.Fix = Warn, "is set, but cannot be called", fault.From(hosted.Err).Message
+		}
+		checks = append(checks, check)
+	}
+	return checks
 }
 
 func tryWriting(dir string) error {

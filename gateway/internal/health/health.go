@@ -12,6 +12,7 @@ import (
 	"porthole/internal/fault"
 	"porthole/internal/kv"
 	"porthole/internal/metrics"
+	"porthole/internal/provider"
 	"porthole/internal/reader"
 	"porthole/internal/search"
 	"porthole/internal/searxng"
@@ -32,6 +33,7 @@ type Parts struct {
 	Metrics  *metrics.Recorder
 	InFlight func() int
 	DataDir  string
+	Hosted   *provider.Set
 }
 
 // Monitor is safe for concurrent use.

@@ -29,7 +29,7 @@ func (r *Reader) Convert(ctx context.Context, resp *download.Response, kind medi
 // convert makes a draft of a site's answer. A wall is a draft too, since another path may get past it.
 func (a *attempt) convert(ctx context.Context, resp *download.Response, kind media.Type, rendered bool) (*draft, error) {
 	d := &draft{final: resp.URL, html: kind.IsHTML(), Page: Page{
-		URL: weburl.Public(withoutAnchor(resp.URL)), ContentType: kind.Name, Origin: resp.Origin, Validators: validatorsOf(resp.Header), Read: time.Now(),
+		URL: weburl.Public(withoutAnchor(resp.URL)), ContentType: kind.Name, Origin: resp.Origin, Validators: resp.Validators(), Read: time.Now(),
 	}}
 	statusErr := resp.Err()
 	mayBeWall := d.html && resp.Status == http.StatusServiceUnavailable

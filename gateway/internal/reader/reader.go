@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"net/http"
 	"net/url"
 	"runtime"
 	"strconv"
@@ -103,14 +102,7 @@ type Crawl struct {
 var ErrNotModified = errors.New("not modified")
 
 // Validators let a site say that a page has not changed.
-type Validators struct {
-	ETag         string `json:"etag,omitempty"`
-	LastModified string `json:"last_modified,omitempty"`
-}
-
-func validatorsOf(header http.Header) Validators {
-	return Validators{header.Get("ETag"), header.Get("Last-Modified")}
-}
+type Validators = download.Validators
 
 // Page is a converted address. Its text has been through package untrusted.
 // It is shared between calls and must not be changed.

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"context"
+	"maps"
 	"mime"
 	"net/http"
 	"net/url"
@@ -52,13 +53,8 @@ func (a *attempt) header(agent string, first bool) http.Header {
 		accept = "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,*/*;q=0.8"
 	}
 	header := http.Header{"User-Agent": {agent}, "Accept": {accept}}
-	if crawl := a.src.Crawl; crawl != nil && first {
-		if crawl.ETag != "" {
-			header.Set("If-None-Match", crawl.ETag)
-		}
-		if crawl.LastModified != "" {
-			header.Set("If-Modified-Since", crawl.LastModified)
-		}
+	if a.src.Crawl != nil && first {
+		maps.Copy(header, a.src.Crawl.Conditional())
 	}
 	return header
 }

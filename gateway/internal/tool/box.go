@@ -49,7 +49,7 @@ func NewBox(gate *Gate, jobs Jobs) *Box {
 			Icon:        "M4 4h16v12H9l-5 5zm4 4h8m-8 4h5",
 		}, jobs.Research.Run),
 		Crawl: newTool(gate, Spec{
-			Name: "crawl", Title: "Crawl", Subject: "url", Writes: true, Example: `{"url": "https://go.dev/doc/", "query": "modules"}`,
+			Name: "crawl", Title: "Crawl", Subject: "url", Writes: true, Resumes: true, Example: `{"url": "https://go.dev/doc/", "query": "modules"}`,
 			Description: "List a site's pages, or save them as Markdown files. Add query to find the right page of a large manual or blog, then fetch it.",
 			Icon:        "M9 3h6v5H9zM3 16h6v5H3zm12 0h6v5h-6zM12 8v4m-6 4v-4h12v4",
 		}, jobs.Crawl.Run),
@@ -65,7 +65,7 @@ func NewBox(gate *Gate, jobs Jobs) *Box {
 		}, jobs.Search.Engines),
 	}
 	if !jobs.HasModel {
-		box.Fetch.spec.Args = box.Fetch.spec.Args.WithoutValue("mode", fetch.ModeLLM)
+		box.Fetch.spec.Args.Withhold("mode", fetch.ModeLLM)
 	}
 	return box
 }

@@ -19,6 +19,8 @@ type Spec struct {
 	Icon string
 	// Writes is true of a tool that saves files.
 	Writes bool
+	// Resumes is true of a tool whose answer says "complete": false when the same call would go on.
+	Resumes bool
 	// Subject is the argument that a command line's words fill.
 	Subject string
 	// Example is a typical call's arguments, as JSON.

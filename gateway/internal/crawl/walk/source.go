@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"porthole/internal/crawl/mdlink"
-	"porthole/internal/crawl/polite"
 	"porthole/internal/crawl/sitemap"
 	"porthole/internal/document/feed"
 	"porthole/internal/download"
@@ -57,7 +56,7 @@ func absolute(base *url.URL, reference string) string {
 }
 
 func (w *Walk) readSource(ctx context.Context, n Node, u *url.URL) finding {
-	resp, err := w.Session.Get(ctx, download.Request{URL: u, From: n.From, Header: polite.Conditional(n.Validators), MaxBytes: sitemap.MaxBytes})
+	resp, err := w.Session.Get(ctx, download.Request{URL: u, From: n.From, Header: n.Validators.Conditional(), MaxBytes: sitemap.MaxBytes})
 	if err != nil {
 		return finding{err: err}
 	}
@@ -68,7 +67,7 @@ func (w *Walk) readSource(ctx context.Context, n Node, u *url.URL) finding {
 	if err := resp.Err(); err != nil {
 		return finding{err: err}
 	}
-	found := finding{from: resp.Origin, validators: polite.ValidatorsOf(resp)}
+	found := finding{from: resp.Origin, validators: resp.Validators()}
 	base := *resp.URL
 	base.User = nil
 	switch kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), reader.FileName(resp)); {

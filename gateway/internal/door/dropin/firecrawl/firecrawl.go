@@ -20,6 +20,7 @@ func Routes(tools *tool.Box) []door.Route {
 	return []door.Route{
 		vendor.Route("POST /firecrawl/v2/scrape", a.scrape),
 		vendor.Route("POST /firecrawl/v2/search", a.search),
+		vendor.Route("POST /firecrawl/v2/map", a.mapSite),
 		vendor.Rest("/firecrawl/", "POST /v2/scrape, /v2/search and /v2/map"),
 	}
 }

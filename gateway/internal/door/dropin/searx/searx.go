@@ -42,7 +42,7 @@ func Routes(tools *tool.Box) []door.Route {
 		if err == nil {
 			found, err = find(r.Context(), tools, search.Request{
 				Query: req.Query, Categories: req.Categories, Engines: req.Engines, Language: req.Language,
-				TimeRange: req.TimeRange, Page: req.Page, SafeSearch: req.SafeSearch, MaxResults: maxResults,
+				TimeRange: req.TimeRange, Page: req.Page, SafeSearch: req.SafeSearch, MaxResults: maxResults, OnePage: true,
 			})
 		}
 		if err != nil {

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"time"
+
+	"porthole/internal/answer"
+	"porthole/internal/fault"
+	"porthole/internal/tool"
+)
+
+// callToEnd repeats a crawl that ran out of time, since a command has no client
+// to time out. It stops once a round has changed nothing.
+func callToEnd(ctx context.Context, t tool.Any, arguments []byte) (answer.Answer, *fault.Error) {
+	var previous []byte
+	for {
+		result, err := t.Call(ctx, arguments)
+		if err != nil || !t.Describe().Resumes {
+			return result, err
+		}
+		var state struct {
+			Complete   bool `json:"complete"`
+			RetryAfter int  `json:"retry_after"`
+		}
+		current, _ := json.Marshal(result) // a remote answer has no other form
+		if json.Unmarshal(current, &state) != nil || state.Complete || bytes.Equal(current, previous) {
+			return result, nil
+		}
+		previous = current
+		select {
+		case <-time.After(time.Duration(state.RetryAfter) * time.Second):
+		case <-ctx.Done():
+			return result, nil
+		}
+	}
+}
