@@ -122,7 +122,7 @@ func TestReading(t *testing.T) {
 
 func TestResearch(t *testing.T) {
 	b := newGateway(t).signedIn()
-	b.run("research", "When is the best time to visit the tide pools?", "max_chars", "560")
+	b.run("research", "When is the best time to visit the tide pools?")
 	b.waitFor(".sources > li:nth-child(1)", "A field guide", "When to go", "spring low tide")
 	b.waitFor(".sources > li:nth-child(2)", "warden's hut", "equinoxes")
 	b.waitFor(".sources > li:nth-child(3)", "not_found", "The causeway")

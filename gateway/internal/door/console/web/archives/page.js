@@ -61,6 +61,6 @@ async function one(id, path) {
   const contents = (entries) => () => listing(entries,
     ({ path }, label) => (path ? h("a", { href: routeTo(id, path) }, label) : label),
     ({ path, date, size = 0 }) => path && facts(date, bytes(size), downloadFile(id, path)));
-  const { list, panel } = tabs("Contents", { [plural(pages.length, "page")]: contents(pages), [plural(assets.length, "file")]: contents(assets) });
+  const { list, panel } = tabs("Contents", { Pages: contents(pages), "Images and documents": contents(assets) });
   return [head, h("section", { class: "outcome" }, h("div", { class: "toolbar" }, list), panel)];
 }
