@@ -41,8 +41,6 @@ type formField struct {
 	Help    string    `json:"help,omitempty"`
 	Default string    `json:"default,omitempty"`
 	Enum    []string  `json:"enum,omitempty"`
-	Min     *float64  `json:"min,omitempty"`
-	Max     *float64  `json:"max,omitempty"`
 }
 
 // session says who is signed in and what the forms hold.
@@ -56,7 +54,7 @@ func (d Deps) session(w http.ResponseWriter, r *http.Request) {
 		spec := t.Describe()
 		form := toolForm{Name: spec.Name, Title: spec.Title, Description: spec.Description, Icon: spec.Icon, Subject: spec.Subject, Example: json.RawMessage(spec.Example)}
 		for _, f := range spec.Args.Fields {
-			form.Fields = append(form.Fields, formField{Name: f.Name, Type: f.Type, Help: f.Help, Default: f.Default, Enum: f.Enum, Min: f.Min, Max: f.Max})
+			form.Fields = append(form.Fields, formField{Name: f.Name, Type: f.Type, Help: f.Help, Default: f.Default, Enum: f.Enum})
 		}
 		s.Tools = append(s.Tools, form)
 	}

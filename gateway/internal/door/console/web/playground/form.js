@@ -4,7 +4,7 @@ import { h, uniqueID } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { button } from "../lib/parts.js";
 
-/** @typedef {{name: string, type: string, help?: string, default?: string, enum?: string[], min?: number, max?: number}} Field */
+/** @typedef {{name: string, type: string, help?: string, default?: string, enum?: string[]}} Field */
 /** @typedef {Record<string, unknown>} Args */
 /** @typedef {{name: string, title: string, description: string, icon: string, subject: string, example: Args, fields: Field[]}} Tool */
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
