@@ -33,8 +33,11 @@ func (s *Service) mapSite(ctx context.Context, req Request, start *url.URL) (*Re
 	if resp.Found == 0 && result.Finished {
 		return nil, nothingFound(result)
 	}
-	if !resp.Cached && result.Nodes[0].Outcome != walk.Failed {
-		s.trails.Put(ctx, key, result.Nodes, s.cfg.MapLifetime)
+	if trail = result.Nodes; result.Finished {
+		trail = walk.WithoutOutages(trail)
+	}
+	if !resp.Cached {
+		s.trails.Put(ctx, key, trail, s.cfg.MapLifetime)
 	}
 	if req.Assets {
 		resp.Notes = append(resp.Notes, "assets was ignored, as a map saves nothing; use mode=archive.")

@@ -54,7 +54,10 @@ func (r *Response) mapText() []string {
 	for ; shown < len(r.Pages) && list.Len() < maxText; shown++ {
 		list.WriteString(r.Pages[shown].line(base) + "\n")
 	}
-	lines := []string{untrusted.Wrap(untrusted.Clean(list.String()))}
+	var lines []string
+	if shown > 0 {
+		lines = append(lines, untrusted.Wrap(untrusted.Clean(list.String())))
+	}
 	switch {
 	case r.ranked:
 		lines = append(lines, fmt.Sprintf("The best %d of %s, by title, links and address.", shown, counted(r.Found, "page")))

@@ -4,6 +4,7 @@ package mdlink
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ func Find(markdown string) []Link {
 	return slices.CompactFunc(links, func(a, b Link) bool { return a.start == b.start }) // references share a definition
 }
 
-func descendants(root ast.Node) func(func(ast.Node) bool) {
+func descendants(root ast.Node) iter.Seq[ast.Node] {
 	return func(yield func(ast.Node) bool) {
 		_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // never fails
 			if entering && !yield(n) {

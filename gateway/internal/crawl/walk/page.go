@@ -2,11 +2,14 @@ package walk
 
 import (
 	"context"
+	"errors"
+	"net/http"
 	"net/url"
 	"slices"
 
 	"porthole/internal/content"
 	"porthole/internal/crawl/mdlink"
+	"porthole/internal/crawl/polite"
 	"porthole/internal/crawl/site"
 	"porthole/internal/download"
 	"porthole/internal/guard"
@@ -35,6 +38,20 @@ type moved struct{ to *url.URL }
 
 func (*moved) Error() string { return "redirected" }
 
+// notAPage is a file that a link did not announce as one.
+type notAPage struct{ reader.Validators }
+
+func (*notAPage) Error() string { return "not a page" }
+
+// refuseFile saves converting what only an archive's assets have a use for.
+func refuseFile(resp *download.Response, err error) (*download.Response, error) {
+	if err != nil || resp.Status != http.StatusOK || media.Detect(resp.Body, resp.Header.Get("Content-Type"), reader.FileName(resp)).IsText() {
+		return resp, err
+	}
+	resp.Close()
+	return nil, &notAPage{polite.ValidatorsOf(resp)}
+}
+
 func (w *Walk) readPage(ctx context.Context, n Node, u *url.URL, render reader.Render) finding {
 	if n.Outcome == Kept && n.unchanged() {
 		return finding{err: reader.ErrNotModified}
@@ -43,16 +60,19 @@ func (w *Walk) readPage(ctx context.Context, n Node, u *url.URL, render reader.R
 		return finding{err: err}
 	}
 	get := func(ctx context.Context, req download.Request) (*download.Response, error) {
-		if n.ID > 0 {
-			req.Follow = func(target *url.URL) error { return w.mayFollow(n.ID, target) }
+		if n.ID == 0 { // the start may lead anywhere, and be anything
+			return w.Session.Get(ctx, req)
 		}
-		return w.Session.Get(ctx, req)
+		req.Follow = func(target *url.URL) error { return w.mayFollow(n.ID, target) }
+		return refuseFile(w.Session.Get(ctx, req))
 	}
 	page, _, err := w.Reader.Read(ctx, reader.Source{
 		URL: w.Session.Signed(u), From: n.From, Render: render, Fresh: n.Outcome != "",
 		Crawl: &reader.Crawl{Validators: n.Validators, Get: get},
 	})
-	if err != nil {
+	if file, ok := errors.AsType[*notAPage](err); ok {
+		return finding{err: err, validators: file.Validators}
+	} else if err != nil {
 		return finding{err: err}
 	}
 	final, err := url.Parse(page.URL)
@@ -90,7 +110,7 @@ func pageLeads(page *reader.Page, base *url.URL, isList, withFeeds bool) []lead 
 	feeds := 0
 	for _, link := range page.Links {
 		if link.Kind != content.LinkFeed {
-			hub := isList && (link.Kind == content.LinkNext || isOnward(link.Text))
+			hub := isList && withoutPlace(link.URL) == link.URL && (link.Kind == content.LinkNext || isOnward(link.Text))
 			leads = append(leads, lead{address: link.URL, title: link.Text, trust: ofLink, hub: hub})
 		} else if feeds++; withFeeds && feeds <= maxPageFeeds {
 			leads = append(leads, lead{address: link.URL, isSource: true})

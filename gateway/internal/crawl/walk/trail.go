@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"porthole/internal/crawl/site"
+	"porthole/internal/fault"
 	"porthole/internal/guard"
 	"porthole/internal/weburl"
 )
@@ -28,10 +29,22 @@ func Latest(log []Node) []Node {
 func Rewind(trail []Node) {
 	for i := range trail {
 		n := &trail[i]
-		if n.Done, n.Refusals = false, 0; n.Outcome == Disallowed {
+		// A node that is the same as its own address has left that address to another.
+		if n.Done, n.Refusals = n.SameAs == n.URL, 0; n.Outcome == Disallowed {
 			n.Outcome, n.Error = "", nil
 		}
 	}
+}
+
+// WithoutOutages copies a trail so that the next walk tries again what failed for a passing reason.
+func WithoutOutages(trail []Node) []Node {
+	trail = slices.Clone(trail)
+	for i := range trail {
+		if n := &trail[i]; n.Error != nil && (i == 0 || fault.Is(n.Error, fault.Timeout, fault.Unreachable, fault.HTTPError, fault.SiteRateLimited, fault.Busy)) {
+			n.Done, n.Outcome, n.Error = false, "", nil
+		}
+	}
+	return trail
 }
 
 func (w *Walk) restore() {

@@ -64,7 +64,7 @@ func (w *Walk) settle(n *node, found finding) error {
 	verdict(&done)
 	err := w.flush()
 	w.mu.Unlock()
-	if err == nil && w.Keeper != nil && done.Kind != site.Source {
+	if err == nil && w.Keeper != nil && done.Kind != site.Source && done.SameAs != done.URL {
 		err = w.Keeper.Settle(done, found.page)
 	}
 	if err != nil {
@@ -104,8 +104,9 @@ func (w *Walk) judge(n *node, found finding) func(*Node) {
 
 func (w *Walk) outcomeOf(n *node, found finding) (outcome Outcome, sameAs string) {
 	redirect, isMoved := errors.AsType[*moved](found.err)
+	_, isFile := errors.AsType[*notAPage](found.err)
 	switch {
-	case isMoved && site.IsFile(redirect.to), fault.Is(found.err, fault.UnsupportedType):
+	case isFile, isMoved && site.IsFile(redirect.to):
 		return File, ""
 	case isMoved && !w.scope.Holds(redirect.to):
 		return Outside, ""
@@ -129,6 +130,8 @@ func (w *Walk) outcomeOf(n *node, found finding) (outcome Outcome, sameAs string
 	kind := media.Type{Name: found.page.ContentType}
 	switch {
 	case n.ID == 0:
+	case listsPages(found.page):
+		return Index, ""
 	case !kind.IsHTML() && (n.Kind == site.Code || kind.Name != media.Markdown && kind.Name != media.Plain):
 		return File, ""
 	case strings.TrimSpace(found.page.Markdown) == "", n.Kind.IsDoubtful() && n.Outcome != Kept && !w.hasOwnText(n, found):
