@@ -13,4 +13,4 @@ start_stack
 
 say
 say "Porthole is up. This connects Claude Code; \`porthole connect --help\` lists the other clients."
-bash scripts/porthole connect claude-code </dev/null
+bash scripts/porthole connect claude-code </dev/null 2>&1
