@@ -9,7 +9,6 @@ import (
 
 	"porthole/internal/content"
 	"porthole/internal/crawl/mdlink"
-	"porthole/internal/crawl/polite"
 	"porthole/internal/crawl/site"
 	"porthole/internal/download"
 	"porthole/internal/guard"
@@ -49,7 +48,7 @@ func refuseFile(resp *download.Response, err error) (*download.Response, error) 
 		return resp, err
 	}
 	resp.Close()
-	return nil, &notAPage{polite.ValidatorsOf(resp)}
+	return nil, &notAPage{resp.Validators()}
 }
 
 func (w *Walk) readPage(ctx context.Context, n Node, u *url.URL, render reader.Render) finding {
