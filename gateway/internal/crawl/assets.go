@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -184,7 +185,7 @@ func (c *collector) save(ctx context.Context, e archive.Entry, resp *download.Re
 func relink(ctx context.Context, out *archive.Writer, walker *walk.Walk) error {
 	m := out.Manifest()
 	state := sha256.New()
-	for _, e := range append(m.Assets, m.Pages...) {
+	for _, e := range slices.Concat(m.Assets, m.Pages) {
 		fmt.Fprintln(state, e.Path, e.TextPath, e.SHA256)
 	}
 	linked := fmt.Sprintf("%.6x", state.Sum(nil))

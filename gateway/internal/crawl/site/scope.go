@@ -48,6 +48,14 @@ func (s Scope) String() string { return s.scheme + "://" + s.host + s.path + "/"
 // OnSite reports whether the address is on the scope's host, at any path.
 func (s Scope) OnSite(u *url.URL) bool { return host(u) == host(&url.URL{Host: s.host}) }
 
+// Excludes is a quick test of an address that is not yet parsed: true means surely on another host.
+func (s Scope) Excludes(address string) bool {
+	_, rest, _ := strings.Cut(address, "://")
+	authority, _, _ := strings.Cut(rest, "/")
+	isPlain := authority != "" && strings.Trim(authority, "abcdefghijklmnopqrstuvwxyz0123456789.-") == ""
+	return isPlain && !s.OnSite(&url.URL{Host: authority})
+}
+
 // Holds reports whether the address is in the scope.
 func (s Scope) Holds(u *url.URL) bool {
 	rest, ok := strings.CutPrefix(Escaped(u.EscapedPath()), s.path)

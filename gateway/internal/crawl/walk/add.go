@@ -65,7 +65,7 @@ func (w *Walk) add(parent *node, from guard.Origin, l lead) (yields bool) {
 
 // find gives the address's node, which it makes if need be, or nil for one of no interest.
 func (w *Walk) find(parent *node, from guard.Origin, address string, l lead) *node {
-	if !strings.HasPrefix(address, "http") || len(address) > maxAddress {
+	if !strings.HasPrefix(address, "http") || len(address) > maxAddress || !l.isSource && w.scope.Excludes(address) {
 		return nil
 	}
 	u, err := weburl.Parse(address)
@@ -160,20 +160,28 @@ func (w *Walk) isHub(u *url.URL) bool {
 	return w.parents[place] && u.RawQuery == "" || hubName.MatchString(path.Base(place))
 }
 
-func (w *Walk) enrich(n *node, l lead) {
-	title := untrusted.Clip(untrusted.Line(l.title), maxTitle)
-	if !isTelling(title) {
-		title = ""
+// name makes a lead's text the node's title, if it is the best so far, or one of its other names.
+func (w *Walk) name(n *node, l lead) {
+	extends := l.trust == ofLink && n.TitleTrust == ofLink && len(l.title) > len(n.Title) && strings.HasPrefix(l.title, n.Title)
+	isBest := l.trust > n.TitleTrust || extends
+	if !isBest && (w.Keeper != nil || l.title == n.Title || slices.Contains(n.Names, l.title)) {
+		return // as for most links, before the costlier checks
 	}
-	name := title
-	if l.trust > ofPart && title != "" && (l.trust > n.TitleTrust || l.trust == ofLink && n.TitleTrust == ofLink && len(title) > len(n.Title) && strings.HasPrefix(title, n.Title)) {
-		name = n.Title
-		w.change(n, func() { n.Title, n.TitleTrust = title, l.trust })
+	name := untrusted.Clip(untrusted.Line(l.title), maxTitle)
+	if !isTelling(name) {
+		return
 	}
-	if w.Keeper == nil && name != "" && name != n.Title && w.count.names < maxNames && len(n.Names) < maxPageNames && !slices.Contains(n.Names, name) {
+	if isBest {
+		w.change(n, func() { n.Title, n.TitleTrust, name = name, l.trust, n.Title })
+	}
+	if w.Keeper == nil && name != "" && w.count.names < maxNames && len(n.Names) < maxPageNames {
 		n.Names = append(n.Names, name)
 		w.count.names++
 	}
+}
+
+func (w *Walk) enrich(n *node, l lead) {
+	w.name(n, l)
 	if l.date != "" && l.date != n.Date || l.modified != "" && l.modified != n.Modified || l.listed && !n.Listed || l.hub && !n.Hub {
 		w.change(n, func() {
 			n.Date, n.Modified = cmp.Or(l.date, n.Date), cmp.Or(l.modified, n.Modified)
