@@ -223,3 +223,39 @@ func TestCredentialsOpenTheSiteAndAreNotStored(t *testing.T) {
 		t.Error(stored)
 	}
 }
+
+func TestAFileThatIsPutOffDoesNotHoldUpTheArchive(t *testing.T) {
+	f := newFixture(t)
+	f.page("/", "Home", "/a.png")
+	f.hook = func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/a.png" {
+			w.Header().Set("Retry-After", "900")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+		return r.URL.Path == "/a.png"
+	}
+	resp := f.run(assetsCall)
+	if testkit.WantText(t, resp.Text(), "a.png (site_rate_limited)"); !resp.Complete {
+		t.Error("not complete")
+	}
+}
+
+func TestAPublicSiteLeadsToNothingPrivate(t *testing.T) {
+	f := newFixture(t)
+	f.public = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/robots.txt":
+			fmt.Fprintf(w, "Sitemap: %s/sitemap.xml\n", f.site.URL)
+		case "/":
+			fmt.Fprint(w, html("Home", prose("home")+links(f.site.URL+"/a.pdf", "/b.pdf")+`<link rel=alternate type="application/rss+xml" href="`+f.site.URL+`/feed">`))
+		default:
+			http.Redirect(w, r, strings.Replace(f.site.URL, "http:", "https:", 1)+"/moved", http.StatusFound)
+		}
+	})
+	resp := f.run(`{"url": "https://blog.public.example", "mode": "archive", "assets": true}`)
+	if testkit.WantText(t, resp.Text(), "a.pdf (private_address)", "b.pdf (private_address)"); f.count("/") > 0 {
+		t.Errorf("the private site was asked for %v", f.asked)
+	}
+	_, err := f.try(`{"url": "https://blog.public.example/moved/"}`)
+	testkit.WantFault(t, err, fault.PrivateAddress)
+}

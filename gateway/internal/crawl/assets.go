@@ -3,12 +3,14 @@ package crawl
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -24,6 +26,9 @@ import (
 	"porthole/internal/reader"
 	"porthole/internal/weburl"
 )
+
+// maxAssetWait is the longest that a file's host may hold up an archive. Past it, the file is left to the next pass.
+const maxAssetWait = 2 * time.Minute
 
 // collector saves the images and documents of an archive's pages.
 type collector struct {
@@ -111,9 +116,8 @@ func (c *collector) collect(ctx context.Context, a asset, pass int) error {
 			return c.save(ctx, e, resp, kind)
 		}
 	}
-	// Only the site itself may hold up its archive; another host's wait is that asset's failure.
-	if wait, _ := walk.Interrupted(ctx, err); wait > 0 && !c.session.IsOwn(a.address) {
-		err = fault.New(fault.SiteRateLimited, "The file's host asks for a wait. Archive again later.").RetryIn(wait)
+	if later, ok := errors.AsType[*polite.Later](err); ok && time.Until(later.Until) > maxAssetWait {
+		err = fault.New(fault.SiteRateLimited, "The file's host asks for a long wait. Archive again later.").RetryIn(time.Until(later.Until))
 	} else if walk.Interrupts(ctx, err) {
 		return err
 	}

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -24,6 +25,8 @@ import (
 	"porthole/internal/config"
 	"porthole/internal/document"
 	"porthole/internal/download"
+	"porthole/internal/egress"
+	"porthole/internal/guard"
 	"porthole/internal/reader"
 	"porthole/internal/render"
 	"porthole/internal/testkit"
@@ -37,6 +40,8 @@ type fixture struct {
 	cfg     Config
 	store   archive.Config
 	browser bool
+	// public serves the names under public.example.
+	public  http.Handler
 	timeout time.Duration
 	service *Service
 
@@ -121,6 +126,14 @@ func (f *fixture) posts(n int) (paths []string) {
 // restart is a new process on the same data folder.
 func (f *fixture) restart() *Service {
 	g := testkit.Guard(f.t, f.site.Listener.Addr().String())
+	if f.public != nil {
+		policy := guard.Config{AllowPrivate: make([]guard.Rule, 1), ProxyResolves: true}
+		route, err := egress.New(testkit.Internet(f.t, f.public))
+		if err := errors.Join(err, policy.AllowPrivate[0].UnmarshalText([]byte(f.site.Listener.Addr().String()))); err != nil {
+			f.t.Fatal(err)
+		}
+		g = guard.New(policy, route)
+	}
 	renders := config.Defaults[render.Config]()
 	renders.Renderer.Off = !f.browser
 	stages := reader.Stages{

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"porthole/internal/crawl/site"
 	"porthole/internal/download"
 	"porthole/internal/weburl"
 )
@@ -47,12 +46,6 @@ func (s *Session) Signed(u *url.URL) *url.URL {
 		signed.User = s.start.User
 	}
 	return &signed
-}
-
-// IsOwn reports whether an address is on the host at which the crawl started.
-func (s *Session) IsOwn(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && site.ScopeOf(s.start).OnSite(u)
 }
 
 // Get is download.Client.Get with manners. Its error may be a *Later.
