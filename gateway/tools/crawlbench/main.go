@@ -85,6 +85,7 @@ func (b *bench) run(name, data, start string, arguments ...string) map[string]bo
 	command := exec.Command(b.binary, append([]string{"crawl", b.site.URL + start, "--json"}, arguments...)...)
 	command.Env = []string{
 		"SEARXNG_URL=" + b.site.URL, "PORTHOLE_RENDERER=off", "PORTHOLE_ALLOW_PRIVATE=" + b.site.Listener.Addr().String(), "PORTHOLE_DATA_DIR=" + data,
+		"PORTHOLE_ALLOW_DOMAINS=127.0.0.1", // the pages may name feeds on live hosts
 		"PORTHOLE_CALL_TIMEOUT=10m", "PORTHOLE_CRAWL_MAP_TIMEOUT=10m", fmt.Sprint("PORTHOLE_CRAWL_CONNECTIONS=", *connections),
 	}
 	b.requests.Store(0)
