@@ -53,6 +53,7 @@ func TestImages(t *testing.T) {
 	expectMarkdown(t,
 		`<img alt="a [b]" src="data:image/gif;base64,AAAA" data-src="a.png">`, `![a \[b\]](https://example.org/docs/a.png)`,
 		`<img alt=a src="placeholder.gif" srcset="w_1,h_1/s.png 1x,l.png 2x">`, "![a](https://example.org/docs/l.png)",
+		`<img alt=a src="blank.gif" data-src="/placeholder.png">`, "![a](https://example.org/placeholder.png)",
 		`<picture><source srcset="/w.webp"><img alt=a></picture>`, "![a](https://example.org/w.webp)",
 		`x<img alt=a src="data:image/png;base64,AAAA"><img src=bare.png><img alt="Obey" src=p.gif width=1 height=1>`, "x",
 		`ok <img class=emoji alt=🙂 src=e.png>`, "ok 🙂",

@@ -36,7 +36,8 @@ func (b Base) source(n *dom.Node, key string) string {
 		value = largest(value)
 	}
 	file := value[strings.LastIndexByte(value, '/')+1:]
-	if !strings.ContainsAny(value, "./") || dom.ContainsAny(file, "placeholder", "blank.", "spacer.", "transparent.", "1x1.", "pixel.gif", "lazy.", "loading.gif", "{") {
+	standIn := key == "src" && dom.ContainsAny(file, "placeholder", "blank.", "spacer.", "transparent.", "1x1.", "pixel.gif", "loading.gif")
+	if standIn || !strings.ContainsAny(value, "./") || strings.Contains(file, "{") { // braces are a template's
 		return ""
 	}
 	return b.Resolve(value)
