@@ -11,10 +11,10 @@ import (
 
 	"porthole/internal/archive"
 	"porthole/internal/content"
-	"porthole/internal/crawl/mdlink"
 	"porthole/internal/crawl/site"
 	"porthole/internal/crawl/walk"
 	"porthole/internal/guard"
+	"porthole/internal/markdown"
 	"porthole/internal/media"
 	"porthole/internal/reader"
 	"porthole/internal/weburl"
@@ -108,9 +108,9 @@ func (k keeper) Settle(n walk.Node, page *reader.Page) error {
 	if n.Outcome != walk.Kept || page == nil {
 		return k.out.NotePage(e)
 	}
-	markdown := page.Markdown
+	md := page.Markdown
 	if base, err := url.Parse(page.URL); err == nil && page.ContentType == media.Markdown {
-		markdown = mdlink.Replace(markdown, func(link mdlink.Link) string {
+		md = markdown.Relink(md, func(link markdown.Link) string {
 			if target, err := weburl.Resolve(base, link.URL); err == nil && !strings.HasPrefix(link.URL, "#") {
 				return target.String()
 			}
@@ -118,20 +118,20 @@ func (k keeper) Settle(n walk.Node, page *reader.Page) error {
 		})
 	}
 	e.Title, e.Date, e.Type = cmp.Or(page.Title, n.Title), n.Day(), page.ContentType
-	e.Links, e.Private = assetsOf(markdown, page.Links), page.Origin == guard.Direct
-	return k.out.SavePage(e, markdown)
+	e.Links, e.Private = assetsOf(md, page.Links), page.Origin == guard.Direct
+	return k.out.SavePage(e, md)
 }
 
 // assetsOf lists the images in a page's text, and the files that any part of the page links to.
-func assetsOf(markdown string, links []content.Link) (addresses []string) {
+func assetsOf(md string, links []content.Link) (addresses []string) {
 	add := func(link string) {
 		address, _, _ := strings.Cut(link, "#")
 		if strings.HasPrefix(address, "http") && len(addresses) < maxPageAssets && !slices.Contains(addresses, address) {
 			addresses = append(addresses, address)
 		}
 	}
-	if strings.Contains(markdown, "![") || len(links) == 0 {
-		for _, link := range mdlink.Find(markdown) {
+	if strings.Contains(md, "![") || len(links) == 0 {
+		for _, link := range markdown.Links(md) {
 			if link.IsImage || site.NamesFile(link.URL) {
 				add(link.URL)
 			}

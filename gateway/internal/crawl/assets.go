@@ -15,12 +15,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"porthole/internal/archive"
-	"porthole/internal/crawl/mdlink"
 	"porthole/internal/crawl/polite"
 	"porthole/internal/crawl/walk"
 	"porthole/internal/download"
 	"porthole/internal/fault"
 	"porthole/internal/guard"
+	"porthole/internal/markdown"
 	"porthole/internal/media"
 	"porthole/internal/progress"
 	"porthole/internal/reader"
@@ -193,7 +193,7 @@ func relink(ctx context.Context, out *archive.Writer, walker *walk.Walk) error {
 		fmt.Fprintln(state, e.Path, e.TextPath, e.SHA256)
 	}
 	linked := fmt.Sprintf("%.6x", state.Sum(nil))
-	local := func(link mdlink.Link) string {
+	local := func(link markdown.Link) string {
 		address, place, hasPlace := strings.Cut(link.URL, "#")
 		known := walker.Resolve(link.URL)
 		for _, e := range []archive.Entry{out.Asset(address), out.Asset(known), out.Page(known)} {
@@ -220,7 +220,7 @@ func relink(ctx context.Context, out *archive.Writer, walker *walk.Walk) error {
 			return err
 		}
 		page.Linked = linked
-		if err := out.Relink(page, func(text string) string { return mdlink.Replace(text, local) }, documents); err != nil {
+		if err := out.Relink(page, func(text string) string { return markdown.Relink(text, local) }, documents); err != nil {
 			return err
 		}
 	}

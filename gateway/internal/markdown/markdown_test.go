@@ -15,6 +15,13 @@ func TestTableAndFenceKeepTheirContentInside(t *testing.T) {
 	}
 }
 
+func TestHostileTextIsNotParsed(t *testing.T) {
+	hostile := strings.Repeat("[a](", 200_000) + "<b>"
+	if Plain(hostile) != hostile || Links(hostile) != nil || !strings.HasSuffix(HTML(hostile), "(&lt;b&gt;</pre>") {
+		t.Error("it should come back as it is")
+	}
+}
+
 const sample = "# Tides\n\nSee *the* [chart](https://a.example/c\\(1\\)) \\* ![map](https://a.example/m.png)\n\n- one\n- `t\\*wo`\n\n" +
 	"| a | b |\n|---|---|\n| 1 | 2<br>3 |\n\n```go\n[no](https://a.example/code)\n```\n\n<script>x</script>"
 

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"html"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -18,6 +19,9 @@ func dialect() goldmark.Markdown {
 
 // HTML renders md. Raw HTML and script addresses in it are left out.
 func HTML(md string) string {
+	if !Affordable(md) {
+		return "<pre>" + html.EscapeString(md) + "</pre>"
+	}
 	var out bytes.Buffer
 	_ = dialect().Convert([]byte(md), &out) // a buffer takes every write
 	return out.String()
@@ -25,6 +29,9 @@ func HTML(md string) string {
 
 // Plain is the text of md without its syntax or its links' addresses.
 func Plain(md string) string {
+	if !Affordable(md) {
+		return md
+	}
 	source := []byte(md)
 	var out strings.Builder
 	_ = ast.Walk(dialect().Parser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -72,23 +79,15 @@ func separator(block ast.Node) string {
 // Targets lists the addresses of the links and of the images in md, each once.
 func Targets(md string) (links, images []string) {
 	links, images = []string{}, []string{}
-	seen := map[string]bool{}
-	add := func(list *[]string, kind string, destination []byte) {
-		if address := string(util.UnescapePunctuations(destination)); !seen[kind+address] {
-			seen[kind+address], *list = true, append(*list, address)
+	seen := map[Link]bool{}
+	for _, link := range Links(md) {
+		key, list := Link{URL: link.URL, IsImage: link.IsImage}, &links
+		if link.IsImage {
+			list = &images
+		}
+		if !seen[key] {
+			seen[key], *list = true, append(*list, link.URL)
 		}
 	}
-	source := []byte(md)
-	_ = ast.Walk(dialect().Parser().Parse(text.NewReader(source)), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
-		switch n := node.(type) {
-		case *ast.Link:
-			add(&links, "link", n.Destination)
-		case *ast.AutoLink:
-			add(&links, "link", n.URL(source))
-		case *ast.Image:
-			add(&images, "image", n.Destination)
-		}
-		return ast.WalkContinue, nil
-	})
 	return links, images
 }

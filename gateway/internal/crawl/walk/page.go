@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"porthole/internal/content"
-	"porthole/internal/crawl/mdlink"
 	"porthole/internal/crawl/site"
 	"porthole/internal/download"
 	"porthole/internal/guard"
+	"porthole/internal/markdown"
 	"porthole/internal/media"
 	"porthole/internal/reader"
 )
@@ -116,7 +116,7 @@ func pageLeads(page *reader.Page, base *url.URL, isList, withFeeds bool) []lead 
 		}
 	}
 	if page.ContentType == media.Markdown {
-		for _, link := range mdlink.Find(page.Markdown) {
+		for _, link := range markdown.Links(page.Markdown) {
 			leads = append(leads, lead{address: absolute(base, link.URL), title: link.Text, trust: ofLink})
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"porthole/internal/crawl/mdlink"
 	"porthole/internal/crawl/sitemap"
 	"porthole/internal/document/feed"
 	"porthole/internal/download"
+	"porthole/internal/markdown"
 	"porthole/internal/media"
 	"porthole/internal/reader"
 )
@@ -76,7 +76,7 @@ func (w *Walk) readSource(ctx context.Context, n Node, u *url.URL) finding {
 		found.leads = feedLeads(resp.Body, &base)
 	case strings.HasSuffix(u.Path, "/llms.txt"):
 		text, _ := kind.Text(resp.Body) // what cannot be decoded has no links
-		for _, link := range mdlink.Find(string(text)) {
+		for _, link := range markdown.Links(string(text)) {
 			found.leads = append(found.leads, lead{address: absolute(&base, link.URL), title: link.Text, trust: ofList, isTwin: true})
 		}
 	default:

@@ -14,6 +14,8 @@ import (
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"porthole/internal/markdown"
 )
 
 // Node is an element, or text when it has no Tag.
@@ -26,9 +28,9 @@ type Node struct {
 
 // Parse reads Markdown with tables. HTML in it stays text, but for <br>.
 // A text that would cost too much to lay out comes back whole, as one <pre>.
-func Parse(markdown string) []Node {
+func Parse(md string) []Node {
 	var page bytes.Buffer
-	if affordable(markdown) && converter().Convert([]byte(markdown), &page) == nil {
+	if markdown.Affordable(md) && converter().Convert([]byte(md), &page) == nil {
 		if nodes, err := html.ParseFragment(&page, &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}); err == nil {
 			tree := make([]Node, len(nodes))
 			for i, n := range nodes {
@@ -37,7 +39,7 @@ func Parse(markdown string) []Node {
 			return tree
 		}
 	}
-	return []Node{{Tag: "pre", Children: []Node{{Text: markdown}}}}
+	return []Node{{Tag: "pre", Children: []Node{{Text: md}}}}
 }
 
 func converter() goldmark.Markdown {

@@ -54,7 +54,7 @@ func TestLongRealTextIsLaidOut(t *testing.T) {
 		"table": "| a | b | c |\n|---|---|---|\n" + strings.Repeat("| 1 | | 3 |\n", 15_000),
 		"code":  strings.Repeat("Some *words*.\n\n```\n"+strings.Repeat(" ", 40)+"x[i] = a_b * c\n```\n\n", 2500),
 	} {
-		if !affordable(markdown) {
+		if tree := Parse(markdown); tree[0].Tag == "pre" {
 			t.Errorf("%s would stay plain", name)
 		}
 	}

@@ -1,6 +1,4 @@
-// Package mdlink finds and replaces the addresses of the links and images in
-// Markdown, and leaves alone whatever only looks like one, as in code.
-package mdlink
+package markdown
 
 import (
 	"cmp"
@@ -22,9 +20,10 @@ type Link struct {
 	start, end int
 }
 
-// Find lists the links in the order of their addresses in the text.
-func Find(markdown string) []Link {
-	if !strings.Contains(markdown, "](") && !strings.Contains(markdown, "]:") {
+// Links lists the links and images in the order of their addresses, and leaves
+// out whatever only looks like one, as in code. Text that is not Affordable has none.
+func Links(markdown string) []Link {
+	if !strings.Contains(markdown, "](") && !strings.Contains(markdown, "]:") || !Affordable(markdown) {
 		return nil
 	}
 	source := []byte(markdown)
@@ -75,11 +74,11 @@ func label(link ast.Node, source []byte) string {
 
 var destination = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C")
 
-// Replace swaps each address for what change returns, unless that is "".
-func Replace(markdown string, change func(Link) string) string {
+// Relink swaps each address for what change returns, unless that is "".
+func Relink(markdown string, change func(Link) string) string {
 	var out strings.Builder
 	copied := 0
-	for _, link := range Find(markdown) {
+	for _, link := range Links(markdown) {
 		if address := change(link); address != "" {
 			out.WriteString(markdown[copied:link.start])
 			out.WriteString(destination.Replace(address))

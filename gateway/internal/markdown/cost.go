@@ -1,4 +1,4 @@
-package prose
+package markdown
 
 import "strings"
 
@@ -12,8 +12,8 @@ const (
 	cellsPerByte = 1
 )
 
-// affordable estimates that work from above.
-func affordable(markdown string) bool {
+// Affordable estimates that work from above.
+func Affordable(markdown string) bool {
 	var steps, cells, lines, deepest int
 	var rows, columns, delimiters int // of the block since the last blank line
 	for line := range strings.Lines(markdown + "\n\n") {

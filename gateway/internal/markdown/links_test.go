@@ -1,10 +1,10 @@
-package mdlink
+package markdown
 
 import "testing"
 
-func TestReplaceLeavesCodeAlone(t *testing.T) {
+func TestRelinkLeavesCodeAlone(t *testing.T) {
 	const code = "`[c](u)` \\[e](u)\n\n```\n[f](u)\n```\n\n"
-	got := Replace("[![a](u)](u \"t\") [b](keep) "+code+"- > [g][r] [h][r]\n\n| [i](u) |\n\n[r]: u\n", func(l Link) string {
+	got := Relink("[![a](u)](u \"t\") [b](keep) "+code+"- > [g][r] [h][r]\n\n| [i](u) |\n\n[r]: u\n", func(l Link) string {
 		return map[string]string{"u": "x (1)"}[l.URL]
 	})
 	const x = "x%20%281%29"
@@ -13,10 +13,10 @@ func TestReplaceLeavesCodeAlone(t *testing.T) {
 	}
 }
 
-func FuzzReplace(f *testing.F) {
+func FuzzRelink(f *testing.F) {
 	f.Add("- [a\n\t](<b>) ![c][d]\n\n[d]: e")
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := Replace(text, func(Link) string { return "x" }); len(Find(text)) == 0 && got != text {
+		if got := Relink(text, func(Link) string { return "x" }); len(Links(text)) == 0 && got != text {
 			t.Errorf("got %q", got)
 		}
 	})
