@@ -15,17 +15,16 @@ import (
 
 // Config sizes the cache. Each kind of entry has its lifetime in its own package.
 type Config struct {
-	Memory config.Bytes `env:"PORTHOLE_CACHE_MEMORY" default:"64MB" min:"1MB" help:"Size of the cache in the gateway's own memory."`
+	Memory config.Bytes `env:"PORTHOLE_CACHE_MEMORY" default:"32MB" min:"1MB" help:"Size of the cache in the gateway's own memory. One document that is larger is kept all the same."`
 }
 
 // Cache is the space that all kinds of entry share.
 type Cache struct {
 	// memory drops the least recently used. A cache that admits by frequency would
 	// turn away a new document, which is the one about to be paged through.
-	memory   *ttlcache.Cache[string, entry]
-	capacity int
-	valkey   *kv.Client
-	counts   sync.Map // kind's name to *counts
+	memory *ttlcache.Cache[string, entry]
+	valkey *kv.Client
+	counts sync.Map // kind's name to *counts
 }
 
 type entry struct {
@@ -41,19 +40,17 @@ const entryOverhead = 256
 
 // New makes a cache. Valkey may be nil.
 func New(cfg Config, valkey *kv.Client) *Cache {
-	return &Cache{valkey: valkey, capacity: int(cfg.Memory), memory: ttlcache.New(
-		ttlcache.WithMaxCost(uint64(cfg.Memory), func(item ttlcache.CostItem[string, entry]) uint64 { return uint64(item.Value.size + entryOverhead) }),
-		ttlcache.WithDisableTouchOnHit[string, entry](),
-	)}
+	// The cap leaves room for one huge document, which is the dearest to read again, and no second.
+	cost := func(item ttlcache.CostItem[string, entry]) uint64 {
+		return min(uint64(item.Value.size+entryOverhead), uint64(cfg.Memory)/4*3)
+	}
+	return &Cache{valkey: valkey, memory: ttlcache.New(ttlcache.WithMaxCost(uint64(cfg.Memory), cost), ttlcache.WithDisableTouchOnHit[string, entry]())}
 }
 
-// keep puts an entry in memory, unless it would push out everything else and itself.
 func (c *Cache) keep(key string, e entry) {
 	c.memory.DeleteExpired()
-	if lifetime := time.Until(e.stamp.expiry()); lifetime > 0 && e.size+entryOverhead <= c.capacity {
+	if lifetime := time.Until(e.stamp.expiry()); lifetime > 0 {
 		c.memory.Set(key, e, lifetime)
-	} else {
-		c.memory.Delete(key)
 	}
 }
 

@@ -158,8 +158,13 @@ func TestTheNewestEntryStaysInAFullCache(t *testing.T) {
 	}
 	get(t, k, "manual", large, false)
 	get(t, k, "one more", small, false)
-	get(t, k, "too big", strings.Repeat(large, 5), false)
 	if get(t, k, "manual", "reloaded", false) != large || get(t, k, "0", "reloaded", false) == small {
 		t.Error("the newest entry should have pushed out the oldest")
+	}
+	huge := strings.Repeat(large, 6)
+	get(t, k, "first huge", huge, false)
+	get(t, k, "second huge", huge, false)
+	if get(t, k, "second huge", "reloaded", false) != huge || get(t, k, "first huge", "reloaded", false) == huge {
+		t.Error("one entry larger than the cache should be kept, and only one")
 	}
 }
