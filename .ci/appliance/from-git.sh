@@ -112,8 +112,14 @@ make_upgrade_searxng_keeps_only_a_healthy_image() {
   docker tag "$(inspect searxng '{{.Image}}')" "$SEARXNG_IMAGE"
   bash scripts/up.sh --no-build
   # There is no registry here, so a pull builds the newer image.
-  docker() { if [ "$1" = pull ]; then printf 'FROM %s\n%s\n' "$3" "$CHANGE" | command docker build --tag "$3" -; else command docker "$@"; fi; }
-  export -f docker
+  mkdir "$work/no-registry"
+  install /dev/stdin "$work/no-registry/docker" <<'END'
+#!/bin/sh
+PATH=${PATH#*:}
+[ "$1" = pull ] || exec docker "$@"
+printf 'FROM %s\n%s\n' "$3" "$CHANGE" | docker build --tag "$3" -
+END
+  PATH=$work/no-registry:$PATH
   CHANGE="LABEL newer=yes" prints "now runs the newest" make upgrade-searxng
   good=$(inspect searxng '{{.Image}} {{.Config.Labels.newer}}')
   CHANGE='ENTRYPOINT ["false"]' refuses "previous image is running again" make upgrade-searxng
