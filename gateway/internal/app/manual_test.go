@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -97,7 +98,7 @@ func TestEverySettingThatIsNamedExists(t *testing.T) {
 			return filepath.SkipDir
 		}
 		kind := filepath.Ext(path)
-		if !strings.Contains(".sh .md .go .js .example", kind) || kind == "" || strings.HasSuffix(path, "_test.go") {
+		if !slices.Contains([]string{".sh", ".md", ".go", ".js", ".example"}, kind) || strings.HasSuffix(path, "_test.go") {
 			return nil
 		}
 		text, _ := os.ReadFile(path)

@@ -123,7 +123,7 @@ func TestAKilledCrawlResumes(t *testing.T) {
 	killed := t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	var once sync.Once
-	f.hook = func(_ http.ResponseWriter, r *http.Request) bool {
+	f.hook = func(_ http.ResponseWriter, _ *http.Request) bool {
 		if f.count("/post/") > 40 {
 			once.Do(func() {
 				for os.CopyFS(killed, os.DirFS(f.data)) != nil {

@@ -132,7 +132,7 @@ func (c *collector) download(ctx context.Context, a asset, e archive.Entry) (*do
 	}
 	req := download.Request{URL: u, From: a.from, MaxBytes: int64(c.cfg.MaxAssetSize)}
 	if c.out.Has(e) {
-		req.Header = e.Validators.Conditional()
+		req.Header = e.Conditional()
 	} else if err := c.reserve(e, 1, false); err != nil {
 		return nil, err
 	}

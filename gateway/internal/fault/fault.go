@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"math"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"porthole/internal/untrusted"
@@ -70,14 +71,7 @@ func From(err error) *Error {
 
 // Is reports whether err has one of the codes.
 func Is(err error, codes ...Code) bool {
-	if e := From(err); e != nil {
-		for _, c := range codes {
-			if e.Code == c {
-				return true
-			}
-		}
-	}
-	return false
+	return err != nil && slices.Contains(codes, From(err).Code)
 }
 
 // Contain runs work and turns its panic into an error. Every goroutine that

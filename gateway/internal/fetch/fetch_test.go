@@ -104,12 +104,13 @@ func (f *fixture) follow(arguments string) (pages []Page) {
 
 func TestFollowingTheNextCallsGivesTheWholeTextFromOneDownload(t *testing.T) {
 	f := newFixture(t)
-	third := manual[strings.Index(manual, "## 3."):]
+	_, rest, _ := strings.Cut(manual, "## 3.")
+	section, _, _ := strings.Cut(rest, "## 4.")
 	for arguments, want := range map[string]string{
 		`{"url":"SITE/manual.md","max_chars":1000}`:                    manual,
 		`{"url":"SITE/manual.md","max_chars":77}`:                      manual,
-		`{"url":"SITE/manual.md","max_chars":300,"section":"topic c"}`: third[:strings.Index(third, "## 4.")],
-		`{"url":"SITE/manual.md#3-topic-c","max_chars":2000}`:          third,
+		`{"url":"SITE/manual.md","max_chars":300,"section":"topic c"}`: "## 3." + section,
+		`{"url":"SITE/manual.md#3-topic-c","max_chars":2000}`:          "## 3." + rest,
 	} {
 		var joined strings.Builder
 		for _, page := range f.follow(arguments) {

@@ -42,13 +42,13 @@ func main() {
 	}
 	folder := os.DirFS(flag.Arg(1))
 	b := &bench{binary: flag.Arg(0)}
-	b.site = httptest.NewServer(b.handler(folder))
-	defer b.site.Close()
 	data, err := os.MkdirTemp("", "crawlbench")
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(data)
+	b.site = httptest.NewServer(b.handler(folder))
+	defer b.site.Close()
 
 	fmt.Printf("The limit allows %.0f pages a second.\n", float64(*connections)/delay.Seconds())
 	fmt.Printf("Not saved: %v\n", missing(folder, b.run("archive", data, "/", "--mode=archive", "--max-pages=5000")))

@@ -56,7 +56,7 @@ func absolute(base *url.URL, reference string) string {
 }
 
 func (w *Walk) readSource(ctx context.Context, n Node, u *url.URL) finding {
-	resp, err := w.Session.Get(ctx, download.Request{URL: u, From: n.From, Header: n.Validators.Conditional(), MaxBytes: sitemap.MaxBytes})
+	resp, err := w.Session.Get(ctx, download.Request{URL: u, From: n.From, Header: n.Conditional(), MaxBytes: sitemap.MaxBytes})
 	if err != nil {
 		return finding{err: err}
 	}

@@ -12,7 +12,7 @@ import (
 	"porthole/internal/tool"
 )
 
-// StreamType, in Accept, asks for a Line for each step and a last one with the outcome.
+// StreamType in Accept asks for a Line for each step and a last one with the outcome.
 const StreamType = "application/x-ndjson"
 
 // Line is one line of a stream, with its result as an R.
