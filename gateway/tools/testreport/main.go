@@ -17,11 +17,12 @@ import (
 type event struct{ Action, Package, Test, Output string }
 
 type report struct {
-	out            io.Writer
-	output         map[test][]string   // of the tests that have not ended
-	skipped        map[string][]string // reason to tests
-	passed, failed int
-	broken         bool
+	out     io.Writer
+	output  map[test][]string   // of the tests that have not ended
+	skipped map[string][]string // reason to tests
+	failed  []string
+	passed  int
+	broken  bool
 }
 
 type test struct{ pkg, name string }
@@ -78,7 +79,7 @@ func (r *report) endTest(key test, verdict string) {
 		why := reason(r.output[key])
 		r.skipped[why] = append(r.skipped[why], key.pkg+"."+key.name)
 	default:
-		r.failed++
+		r.failed = append(r.failed, key.pkg+"."+key.name)
 		fmt.Fprint(r.out, strings.Join(r.output[key], ""))
 	}
 }
@@ -118,5 +119,8 @@ func (r *report) summarise() {
 		fmt.Fprintf(r.out, "\nSkipped, %s:\n  %s\n", why, strings.Join(slices.Sorted(slices.Values(r.skipped[why])), "\n  "))
 		skipped += len(r.skipped[why])
 	}
-	fmt.Fprintf(r.out, "\n%d passed, %d failed, %d skipped\n", r.passed, r.failed, skipped)
+	if len(r.failed) > 0 {
+		fmt.Fprintf(r.out, "\nFailed:\n  %s\n", strings.Join(r.failed, "\n  "))
+	}
+	fmt.Fprintf(r.out, "\n%d passed, %d failed, %d skipped\n", r.passed, len(r.failed), skipped)
 }

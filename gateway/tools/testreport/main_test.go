@@ -22,7 +22,7 @@ func TestReport(t *testing.T) {
 {"Action":"pass","Package":"p"}`, "ok  \tp\t0.1s\n\nSkipped, needs valkey-server:\n  p.TestB\n\n1 passed, 0 failed, 1 skipped\n", true},
 		"a failure shows its output": {passing + `{"Action":"output","Package":"p","Test":"TestB","Output":"got 2\n"}
 {"Action":"fail","Package":"p","Test":"TestB"}
-{"Action":"fail","Package":"p"}`, "got 2\n\n1 passed, 1 failed, 0 skipped\n", false},
+{"Action":"fail","Package":"p"}`, "got 2\n\nFailed:\n  p.TestB\n\n1 passed, 1 failed, 0 skipped\n", false},
 		"a test that never ended shows its output": {passing + `{"Action":"output","Package":"p","Test":"TestB","Output":"panic: test timed out\n"}
 {"Action":"fail","Package":"p"}`, "panic: test timed out\n\n1 passed, 0 failed, 0 skipped\n", false},
 		"a package that does not compile fails": {passing + `{"Action":"build-output","Output":"q.go:1: undefined: x\n"}
