@@ -75,7 +75,7 @@ func (c *Converter) convert(ctx context.Context, f File) (*content.Document, err
 		return nil, unsupported(f)
 	}
 	decoded, err := f.Type.Text(f.Body)
-	switch {
+	switch decoded = text.Uncoloured(decoded); {
 	case err != nil:
 		return nil, limits.Damaged("text", err)
 	case len(decoded) == 0:

@@ -144,3 +144,12 @@ func TestRefusals(t *testing.T) {
 		})
 	}
 }
+
+func TestTerminalColoursAreDropped(t *testing.T) {
+	for name, want := range map[string]string{"build.txt": "FAIL,2", "runs.csv": "| FAIL | 2 |"} {
+		doc, err := convert(newConverter(t, nil), []byte("state,count\n\x1b[1;31mFAIL\x1b[0m,2\n"), name)
+		if err != nil || !strings.Contains(doc.Markdown, want) {
+			t.Errorf("%s: got %+v, %v", name, doc, err)
+		}
+	}
+}

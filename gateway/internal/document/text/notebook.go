@@ -49,10 +49,7 @@ func notebook(text []byte) *content.Document {
 	return doc
 }
 
-var (
-	inlineData = regexp.MustCompile(`data:[\w/+.-]+;base64,[\w+/=]+`)
-	colourCode = regexp.MustCompile(`\x1b\[[\d;]*[A-Za-z]`)
-)
+var inlineData = regexp.MustCompile(`data:[\w/+.-]+;base64,[\w+/=]+`)
 
 // output is the text of a cell's result; a picture has only its description.
 func output(o gjson.Result) string {
@@ -64,7 +61,7 @@ func output(o gjson.Result) string {
 	for line := range strings.Lines(strings.ReplaceAll(text, "\r\n", "\n")) {
 		shown.WriteString(line[strings.LastIndexByte(line, '\r')+1:]) // a progress bar overwrites its line
 	}
-	return colourCode.ReplaceAllString(shown.String(), "")
+	return string(Uncoloured([]byte(shown.String())))
 }
 
 // joined reads a text that is stored whole or as a list of lines.

@@ -3,6 +3,7 @@ package text
 
 import (
 	"bytes"
+	"regexp"
 
 	"porthole/internal/content"
 	"porthole/internal/markdown"
@@ -62,4 +63,14 @@ func readableXML(text []byte) []byte {
 		return text
 	}
 	return bytes.ReplaceAll(text, []byte("><"), []byte(">\n<"))
+}
+
+var colourCode = regexp.MustCompile(`\x1b\[[\d;]*[A-Za-z]`)
+
+// Uncoloured drops a terminal's codes, of which a build log is full.
+func Uncoloured(text []byte) []byte {
+	if bytes.IndexByte(text, '\x1b') < 0 {
+		return text
+	}
+	return colourCode.ReplaceAll(text, nil)
 }
