@@ -16,6 +16,9 @@ const (
 	siteShare, fairShare, crowding = 0.8, 0.5, 0.05
 	// shortlist is how many candidates are considered for each 1,000 code points.
 	shortlist = 40
+	// patience is how many code points are worth reading for as much chance as the
+	// likeliest unit has. Room that would buy less is left unused.
+	patience = 200_000
 )
 
 // chooser fills a budget with the units that are most likely, for their size,
@@ -83,6 +86,7 @@ func (c *chooser) fill(queue []option) {
 		place[[2]int{queue[i].source, queue[i].unit}] = i
 		c.appraise(&queue[i])
 	}
+	least := queue[0].chance / patience
 	for best := 0; best >= 0 && c.left > 0; {
 		o := &queue[best]
 		if o.value = 0; c.take(o) {
@@ -95,7 +99,7 @@ func (c *chooser) fill(queue []option) {
 		best = -1
 		for i, top := 0, 0.0; i < len(queue); i++ {
 			o := &queue[i]
-			if o.value <= top || o.size > c.left {
+			if o.value <= top || o.value < least || o.size > c.left {
 				continue
 			}
 			if !c.exceeds(o.source, o.size, fairShare) {

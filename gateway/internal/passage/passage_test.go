@@ -220,3 +220,24 @@ func BenchmarkSelect(b *testing.B) {
 		Select(md, "when was the tide in the harbour measured", 2000)
 	}
 }
+
+func TestRoomIsNotFilledWithLongShots(t *testing.T) {
+	var md strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&md, "## Option %d\n\nThe default is %d.\n\n%s", i, i, filler(3))
+	}
+	md.WriteString("## Memory\n\nThe default of `sort_mem` is four megabytes.\n")
+	if passages := checked(t, md.String(), "default sort_mem", 20_000); len(passages) != 1 || !strings.Contains(passages[0].Text, "four megabytes") {
+		t.Errorf("got %s", Format(passages))
+	}
+}
+
+func TestEquallyGoodRowsAreAllKept(t *testing.T) {
+	md := "| Order | State |\n|---|---|\n"
+	for i := range 3000 {
+		md += fmt.Sprintf("| %d | overdue |\n", i)
+	}
+	if got := strings.Count(Join(checked(t, md, "overdue", 200_000)), "overdue"); got != 3000 {
+		t.Errorf("got %d rows", got)
+	}
+}
