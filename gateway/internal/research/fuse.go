@@ -44,11 +44,31 @@ func fuse(lists []list, k int) []*lead {
 			if !counted[found] {
 				found.score, counted[found] = found.score+1/float64(k+rank+1), true
 			}
+			found.tops = found.tops || len(counted) == 1
 			found.result.Snippet = cmp.Or(found.result.Snippet, result.Snippet)
 			found.result.Published = cmp.Or(found.result.Published, result.Published)
 		}
 	}
 	slices.SortStableFunc(leads, func(a, b *lead) int { return cmp.Compare(b.score, a.score) })
+	return leads
+}
+
+// seat gives the top result of each list one of the places, but for the first.
+// Fusion favours what many lists have, however low, so the queries of a
+// comparison would otherwise lose the one page that each was written to find.
+func seat(leads []*lead, places int) []*lead {
+	free := places - 1
+	for i := places; i < len(leads); i++ {
+		for free > 0 && leads[free].tops {
+			free--
+		}
+		if top := leads[i]; top.tops && free > 0 {
+			unseated := leads[free]
+			copy(leads[places+1:i+1], leads[places:i])
+			copy(leads[free:], leads[free+1:places])
+			leads[places-1], leads[places] = top, unseated
+		}
+	}
 	return leads
 }
 

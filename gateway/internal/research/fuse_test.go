@@ -58,3 +58,15 @@ func TestWithoutOperators(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestEachListsTopResultGetsAPlace(t *testing.T) {
+	listUnder := func(top string) list {
+		return listOf("https://"+top+".example/", "https://x.example/", "https://y.example/", "https://z.example/")
+	}
+	lists := []list{listUnder("a"), listUnder("b")}
+	for places, want := range map[int]string{1: "x y z a b", 2: "x a y z b", 3: "x a b y z", 4: "x y a b z", 9: "x y z a b"} {
+		if got := hosts(seat(fuse(lists, 60), places)); got != want {
+			t.Errorf("%d places give %s, want %s", places, got, want)
+		}
+	}
+}

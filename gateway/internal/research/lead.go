@@ -21,6 +21,7 @@ type lead struct {
 	site   string
 	from   guard.Origin
 	score  float64
+	tops   bool // it is the first of some list
 
 	started time.Time
 	outcome

@@ -26,7 +26,7 @@ type Config struct {
 // Request is the arguments of research.
 type Request struct {
 	Query          string   `json:"query" required:"true" max:"1000" alias:"q,question,search_query,topic,input" help:"The question"`
-	Queries        []string `json:"queries" max:"5" alias:"search_queries" help:"Other wordings to search too"`
+	Queries        []string `json:"queries" max:"5" alias:"search_queries" help:"Other wordings or sub-questions to search too"`
 	MaxSources     int      `json:"max_sources" default:"5" min:"1" max:"20" alias:"max_results,num_results,sources,max_pages,limit"`
 	MaxChars       int      `json:"max_chars" default:"8000" min:"1" max:"200000" alias:"max_length,max_characters"`
 	Categories     []string `json:"categories" split:"true" max:"20" alias:"category" help:"As in search"`
@@ -81,7 +81,8 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 		return nil, err
 	}
 	questions := withoutOperators(queries)
-	leads := s.readBest(ctx, spread(fuse(lists, s.cfg.FusionK), req.MaxSources), req.MaxSources, questions)
+	ranked := spread(seat(fuse(lists, s.cfg.FusionK), req.MaxSources), req.MaxSources)
+	leads := s.readBest(ctx, ranked, req.MaxSources, questions)
 	if err := context.Cause(ctx); fault.Is(err, fault.Cancelled) {
 		return nil, err
 	}
