@@ -11,7 +11,7 @@ type Document struct {
 	Extractor string `json:"extractor"`
 	// Pages counts the pages of a PDF, each marked by a "[Page N]" line.
 	Pages int `json:"pages,omitempty"`
-	// Anchors maps a fragment of the address to the heading that it leads to.
+	// Anchors maps a fragment of the address to the place that it leads to.
 	Anchors map[string]Anchor `json:"anchors,omitempty"`
 	// Notes are our own sentences to the caller, such as what was left out.
 	Notes []string `json:"notes,omitempty"`
@@ -33,8 +33,14 @@ type Metadata struct {
 // Anchor names a heading by its text and, since texts repeat, by how many
 // headings of the same text come before it.
 type Anchor struct {
-	Heading string `json:"heading"`
+	Heading string `json:"heading,omitempty"`
 	Repeat  int    `json:"repeat,omitempty"`
+	// Term is the line that opens an entry of a reference manual below that
+	// heading, and TermRepeat counts the same lines between the two.
+	Term       string `json:"term,omitempty"`
+	TermRepeat int    `json:"term_repeat,omitempty"`
+	// Line, counted from 1, is set alone for any other place, such as a forum's post.
+	Line int `json:"line,omitempty"`
 }
 
 // Image is a picture in a format that models accept.

@@ -52,8 +52,19 @@ func (b *byline) read(n *dom.Node) {
 		}
 	}
 	if b.author == "" && (hasRel(n, "author") || n.Attr("itemprop") == "author" || n.HasClass("author") || n.HasClass("author-name")) {
-		b.author = strings.TrimPrefix(strings.TrimPrefix(n.Line(maxByline), "By "), "by ")
+		b.author = nameIn(n.Line(maxByline))
 	}
+}
+
+// nameIn drops what a byline has around the name: "by", a date, a member's score.
+func nameIn(line string) string {
+	words := strings.Fields(strings.TrimPrefix(strings.TrimPrefix(line, "By "), "by "))
+	for i := 1; i < len(words); i++ {
+		if words[i][0]-'0' < 10 || strings.Contains("»|·•–—-", words[i]) || dateIn(strings.Join(words[i:], " ")) != "" {
+			return strings.TrimRight(strings.TrimSuffix(strings.Join(words[:i], " "), " on"), ",")
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // dateIn returns, as YYYY-MM-DD, the date that s starts with, if it is unambiguous.

@@ -110,7 +110,7 @@ func TestFootnotes(t *testing.T) {
 
 func TestAnchors(t *testing.T) {
 	got := read(t, `<section id=a><h2>Use <code>x_y</code></h2><p id=p>text</section><a name=b></a><h2>Notes</h2><h3><a id=c></a>Notes</h3><dl><dt id=f>f()</dl>`, extract.Options{Mode: extract.Full}).Anchors
-	want := map[string]content.Anchor{"a": {Heading: "Use x_y"}, "b": {Heading: "Notes"}, "c": {Heading: "Notes", Repeat: 1}, "f": {Heading: "Notes", Repeat: 1}}
+	want := map[string]content.Anchor{"a": {Heading: "Use x_y"}, "p": {Line: 3}, "b": {Heading: "Notes"}, "c": {Heading: "Notes", Repeat: 1}, "f": {Heading: "Notes", Repeat: 1, Term: "f()"}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

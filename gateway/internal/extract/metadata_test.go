@@ -61,3 +61,14 @@ func TestCharsets(t *testing.T) {
 		}
 	}
 }
+
+func TestABylineGivesTheNameAlone(t *testing.T) {
+	for line, want := range map[string]string{
+		"by otter » 11. Sep 2024, 18:36": "otter", "Ilse Varn 111 silver badges": "Ilse Varn", "By Ilse Varn on March 3, 2024": "Ilse Varn",
+		"Ilse Varn, 3 May 2024": "Ilse Varn", "May Okoro & Jon Vik-Lund": "May Okoro & Jon Vik-Lund", "9fingers": "9fingers",
+	} {
+		if got := read(t, `<h1>Pumps</h1><p class=author>`+line+`</p>`+prose("pump", 3), extract.Options{}).Author; got != want {
+			t.Errorf("%q gives %q, want %q", line, got, want)
+		}
+	}
+}

@@ -38,6 +38,16 @@ var manual = func() string {
 	return md.String()
 }()
 
+// reference is a manual of an API, as Sphinx and DocBook write them.
+const reference = `<html><title>Valves</title><h1>Valves</h1>
+<dl><dt id=vent>vent(<em>all</em>)<dd><p>Lets the air out.</dl>
+<h2>Classes</h2><dl>
+<dt id=pipes.Tap>class pipes.Tap(size)<dd><p>A tap für Wasser.<dl><dt id=pipes.Tap.close>close()<dd><p>Shuts the tap.</dl></dd>
+<dt id=pipes.Gate>class pipes.Gate<dt id=pipes.Sluice>class pipes.Sluice<dd><p>A gate.<dl><dt id=pipes.Sluice.close>close()<dd><p>Drops the gate.</dl></dd></dl>
+<h3>Settings</h3><div class=note><h3 class=title>Note</h3><p>Restart afterwards.</div>
+<dl><dt id=OPT-MAX-FLOW><code>max_flow</code> (<code>integer</code>)<dd><p>Litres a second.</dl><h2>Index</h2>
+<a name=seal></a><dl><dt>seal()<dd>Stops a leak.</dl><h2>Posts</h2><p>Früher.<div id=post-2><dl><dt>otter</dl><h3>Re</h3><p>Later.</div>`
+
 type fixture struct {
 	*Service
 	t        *testing.T
@@ -52,6 +62,8 @@ func newFixture(t *testing.T) *fixture {
 		switch r.URL.Path {
 		case "/manual.md":
 			io.WriteString(w, manual)
+		case "/reference":
+			io.WriteString(w, reference)
 		case "/note.txt":
 			io.WriteString(w, "A short note.")
 		case "/hostile":
@@ -155,6 +167,37 @@ func TestAPassageInASectionLeadsBackToItsPlace(t *testing.T) {
 		t.Errorf("got %+v", on)
 	}
 	testkit.WantText(t, f.run(`{"url":"SITE/manual.md","query":"zeppelin"}`).Text(), "Nothing in the text matches", "Topic L")
+}
+
+func TestReadingOnStartsAtTheBestPassage(t *testing.T) {
+	f := newFixture(t)
+	resp := f.run(`{"url":"SITE/manual.md","query":"valvek setting 121 bar or 22"}`)
+	on := f.run(nextPattern.FindStringSubmatch(resp.Text())[1]).Pages[0]
+	if first := resp.Pages[0].Passages[0]; on.Offset == first.Offset || !strings.Contains(on.Content[:80], "valvek") {
+		t.Errorf("got %.80q after\n%s", on.Content, resp.Text())
+	}
+}
+
+func TestOneEntryOfAReference(t *testing.T) {
+	f := newFixture(t)
+	for arguments, want := range map[string]string{
+		`#vent"`:                    "vent(all) : Lets the air out.",
+		`#pipes.Sluice.close"`:      "close() : Drops the gate.",
+		`#seal"`:                    "seal() : Stops a leak.",
+		`#post-2"`:                  "otter ### Re Later.",
+		`#OPT-MAX-FLOW"`:            "`max_flow` (`integer`) : Litres a second.",
+		`","section":"MAX_FLOW"`:    "`max_flow` (`integer`) : Litres a second.",
+		`","section":"Tap.close()"`: "close() : Shuts the tap.",
+		`","section":"tap"`:         "class pipes.Tap(size) A tap für Wasser. close() : Shuts the tap.",
+		`","section":"pipes.Gate"`:  "class pipes.Gate class pipes.Sluice A gate.",
+		`","section":"Settings"`:    "### Settings Note Restart afterwards. `max_flow` (`integer`) : Litres a second.",
+	} {
+		page := f.run(`{"mode":"full","url":"SITE/reference` + arguments + `}`).Pages[0]
+		if got := strings.Join(strings.Fields(page.Content), " "); got != want {
+			t.Errorf("%s: got %q, %v", arguments, got, page.Error)
+		}
+	}
+	testkit.WantFault(t, f.run(`{"url":"SITE/reference","mode":"full","section":"close"}`).Failure(), fault.NoMatch, "pipes.Sluice.close, pipes.Tap.close")
 }
 
 func TestABatchKeepsItsOrderAndSharesTheBudget(t *testing.T) {

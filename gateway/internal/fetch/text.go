@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -96,7 +97,8 @@ func (r *Response) footer(p *Page) []string {
 	case len(p.Passages) > 0:
 		next := r.request
 		next.Section = "" // their offsets count from the document's start
-		return append(lines, fmt.Sprintf("Passages from %d characters. To read on from one: %s", p.TotalChars, nextCall(next, p.URL, p.Passages[0].Offset)))
+		best := slices.MaxFunc(p.Passages, func(a, b passage.Passage) int { return cmp.Compare(a.Score, b.Score) })
+		return append(lines, fmt.Sprintf("Passages from %d characters. To read on from one: %s", p.TotalChars, nextCall(next, p.URL, best.Offset)))
 	case p.Content == "" && p.Truncated:
 		return append(lines, "The outline goes on. Next: "+nextCall(r.request, p.URL, p.NextOffset))
 	case p.Content == "" && len(p.Headings) > 0:

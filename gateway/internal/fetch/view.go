@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"porthole/internal/fault"
 	"porthole/internal/passage"
 	"porthole/internal/reader"
+	"porthole/internal/untrusted"
 	"porthole/internal/window"
 )
 
@@ -20,13 +22,15 @@ type view struct {
 	base   int
 	length int
 	offset int
+	// entrySize ends the window with the manual's entry that the address leads to.
+	entrySize int
 }
 
 func newView(req Request, fragment string, doc *reader.Page, page *Page) (*view, error) {
 	v := &view{req: req, page: page, text: doc.Markdown, offset: req.Offset}
 	switch {
 	case req.Section != "":
-		region, err := window.Section(doc.Markdown, req.Section)
+		region, err := sectionOf(doc, req.Section)
 		if err != nil {
 			return nil, err
 		}
@@ -43,9 +47,28 @@ func newView(req Request, fragment string, doc *reader.Page, page *Page) (*view,
 	return v, nil
 }
 
+// sectionOf finds a heading or, failing that, an entry of a reference manual.
+func sectionOf(doc *reader.Page, name string) (window.Region, error) {
+	region, err := window.Section(doc.Markdown, name)
+	if err == nil {
+		return region, nil
+	}
+	switch ids := window.EntryIDs(doc.Anchors, name); {
+	case len(ids) > 1:
+		list := untrusted.Clip(untrusted.Line(strings.Join(ids, ", ")), maxOverview)
+		return region, fault.New(fault.NoMatch, "%d entries have that name. Pass one as section: %s", len(ids), list)
+	case len(ids) == 1:
+		if entry, ok := window.Entry(doc.Markdown, doc.Anchors, ids[0]); ok {
+			return entry, nil
+		}
+	}
+	return region, err
+}
+
 func (v *view) startAt(fragment string, doc *reader.Page) {
-	region, found := window.Region{}, false
-	if anchor, ok := doc.Anchors[fragment]; ok {
+	region, found := window.Entry(doc.Markdown, doc.Anchors, fragment)
+	v.entrySize = region.Heading.Size
+	if anchor, ok := doc.Anchors[fragment]; ok && !found {
 		region, found = window.At(doc.Markdown, anchor)
 	}
 	if !found {
@@ -55,7 +78,7 @@ func (v *view) startAt(fragment string, doc *reader.Page) {
 		found = err == nil
 	}
 	if v.offset = region.Heading.Offset; !found {
-		v.page.Notes = append(v.page.Notes, "No heading matches the address's #fragment, so this starts at the top.")
+		v.page.Notes = append(v.page.Notes, "Nothing in the text has the address's #fragment, so this starts at the top.")
 	} else if v.offset > 0 {
 		v.page.Notes = append(v.page.Notes, "This starts at the address's #fragment; drop that to read from the top.")
 	}
@@ -69,7 +92,7 @@ func (v *view) demand() int {
 	case v.req.Query != "", v.req.Outline:
 		return math.MaxInt
 	}
-	return v.length - v.offset
+	return cmp.Or(v.entrySize, v.length-v.offset)
 }
 
 // fill puts at most budget characters of the view in its page.
@@ -87,7 +110,7 @@ func (v *view) fill(budget int) {
 func (v *view) fillWindow(budget int) {
 	w := window.Cut(v.text, v.offset, budget)
 	v.page.Content, v.page.Offset, v.page.NextOffset, v.page.Truncated = w.Text, w.Offset, w.Next, w.Next > 0
-	if w.Next > 0 && v.req.Offset == 0 {
+	if w.Next > 0 && v.req.Offset == 0 && v.entrySize == 0 {
 		v.page.Headings = overview(v.outline(), min(budget/8, maxOverview))
 	}
 }

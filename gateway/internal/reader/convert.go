@@ -114,7 +114,8 @@ func clean(doc content.Document) content.Document {
 	}
 	anchors := make(map[string]content.Anchor, len(doc.Anchors))
 	for fragment, anchor := range doc.Anchors {
-		anchors[strings.Clone(fragment)] = content.Anchor{Heading: line(anchor.Heading), Repeat: anchor.Repeat}
+		anchor.Heading, anchor.Term = line(anchor.Heading), untrusted.Clean(anchor.Term)
+		anchors[strings.Clone(fragment)] = anchor
 	}
 	doc.Anchors = anchors
 	return doc

@@ -174,7 +174,7 @@ func (p *Page) size() int {
 		size += len(link.URL) + len(link.Text) + stringOverhead
 	}
 	for fragment, anchor := range p.Anchors {
-		size += len(fragment) + len(anchor.Heading) + stringOverhead
+		size += len(fragment) + len(anchor.Heading) + len(anchor.Term) + stringOverhead
 	}
 	return size
 }

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,8 +26,8 @@ type Region struct {
 }
 
 // Section finds the first section called name: a heading in any case, with or
-// without its numbering; the numbering alone; a fragment's slug; "Page 7"; or a
-// path such as "Client > Options". A miss is a fault.NoMatch.
+// without its numbering or subtitle; the numbering alone; a fragment's slug; "Page 7" or
+// "Pages 7-9"; or a path such as "Client > Options". A miss is a fault.NoMatch.
 func Section(md, name string) (Region, error) {
 	name = untrusted.Line(untrusted.Clip(name, maxTitleSource))
 	headings := regionsOf(md, KindHeading)
@@ -39,7 +40,7 @@ func Section(md, name string) (Region, error) {
 	}
 	if len(found) == 0 {
 		pages := regionsOf(md, KindPage)
-		if found = matching(pages, "page"+strings.TrimLeft(spell.Fold(name), "page"), spell.Fold); len(found) == 0 {
+		if found = pagesCalled(md, pages, name); len(found) == 0 {
 			return Region{}, miss(name, headings, len(pages))
 		}
 	}
@@ -48,8 +49,44 @@ func Section(md, name string) (Region, error) {
 	return region, nil
 }
 
-// At finds the section that a fragment of the address leads to.
+// pageRange matches "Page 7", "7", "p. 7", "pp. 7–9" and "pages 7 to 9".
+var pageRange = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?i)[\[#\s]*(?:pages?|pp?|pg)?[\s.:=_-]*(\d+)(?:\s*(?:[-–—]|to)\s*(?:page\s*)?(\d+))?\]?$`)
+})
+
+// pagesCalled joins the pages of a range, which may reach past the last, into one region.
+func pagesCalled(md string, pages []Region, name string) []Region {
+	bounds := pageRange().FindStringSubmatch(name)
+	if bounds == nil {
+		return nil
+	}
+	first, _ := strconv.Atoi(bounds[1])
+	last, _ := strconv.Atoi(cmp.Or(bounds[2], bounds[1]))
+	var found []Region
+	end := 0
+	for _, page := range pages {
+		if n, _ := strconv.Atoi(strings.TrimPrefix(page.Heading.Text, "Page ")); n >= first && n <= last {
+			found, end = append(found, page), page.Heading.Offset+page.Heading.Size
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	joined := found[0]
+	joined.Heading.Size, joined.Text = end-joined.Heading.Offset, md[skip(md, joined.Heading.Offset):skip(md, end)]
+	return []Region{joined}
+}
+
+// At finds the section, or the rest of the text, that a fragment of the address leads to.
 func At(md string, a content.Anchor) (Region, bool) {
+	if a.Line > 0 {
+		at := 0
+		for line := 1; line < a.Line && at < len(md); line++ {
+			at += len(lineAt(md, at)) + 1
+		}
+		at = min(at, len(md))
+		return Region{Heading: Heading{Offset: Length(md[:at])}, Text: md[at:]}, at < len(md)
+	}
 	found := matching(regionsOf(md, KindHeading), untrusted.Clip(untrusted.Line(a.Heading), maxTitle), strings.TrimSpace, fold)
 	if len(found) == 0 {
 		return Region{}, false
@@ -61,6 +98,9 @@ func At(md string, a content.Anchor) (Region, bool) {
 func lookUp(regions []Region, name string) []Region {
 	name = strings.TrimSpace(plain(strings.TrimLeft(name, "# ")))
 	if found := matching(regions, name, strings.ToLower, bareNumber(name), lowerUnnumbered, fold, foldUnnumbered); len(found) > 0 {
+		return found
+	}
+	if found := matching(regions, name, foldLabel); len(found) > 0 && foldLabel(name) == foldUnnumbered(name) {
 		return found
 	}
 	// Sites make repeated headings' slugs distinct as usage, usage-1, usage-2.
@@ -148,6 +188,15 @@ func lowerUnnumbered(heading string) string {
 
 func foldUnnumbered(heading string) string { return fold(lowerUnnumbered(heading)) }
 
+// foldLabel keeps what comes before a subtitle: "Slide 2" of "Slide 2: Results".
+func foldLabel(heading string) string {
+	label := lowerUnnumbered(heading)
+	for _, mark := range []string{": ", " — ", " – ", " - ", " ("} {
+		label, _, _ = strings.Cut(label, mark)
+	}
+	return fold(label)
+}
+
 // bareNumber gives the key that compares numbering, if name is nothing else.
 func bareNumber(name string) func(string) string {
 	_, rest := splitNumber(name)
@@ -171,7 +220,7 @@ func miss(name string, headings []Region, pages int) error {
 	advice := "The document has no headings: pass query to find a passage, or read on with offset."
 	if len(known) > 0 {
 		closest := spell.Closest(name, slices.Compact(known), suggestions)
-		advice = `The closest headings are "` + strings.Join(closest, `", "`) + `". Pass one as section, or outline=true to list them all.`
+		advice = `The closest headings are "` + strings.Join(closest, `", "`) + `". Pass one as section, outline=true to list them all, or query to search the text.`
 	}
 	if pages > 0 {
 		advice += ` A page is read with a section such as "Page 1"; there are ` + strconv.Itoa(pages) + "."

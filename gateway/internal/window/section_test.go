@@ -116,3 +116,23 @@ func TestAt(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 }
+
+func TestARangeOfPages(t *testing.T) {
+	const one, two, three = "[Page 1]\n\nüber\n\n", "[Page 2]\n\nzwei\n\n", "[Page 3]\n\ndrei"
+	for name, want := range map[string]string{
+		"p. 2": two, "Pages 1-2": one + two, "pp. 2–3": two + three, "page 2 to page 9": two + three, "pages 3-2": "", "pages 4-5": "",
+	} {
+		if r, err := Section(one+two+three, name); r.Text != want || r.Heading.Size != Length(want) || (err != nil) != (want == "") {
+			t.Errorf("%s: got %+v, %v", name, r, err)
+		}
+	}
+}
+
+func TestASubtitleMayBeLeftOut(t *testing.T) {
+	const md = "## Slide 21: Plans\n\n## Slide 2: Results\n\n## 4. Mapping Types — dict\n"
+	for name, want := range map[string]string{"slide 2": "Slide 2: Results", "Mapping types": "4. Mapping Types — dict", "Slide 2: Plans": ""} {
+		if r, _ := Section(md, name); r.Heading.Text != want {
+			t.Errorf("%s: got %q", name, r.Heading.Text)
+		}
+	}
+}

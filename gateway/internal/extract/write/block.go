@@ -1,6 +1,7 @@
 package write
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,7 +29,14 @@ func (w *writer) node(n *dom.Node) {
 		if w.definition(n, id) {
 			return
 		}
-		w.expectAnchor(n, id)
+		w.expectAnchor(id)
+	}
+	if n.Tag == atom.Dt && min(w.inner, len(w.pending)) > 0 {
+		w.entry(n)
+		return
+	}
+	if n.Is&dom.Block != 0 && n.Size > 0 && n.Tag != atom.Dl {
+		w.inner = 0
 	}
 	w.element(n)
 }
@@ -84,7 +92,7 @@ func isGloss(dd *dom.Node) bool {
 const maxHeading = 400
 
 func (w *writer) heading(n *dom.Node) {
-	if w.flat || w.cell || w.inNote || n.Size > maxHeading || n.Holds&dom.Code != 0 {
+	if w.flat || w.cell || w.inNote || n.Size > maxHeading || n.Holds&dom.Code != 0 || labelsCallout(n) {
 		w.plainBlock(n)
 		return
 	}
@@ -102,6 +110,13 @@ func (w *writer) heading(n *dom.Node) {
 		w.headed(n.Title(maxHeading))
 	}
 	w.part(paragraph)
+}
+
+// labelsCallout reports whether a heading is the "Note" or "Warning" of a box,
+// as DocBook writes it. As a heading it would end the section that the box is in.
+func labelsCallout(n *dom.Node) bool {
+	return n.HasClass("title") && n.Parent != nil &&
+		slices.ContainsFunc([]string{"note", "tip", "important", "caution", "warning"}, n.Parent.HasClass)
 }
 
 func (w *writer) list(n *dom.Node) {

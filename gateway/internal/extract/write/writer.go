@@ -18,7 +18,7 @@ type Options struct {
 }
 
 // Markdown writes the nodes one after another, less what is marked as omitted.
-// It also maps the page's fragments to headings.
+// It also maps the page's fragments to their places.
 func Markdown(nodes []*dom.Node, opt Options) (string, map[string]content.Anchor) {
 	size := 0
 	for _, n := range nodes {
