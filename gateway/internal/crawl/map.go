@@ -23,7 +23,7 @@ func (s *Service) mapSite(ctx context.Context, req Request, start *url.URL) (*Re
 	trail, _, _ := s.trails.Get(ctx, key, false, func(context.Context) ([]walk.Node, time.Duration, error) { return nil, 0, nil }) // a miss is no error
 	work, cancel := working(ctx, s.cfg.MapTimeout)
 	defer cancel()
-	result, err := walk.New(s.walkOptions(work, start, wanted, trail)).Run(work)
+	result, err := walkFor(work, req.Query, s.walkOptions(work, start, wanted, trail))
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +54,31 @@ func (s *Service) mapSite(ctx context.Context, req Request, start *url.URL) (*Re
 		resp.Pages = append(resp.Pages, Page{URL: n.URL, Title: n.Title, Date: n.Day(), Error: n.Error})
 	}
 	return resp, nil
+}
+
+// followed is how many of a query's best matches are read for their links.
+const followed = 5
+
+// walkFor walks the site, and then on from the pages that best match the query:
+// a chapter may be the only page that links to its parts.
+func walkFor(ctx context.Context, query string, options walk.Options) (*walk.Result, error) {
+	first, err := walk.New(options).Run(ctx)
+	if err != nil || query == "" || !first.Finished {
+		return first, err
+	}
+	matches := rank(query, listed(first.Nodes), first.Scope)
+	for _, n := range matches[:min(len(matches), followed)] {
+		if !n.Done && !n.Listed { // a sitemap would have its parts too
+			options.Promising = append(options.Promising, n.URL)
+		}
+	}
+	if len(options.Promising) == 0 {
+		return first, nil
+	}
+	options.Trail = first.Nodes
+	second, err := walk.New(options).Run(ctx)
+	second.Requests, second.Thin = second.Requests+first.Requests, second.Thin || first.Thin
+	return second, err
 }
 
 // listed gives the pages, the nearest to the start first, and then those that failed.

@@ -135,6 +135,16 @@ func TestQueryRanksPastMaxPages(t *testing.T) {
 	testkit.WantText(t, strings.Join(f.run(`{"url": "SITE", "query": "zebra"}`).Notes, ""), "not ranked")
 }
 
+func TestQueryLooksBehindTheBestMatch(t *testing.T) {
+	f := newFixture(t)
+	f.page("/", "Home", append(f.posts(60), "/post/pumps")...)
+	f.page("/post/pumps", "Pumps", "/post/pumps-priming")
+	f.page("/post/pumps-priming", "Priming")
+	if best := f.run(`{"url":"SITE/","query":"priming pumps"}`).Pages[0]; !strings.HasSuffix(best.URL, "/pumps-priming") {
+		t.Errorf("got %+v", best)
+	}
+}
+
 func TestLinksThatScriptsDraw(t *testing.T) {
 	const script = `<script>document.body.insertAdjacentHTML("beforeend", '<nav><a href="/post/1">One</a> <a href="/post/2">Two</a></nav>')</script>`
 	f := newFixture(t)

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
@@ -39,6 +40,8 @@ type Options struct {
 	MaxFound int
 	// Trail is what an earlier walk left.
 	Trail []Node
+	// Promising are addresses that a quick walk reads even if their like have given nothing new.
+	Promising []string
 	// Keeper makes the walk thorough.
 	Keeper Keeper
 }
@@ -225,7 +228,7 @@ func (w *Walk) isWorthReading(n *node) bool {
 	switch {
 	case n.Done: // another address redirected to it
 		return false
-	case w.Keeper != nil && (n.Kind == site.Page || n.Outcome == Kept):
+	case w.Keeper != nil && (n.Kind == site.Page || n.Outcome == Kept), slices.Contains(w.Promising, n.URL):
 		return true
 	case n.Kind == site.Page && n.Listed != n.Hub:
 		return n.Hub
