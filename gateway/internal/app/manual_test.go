@@ -115,3 +115,20 @@ func TestEverySettingThatIsNamedExists(t *testing.T) {
 		}
 	}
 }
+
+func TestLimitsPageShowsTheDefaults(t *testing.T) {
+	defaults := map[string]string{}
+	for _, s := range config.Describe(new(Settings)) {
+		defaults[s.Name] = s.Default
+	}
+	page, _ := os.ReadFile(root + "docs/limits.md")
+	rows := regexp.MustCompile("\\(`(\\w+)`\\) \\| (\\S+) \\|").FindAllStringSubmatch(string(page), -1)
+	for _, row := range rows {
+		if row[2] != defaults[row[1]] {
+			t.Errorf("docs/limits.md gives %s as %s; its default is %q", row[1], row[2], defaults[row[1]])
+		}
+	}
+	if len(rows) == 0 {
+		t.Error("docs/limits.md names no setting")
+	}
+}
