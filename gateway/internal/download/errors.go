@@ -56,7 +56,7 @@ func StatusError(u *url.URL, status int, header http.Header) error {
 	case status/100 == 2, status == http.StatusNotModified:
 		return nil
 	case status == http.StatusNotFound, status == http.StatusGone:
-		return fault.New(fault.NotFound, "%s has no such page (status %d). Search for it, or map the site with crawl.", host, status)
+		return fault.New(fault.NotFound, "%s has no such page (status %d). Search for it, or crawl the folder above it with a query.", host, status)
 	case status == http.StatusTooManyRequests:
 		if wait := RetryAfter(header); wait > 0 {
 			return fault.New(fault.SiteRateLimited, "%s is limiting requests (status 429). Retry in %s, or use another source.", host, wait.Round(time.Second)).RetryIn(wait)

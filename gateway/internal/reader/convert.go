@@ -61,11 +61,18 @@ func (a *attempt) convertFile(ctx context.Context, d *draft, resp *download.Resp
 	return nil
 }
 
+// largePage is in bytes.
+const largePage = 1_000_000
+
 func (a *attempt) extract(ctx context.Context, d *draft, body []byte, kind media.Type, rendered bool) error {
-	if err := a.parsing.Acquire(ctx); err != nil {
+	turn := a.parsing
+	if len(body) > largePage {
+		turn = a.parsingLarge
+	}
+	if err := turn.Acquire(ctx); err != nil {
 		return err
 	}
-	defer a.parsing.Release()
+	defer turn.Release()
 	text, err := kind.Text(body)
 	if err != nil {
 		return fault.New(fault.Malformed, "The page's text cannot be decoded. Use another source.").Because(err)

@@ -55,14 +55,17 @@ type Reader struct {
 	pages *cache.Kind[*Page]
 	// parsing keeps few trees in memory; more at once would finish no sooner.
 	parsing *slots.Pool
+	// parsingLarge is for the pages whose tree can take hundreds of megabytes.
+	parsingLarge *slots.Pool
 }
 
 // New makes a reader.
 func New(cfg Config, stages Stages) *Reader {
 	return &Reader{
 		Stages: stages, cfg: cfg,
-		pages:   cache.NewKind(stages.Cache, "page", (*Page).size),
-		parsing: slots.New("pages being converted", 2*runtime.GOMAXPROCS(0), math.MaxInt32),
+		pages:        cache.NewKind(stages.Cache, "page", (*Page).size),
+		parsing:      slots.New("pages being converted", 2*runtime.GOMAXPROCS(0), math.MaxInt32),
+		parsingLarge: slots.New("large pages being converted", 2, math.MaxInt32),
 	}
 }
 

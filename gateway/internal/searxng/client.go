@@ -24,7 +24,7 @@ type Config struct {
 	MaxReply        config.Bytes  `env:"PORTHOLE_SEARXNG_MAX_REPLY" default:"8MB" min:"64KB" help:"Largest reply read from an instance."`
 	CatalogLifetime time.Duration `env:"PORTHOLE_SEARXNG_CONFIG_TTL" default:"5m" min:"1ms" help:"How long an instance's list of engines is used before it is read again."`
 	BreakerFailures int           `env:"PORTHOLE_SEARXNG_BREAKER_FAILURES" default:"3" min:"1" help:"Failures in a row after which an instance is passed over."`
-	BreakerRest     time.Duration `env:"PORTHOLE_SEARXNG_BREAKER_REST" default:"15s" min:"1ms" help:"How long a failing instance is passed over."`
+	BreakerRest     time.Duration `env:"PORTHOLE_SEARXNG_BREAKER_REST" default:"5s" min:"1ms" help:"How long a failing instance is passed over."`
 	MaxRetryWait    time.Duration `env:"PORTHOLE_SEARXNG_MAX_RETRY_WAIT" default:"5s" help:"Longest Retry-After that a search waits out when no other instance answers."`
 	Concurrency     int           `env:"PORTHOLE_SEARCH_CONCURRENCY" default:"6" min:"1" help:"Searches in flight at each instance."`
 	Queue           int           `env:"PORTHOLE_SEARCH_QUEUE" default:"256" min:"0" help:"Searches that may wait for their turn at each instance."`
