@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/hex"
+	"errors"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -13,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"porthole/internal/caller"
@@ -37,6 +40,8 @@ type Record struct {
 type Store struct {
 	path      string
 	adminHash string
+	// required stays set, so that losing the file does not open a running gateway.
+	required atomic.Bool
 
 	mu     sync.Mutex
 	seen   os.FileInfo
@@ -48,6 +53,7 @@ func NewStore(cfg Config, dataDir string) *Store {
 	s := &Store{path: filepath.Join(dataDir, "tokens.json")}
 	if cfg.Admin != "" {
 		s.adminHash = hash(cfg.Admin)
+		s.required.Store(true)
 	}
 	return s
 }
@@ -99,11 +105,14 @@ func (s *Store) List() ([]Record, error) { return read(s.path) }
 
 // Required reports whether callers need a token. Revoking the last one does not open the gateway.
 func (s *Store) Required() bool {
-	if s.adminHash != "" {
+	if s.required.Load() {
 		return true
 	}
 	_, err := os.Stat(s.path)
-	return err == nil
+	if err == nil {
+		s.required.Store(true)
+	}
+	return !errors.Is(err, fs.ErrNotExist) // a folder that cannot be read may hold tokens
 }
 
 // Identify returns who holds a secret.

@@ -31,6 +31,12 @@ func TestAnotherProcessSeesChangesAtOnce(t *testing.T) {
 	if _, ok := gateway.Identify(secret); ok || !gateway.Required() {
 		t.Error("revoking the last token must refuse it and leave the gateway closed")
 	}
+	if !NewStore(Config{}, command.path).Required() {
+		t.Error("a data folder that cannot be read must not open the gateway")
+	}
+	if err := os.Remove(command.path); err != nil || !gateway.Required() {
+		t.Errorf("losing the file must not open a running gateway: %v", err)
+	}
 }
 
 func TestBadNames(t *testing.T) {
