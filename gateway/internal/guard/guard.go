@@ -21,11 +21,11 @@ import (
 
 // Config is the operator's policy.
 type Config struct {
-	AllowPrivate  []Rule   `env:"PORTHOLE_ALLOW_PRIVATE" help:"Comma list of private names (or *.domain), addresses or ranges, each with an optional port, that may be read when asked for directly or from an allowed page; never by a public page's redirect or script."`
-	AllowDomains  []Domain `env:"PORTHOLE_ALLOW_DOMAINS" help:"Comma list of domains. When set, only they and their subdomains are read."`
-	BlockDomains  []Domain `env:"PORTHOLE_BLOCK_DOMAINS" help:"Comma list of domains that are never read, with their subdomains."`
-	ProxyResolves bool     `env:"PORTHOLE_PROXY_RESOLVES" default:"false" help:"Hand names to HTTPS_PROXY unresolved, where only it can resolve them. The proxy must then refuse private addresses itself."`
-	FakeIPDNS     bool     `env:"PORTHOLE_FAKE_IP_DNS" default:"false" help:"Treat names that resolve into 198.18.0.0/15 as public, for a VPN that answers every name from that range."`
+	AllowPrivate  []Rule          `env:"PORTHOLE_ALLOW_PRIVATE" help:"Comma list of private names (or *.domain), addresses or ranges, each with an optional port, that may be read when asked for directly or from an allowed page; never by a public page's redirect or script."`
+	AllowDomains  []AllowedDomain `env:"PORTHOLE_ALLOW_DOMAINS" help:"Comma list of domains. When set, only they and their subdomains are read."`
+	BlockDomains  []Domain        `env:"PORTHOLE_BLOCK_DOMAINS" help:"Comma list of domains that are never read, with their subdomains."`
+	ProxyResolves bool            `env:"PORTHOLE_PROXY_RESOLVES" default:"false" help:"Hand names to HTTPS_PROXY unresolved, where only it can resolve them. The proxy must then refuse private addresses itself."`
+	FakeIPDNS     bool            `env:"PORTHOLE_FAKE_IP_DNS" default:"false" help:"Treat names that resolve into 198.18.0.0/15 as public, for a VPN that answers every name from that range."`
 }
 
 // Origin says who wants an address. The zero value is the stricter one.
@@ -97,8 +97,7 @@ func (g *Guard) check(hostPort string, from Origin) (host string, port uint16, e
 	if host, port = canonical(host), uint16(n); err != nil || host == "" {
 		return "", 0, fault.New(fault.InvalidArgument, "%q is not a host and port.", hostPort)
 	}
-	covers := func(d Domain) bool { return weburl.InDomain(host, string(d)) }
-	if slices.ContainsFunc(g.cfg.BlockDomains, covers) || len(g.cfg.AllowDomains) > 0 && !slices.ContainsFunc(g.cfg.AllowDomains, covers) {
+	if covers(g.cfg.BlockDomains, host) || len(g.cfg.AllowDomains) > 0 && !covers(g.cfg.AllowDomains, host) {
 		return "", 0, fault.New(fault.DomainRefused, "The operator does not allow reading %s. Use another source.", host)
 	}
 	if addr, err := netip.ParseAddr(host); err == nil {

@@ -86,7 +86,7 @@ func TestFakeIPDNS(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
-	g := New(Config{AllowDomains: []Domain{"example.org", "127.0.0.1"}, BlockDomains: []Domain{"ads.example.org"}}, nil)
+	g := New(Config{AllowDomains: []AllowedDomain{"example.org", "127.0.0.1"}, BlockDomains: []Domain{"ads.example.org"}}, nil)
 	for address, want := range map[string]fault.Code{
 		"https://www.example.org./":  "",
 		"https://x.ADS.example.org/": fault.DomainRefused,
@@ -96,6 +96,17 @@ func TestCheck(t *testing.T) {
 		u, _ := weburl.Parse(address)
 		if err := g.Check(u, Direct); want == "" && err != nil || want != "" && !fault.Is(err, want) {
 			t.Errorf("%s: got %v, want %q", address, err, want)
+		}
+	}
+}
+
+func TestAnAllowedDomainIsNoWiderThanWritten(t *testing.T) {
+	for entry, want := range map[string]AllowedDomain{
+		"*.Example.org.": "example.org", "https://www.example.org/": "www.example.org", "example.org/team": "", "example.org:8443": "",
+	} {
+		var got AllowedDomain
+		if err := got.UnmarshalText([]byte(entry)); got != want || (err != nil) != (want == "") {
+			t.Errorf("%s: got %q, %v", entry, got, err)
 		}
 	}
 }

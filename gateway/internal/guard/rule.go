@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -57,7 +58,7 @@ func (r Rule) allows(host string, target netip.AddrPort) bool {
 	return r.Name != "" && r.Name == host || r.Prefix.Contains(target.Addr().Unmap())
 }
 
-// Domain is an entry of the operator's domain lists. It covers its subdomains.
+// Domain is an entry of the operator's block list. It covers the whole site, however it is written.
 type Domain string
 
 // UnmarshalText reads a domain.
@@ -68,4 +69,23 @@ func (d *Domain) UnmarshalText(text []byte) error {
 	}
 	*d = Domain(domain)
 	return nil
+}
+
+// AllowedDomain is an entry of the allow list. It opens no more than it names:
+// www.example.org is not forms.example.org, and a path cannot stand for its site.
+type AllowedDomain string
+
+// UnmarshalText reads a domain.
+func (d *AllowedDomain) UnmarshalText(text []byte) error {
+	u, err := weburl.Parse(strings.TrimLeft(string(text), "*."))
+	if err != nil || u.Port() != "" || u.RequestURI() != "/" {
+		return errors.New("a domain such as example.org, with no port or path")
+	}
+	*d = AllowedDomain(canonical(u.Hostname()))
+	return nil
+}
+
+// covers reports whether host is one of the domains or lies under one.
+func covers[D ~string](domains []D, host string) bool {
+	return slices.ContainsFunc(domains, func(d D) bool { return weburl.InDomain(host, string(d)) })
 }
