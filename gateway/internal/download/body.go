@@ -7,15 +7,10 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"strings"
-
-	"github.com/andybalholm/brotli"
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zlib"
-	"github.com/klauspost/compress/zstd"
 
 	"porthole/internal/config"
 	"porthole/internal/fault"
+	"porthole/internal/media"
 )
 
 const (
@@ -23,11 +18,7 @@ const (
 	largeBody = 4_000_000
 	// maxErrorBody is enough of an error page to recognise a wall.
 	maxErrorBody = 1 << 20
-	// zstdWindow is the most that RFC 9659 lets a web server use.
-	zstdWindow = 8 << 20
 )
-
-var encodings = []string{"gzip", "br", "zstd"}
 
 // readBody fills resp.Body, counting bytes after decompression.
 func (c *Client) readBody(ctx context.Context, answer *http.Response, resp *Response, limit int64) error {
@@ -54,7 +45,9 @@ func (c *Client) readBody(ctx context.Context, answer *http.Response, resp *Resp
 		return int64(buffer.Len()) > size, err
 	}
 	more, err := fill(min(limit, largeBody))
-	limit = min(limit, c.limitFor(buffer.Bytes()))
+	if more || buffer.Len() > int(min(c.cfg.MaxPage, c.cfg.MaxFile)) { // a small body need not be examined
+		limit = min(limit, c.limitFor(resp, buffer.Bytes()))
+	}
 	if more && err == nil && limit > largeBody {
 		if err := c.large.Acquire(ctx); err != nil {
 			return err
@@ -69,30 +62,12 @@ func (c *Client) readBody(ctx context.Context, answer *http.Response, resp *Resp
 	return err
 }
 
-// limitFor goes by the first bytes, since a download's header is often wrong.
-func (c *Client) limitFor(start []byte) int64 {
-	if strings.HasPrefix(http.DetectContentType(start), "text/html") {
+// limitFor goes by the type that the body will be converted as, since a download's header is often wrong.
+func (c *Client) limitFor(resp *Response, start []byte) int64 {
+	if media.Detect(start, resp.Header.Get("Content-Type"), resp.FileName()).IsHTML() {
 		return int64(c.cfg.MaxPage)
 	}
 	return int64(c.cfg.MaxFile)
-}
-
-func decompress(answer *http.Response) (io.ReadCloser, error) {
-	switch strings.ToLower(answer.Header.Get("Content-Encoding")) {
-	case "gzip", "x-gzip":
-		return gzip.NewReader(answer.Body)
-	case "deflate":
-		return zlib.NewReader(answer.Body)
-	case "br":
-		return io.NopCloser(brotli.NewReader(answer.Body)), nil
-	case "zstd":
-		decoder, err := zstd.NewReader(answer.Body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindow))
-		if err != nil {
-			return nil, err
-		}
-		return decoder.IOReadCloser(), nil
-	}
-	return io.NopCloser(answer.Body), nil
 }
 
 func tooLarge(answer *http.Response, limit int64) error {

@@ -5,8 +5,10 @@ package download
 import (
 	"cmp"
 	"context"
+	"mime"
 	"net/http"
 	"net/url"
+	"path"
 	"time"
 
 	"porthole/internal/config"
@@ -88,6 +90,14 @@ func (r *Response) Close() {
 		release()
 	}
 	r.release = nil
+}
+
+// FileName is what the site calls the file: a hint to its type, and no name to save it under.
+func (r *Response) FileName() string {
+	if _, params, err := mime.ParseMediaType(r.Header.Get("Content-Disposition")); err == nil && params["filename"] != "" {
+		return params["filename"]
+	}
+	return path.Base(r.URL.Path)
 }
 
 // UserAgents lists the configured User-Agents; Get sends the first.

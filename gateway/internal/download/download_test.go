@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -143,6 +144,37 @@ func TestEncodings(t *testing.T) {
 			io.WriteString(z, "packed")
 		})
 		w.want(w.private+"/"+name, "packed")
+	}
+}
+
+func TestGzipEndsWithItsLastMember(t *testing.T) {
+	w := newWeb(t)
+	var packed bytes.Buffer
+	z := gzip.NewWriter(&packed)
+	io.WriteString(z, "packed")
+	z.Close()
+	member := packed.String()
+	w.HandleFunc("/sent", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		io.WriteString(w, r.FormValue("body"))
+	})
+	sent := func(body string) string { return w.private + "/sent?body=" + url.QueryEscape(body) }
+	w.want(sent(""), "")
+	w.want(sent(member+"\n"), "packed")
+	w.want(sent(member+member+"<!-- served from the cache -->"), "packedpacked")
+	for _, broken := range []string{"not packed at all", member[:5], member[:14], member[:len(member)-8], member[:len(member)-1], member + member[:5]} {
+		w.refuses(sent(broken), fault.Unreachable, "garbled")
+	}
+}
+
+func TestThePageLimitHoldsHoweverAPageBegins(t *testing.T) {
+	w := newWeb(t, func(c *download.Config) { c.MaxPage = 1000 })
+	w.HandleFunc("/page", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		io.WriteString(w, r.FormValue("start")+strings.Repeat("<p>Words.</p>", 100))
+	})
+	for _, start := range []string{"\uFEFF<html>", `<?xml version="1.0"?><html>`, "<meta charset=utf-8>", "Warning: x"} {
+		w.refuses(w.private+"/page?start="+url.QueryEscape(start), fault.TooLarge, "1.0 kB")
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"net/http/cookiejar"
 	"net/http/httptrace"
 	"net/url"
-	"strings"
 
 	"golang.org/x/net/publicsuffix"
 
@@ -131,7 +130,7 @@ func (j *journey) request(target *url.URL) *http.Request {
 	request := &http.Request{Method: http.MethodGet, URL: target, Header: http.Header{
 		"User-Agent":      {j.client.cfg.UserAgents[0]},
 		"Accept":          {"*/*"},
-		"Accept-Encoding": {strings.Join(encodings, ", ")},
+		"Accept-Encoding": {acceptEncoding},
 	}}
 	maps.Copy(request.Header, j.req.Header)
 	if target.User != nil {

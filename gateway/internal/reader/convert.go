@@ -50,7 +50,7 @@ func (a *attempt) convert(ctx context.Context, resp *download.Response, kind med
 }
 
 func (a *attempt) convertFile(ctx context.Context, d *draft, resp *download.Response, kind media.Type) error {
-	doc, err := a.Documents.Convert(ctx, document.File{Body: resp.Body, Type: kind, Name: FileName(resp), URL: resp.URL})
+	doc, err := a.Documents.Convert(ctx, document.File{Body: resp.Body, Type: kind, Name: resp.FileName(), URL: resp.URL})
 	if err != nil {
 		return err
 	}

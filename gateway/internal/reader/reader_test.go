@@ -292,3 +292,10 @@ func TestACrawlGetsLinksAndValidatorsAndWarmsTheCache(t *testing.T) {
 		t.Errorf("links %v, error %v, %d requests", page.Links, err, len(w.requests("/dated")))
 	}
 }
+
+func TestAGitHubFileIsReadFromItsPageWhenOnlyThatIsAllowed(t *testing.T) {
+	w := newWeb(t, noBrowser)
+	w.Guard = guard.New(guard.Config{AllowDomains: []guard.AllowedDomain{"github.com"}}, nil)
+	w.page("/o/r/blob/main/log.md", http.StatusOK, article)
+	w.want("http://github.com/o/r/blob/main/log.md", reader.Source{}, "html", "The keepers")
+}

@@ -3,7 +3,6 @@ package reader
 import (
 	"context"
 	"maps"
-	"mime"
 	"net/http"
 	"net/url"
 	"path"
@@ -64,7 +63,8 @@ func (a *attempt) wantsText() bool { return a.src.Mode == extract.Main && a.src.
 
 func (a *attempt) download(ctx context.Context, req download.Request) (*draft, error) {
 	raw, isSource := gitHubFile(req.URL)
-	if isSource = isSource && a.wantsText() && a.src.Crawl == nil; isSource {
+	// An operator who allows github.com alone gets the file's page.
+	if isSource = isSource && a.wantsText() && a.src.Crawl == nil && a.Guard.Check(raw, req.From) == nil; isSource {
 		req.URL = raw
 	}
 	get := a.Download.Get
@@ -82,7 +82,7 @@ func (a *attempt) download(ctx context.Context, req download.Request) (*draft, e
 		}
 		return nil, fault.New(fault.HTTPError, "%s answered 304 to a request that was not conditional. Use another source.", resp.URL.Hostname())
 	}
-	kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), FileName(resp))
+	kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), resp.FileName())
 	if isSource && kind.IsHTML() {
 		kind.Name = "text/plain"
 	}
@@ -98,10 +98,5 @@ func gitHubFile(u *url.URL) (*url.URL, bool) {
 	return &url.URL{Scheme: "https", Host: "raw.githubusercontent.com", Path: path.Join("/", parts[1], parts[2], parts[4])}, true
 }
 
-// FileName is what the site calls the file: a hint to its type, and no name to save it under.
-func FileName(resp *download.Response) string {
-	if _, params, err := mime.ParseMediaType(resp.Header.Get("Content-Disposition")); err == nil && params["filename"] != "" {
-		return params["filename"]
-	}
-	return path.Base(resp.URL.Path)
-}
+// FileName is the response's, for a crawler that detects a type as a read does.
+func FileName(resp *download.Response) string { return resp.FileName() }
