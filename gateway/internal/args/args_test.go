@@ -66,6 +66,14 @@ func TestClampedAndUnknownArgumentsAreNamed(t *testing.T) {
 	}
 }
 
+func TestZeroBelowTheLimitIsTheDefault(t *testing.T) {
+	var got request
+	notes, err := set.Decode([]byte(`{"max_results":0}`), &got)
+	if err != nil || got.Count != 10 || !slices.Equal(notes, []string{"max_results 0 is past its limit; used the default."}) {
+		t.Errorf("got %+v, %q, %v", got, notes, err)
+	}
+}
+
 func TestUnreadableArgumentsNameTheCause(t *testing.T) {
 	for raw, phrase := range map[string]string{
 		`[1]`:                   "one JSON object",
@@ -76,7 +84,7 @@ func TestUnreadableArgumentsNameTheCause(t *testing.T) {
 		`{"score":"NaN"}`:       "score must be a number",
 		`{"range":"hour"}`:      `one of day, week, not "hour"`,
 		`{"fresh":"perhaps"}`:   "true or false",
-		`{"query":["a","b"]}`:   "a single string",
+		`{"query":["a","b"]}`:   "a single string (give several as queries)",
 		`{"q":"a","query":"b"}`: "given twice",
 		`{"queries":[{}]}`:      "a list of strings",
 		`{"queries":[1,2,3]}`:   "3 entries; the limit is 2",

@@ -86,6 +86,9 @@ func (f *Field) scalar(value any) (string, error) {
 	if f.Type == List {
 		return "", f.refuse(value, "a list of strings")
 	}
+	if f.plural != "" {
+		return "", f.refuse(value, "a single string (give several as "+f.plural+")")
+	}
 	return "", f.refuse(value, "a single "+string(f.Type))
 }
 
@@ -123,6 +126,11 @@ func (f *Field) storeNumber(dst reflect.Value, text string) (note string, err er
 	}
 	if f.Max != nil {
 		high = *f.Max
+	}
+	if n == 0 && low > 0 {
+		// A model that must fill every argument writes 0 for one it has no use for.
+		_, err = f.store(dst, nil)
+		return f.Name + " 0 is past its limit; used the default.", err
 	}
 	clamped := min(max(n, low), high)
 	if clamped != n {

@@ -46,6 +46,8 @@ type Field struct {
 	index    []int
 	split    bool
 	synonyms map[string]string
+	// plural is the list that takes several of this argument, as urls is to url.
+	plural string
 }
 
 // Set is the arguments of one request struct.
@@ -68,6 +70,12 @@ func Of[T any]() *Set {
 	for i, names := range aliases {
 		for _, name := range names {
 			set.byName[spell.Fold(name)] = &set.Fields[i]
+		}
+	}
+	for _, list := range set.Fields {
+		one := strings.TrimSuffix(strings.Replace(list.Name, "ies", "ys", 1), "s")
+		if f := set.byName[spell.Fold(one)]; list.Type == List && f != nil && f.Type == String {
+			f.plural = list.Name
 		}
 	}
 	return set

@@ -24,6 +24,9 @@ var hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:(\D|$)`)
 // Parse reads an address that a caller wrote. One with no scheme is https.
 func Parse(text string) (*url.URL, error) {
 	text = strings.TrimSpace(text)
+	if _, target, ok := strings.Cut(text, "]("); ok && text[0] == '[' && strings.HasSuffix(target, ")") {
+		text = target[:len(target)-1] // a Markdown link, as our own answers show addresses
+	}
 	for _, pair := range []string{"<>", `""`, "''", "``"} {
 		if len(text) > 2 && text[0] == pair[0] && text[len(text)-1] == pair[1] {
 			text = text[1 : len(text)-1]

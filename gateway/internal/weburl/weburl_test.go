@@ -11,20 +11,21 @@ import (
 
 func TestParseGivesOneSpelling(t *testing.T) {
 	for in, want := range map[string]string{
-		" HTTPS://Example.ORG:443/a/../b ": "https://example.org/b",
-		"example.org/a b?q=ä#top":          "https://example.org/a%20b?q=%C3%A4#top",
-		"example.org:8080":                 "https://example.org:8080/",
-		"//example.org":                    "https://example.org/",
-		"<https://example.org/x>":          "https://example.org/x",
-		"https://bücher.example/100%":      "https://xn--bcher-kva.example/100%25",
-		"https://example.org/a%2Fb?x=%":    "https://example.org/a%2Fb?x=%",
-		`http:\\example.org\a`:             "http://example.org/a",
-		"http://2130706433/":               "http://127.0.0.1/",
-		"http://0x7f.1/":                   "http://127.0.0.1/",
-		"http://0177.0.0.1./":              "http://127.0.0.1/",
-		"http://①②⑦。0。0。1/":                "http://127.0.0.1/",
-		"http://[::ffff:127.0.0.1]/":       "http://[::ffff:7f00:1]/",
-		"https://example.org/a\r\nHost: b": "https://example.org/aHost:%20b",
+		" HTTPS://Example.ORG:443/a/../b ":    "https://example.org/b",
+		"example.org/a b?q=ä#top":             "https://example.org/a%20b?q=%C3%A4#top",
+		"example.org:8080":                    "https://example.org:8080/",
+		"[Go](https://example.org/Go_(game))": "https://example.org/Go_(game)",
+		"//example.org":                       "https://example.org/",
+		"<https://example.org/x>":             "https://example.org/x",
+		"https://bücher.example/100%":         "https://xn--bcher-kva.example/100%25",
+		"https://example.org/a%2Fb?x=%":       "https://example.org/a%2Fb?x=%",
+		`http:\\example.org\a`:                "http://example.org/a",
+		"http://2130706433/":                  "http://127.0.0.1/",
+		"http://0x7f.1/":                      "http://127.0.0.1/",
+		"http://0177.0.0.1./":                 "http://127.0.0.1/",
+		"http://①②⑦。0。0。1/":                   "http://127.0.0.1/",
+		"http://[::ffff:127.0.0.1]/":          "http://[::ffff:7f00:1]/",
+		"https://example.org/a\r\nHost: b":    "https://example.org/aHost:%20b",
 	} {
 		if got, err := weburl.Parse(in); err != nil || got.String() != want {
 			t.Errorf("Parse(%q) = %v, %v; want %s", in, got, err, want)
