@@ -64,6 +64,8 @@ func newFixture(t *testing.T) *fixture {
 			io.WriteString(w, manual)
 		case "/reference":
 			io.WriteString(w, reference)
+		case "/paged.txt":
+			io.WriteString(w, "[Page 1]\n\nOtters swim.\n\n[Page 2]\n\nHerons wade.")
 		case "/note.txt":
 			io.WriteString(w, "A short note.")
 		case "/hostile":
@@ -178,11 +180,27 @@ func TestReadingOnStartsAtTheBestPassage(t *testing.T) {
 	}
 }
 
+func TestFragments(t *testing.T) {
+	f := newFixture(t)
+	if got := f.run(`{"url":"SITE/paged.txt#page=2&zoom=100,0,0"}`).Pages[0].Content; got != "[Page 2]\n\nHerons wade." {
+		t.Errorf("got %q", got)
+	}
+	if got := nextCall(defaults, "https://a.example/#part", 0); got != `fetch {"url":"https://a.example/","offset":0}` {
+		t.Errorf("a passage at the top leads to %s", got)
+	}
+	whole := defaults
+	whole.URL, whole.CharsEach = f.site+"/paged.txt#page=2", 1000
+	if resp, err := f.Run(t.Context(), whole); err != nil || !strings.HasPrefix(resp.Pages[0].Content, "[Page 1]") {
+		t.Errorf("a program gets the whole page, not %+v, %v", resp, err)
+	}
+}
+
 func TestOneEntryOfAReference(t *testing.T) {
 	f := newFixture(t)
 	for arguments, want := range map[string]string{
 		`#vent"`:                    "vent(all) : Lets the air out.",
 		`#pipes.Sluice.close"`:      "close() : Drops the gate.",
+		`#seal:~:text=leak"`:        "seal() : Stops a leak.",
 		`#seal"`:                    "seal() : Stops a leak.",
 		`#post-2"`:                  "otter ### Re Later.",
 		`#OPT-MAX-FLOW"`:            "`max_flow` (`integer`) : Litres a second.",

@@ -29,7 +29,8 @@ type Request struct {
 	Fresh     bool     `json:"fresh" help:"Skip the cache"`
 	TimeoutMS int      `json:"timeout_ms" min:"1"`
 
-	// CharsEach replaces MaxChars for a door whose clients are programs that want whole pages.
+	// CharsEach replaces MaxChars for a door whose clients are programs that want whole pages,
+	// from the top whatever the #fragment.
 	CharsEach int `json:"-"`
 }
 

@@ -12,6 +12,7 @@ import (
 	"porthole/internal/answer"
 	"porthole/internal/args"
 	"porthole/internal/passage"
+	"porthole/internal/reader"
 	"porthole/internal/untrusted"
 	"porthole/internal/window"
 )
@@ -137,6 +138,9 @@ func nextCall(req Request, address string, offset int) string {
 			return ""
 		}
 		return value
+	}
+	if page, fragment, _ := strings.Cut(address, "#"); offset == 0 && !reader.IsRoute(fragment) {
+		address = page // or the call would start at the fragment
 	}
 	next := struct {
 		URL      string `json:"url"`

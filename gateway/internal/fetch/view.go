@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net/url"
 	"strings"
 
 	"porthole/internal/fault"
@@ -28,6 +29,7 @@ type view struct {
 
 func newView(req Request, fragment string, doc *reader.Page, page *Page) (*view, error) {
 	v := &view{req: req, page: page, text: doc.Markdown, offset: req.Offset}
+	fragment, _, _ = strings.Cut(fragment, ":~:") // the rest tells a browser what to highlight
 	switch {
 	case req.Section != "":
 		region, err := sectionOf(doc, req.Section)
@@ -36,7 +38,7 @@ func newView(req Request, fragment string, doc *reader.Page, page *Page) (*view,
 		}
 		v.text, v.base = region.Text, region.Heading.Offset
 		page.noteNamesakes(region.Others)
-	case fragment != "" && !reader.IsRoute(fragment) && req.Offset == 0 && req.Query == "" && !req.Outline:
+	case fragment != "" && !reader.IsRoute(fragment) && req.Offset == 0 && req.Query == "" && !req.Outline && req.CharsEach == 0:
 		v.startAt(fragment, doc)
 	}
 	v.length = window.Length(v.text)
@@ -72,9 +74,12 @@ func (v *view) startAt(fragment string, doc *reader.Page) {
 		region, found = window.At(doc.Markdown, anchor)
 	}
 	if !found {
-		// Markdown has slugs where HTML has ids, and "#page=7" is how a link enters a PDF.
+		// Markdown has slugs where HTML has ids, and "#page=7&zoom=90" is how a link enters a PDF.
+		if parameters, _ := url.ParseQuery(fragment); parameters.Has("page") {
+			fragment = "Page " + parameters.Get("page")
+		}
 		var err error
-		region, err = window.Section(doc.Markdown, strings.Replace(fragment, "page=", "Page ", 1))
+		region, err = window.Section(doc.Markdown, fragment)
 		found = err == nil
 	}
 	if v.offset = region.Heading.Offset; !found {

@@ -22,7 +22,7 @@ type request struct {
 	Engines    []string `json:"engines" split:"true"`
 	Language   string   `json:"language"`
 	TimeRange  string   `json:"time_range"`
-	Page       int      `json:"pageno"`
+	Page       int      `json:"pageno" max:"50"`
 	SafeSearch string   `json:"safesearch"`
 }
 

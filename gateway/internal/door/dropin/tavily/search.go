@@ -80,6 +80,9 @@ func (a api) search(ctx context.Context, options dropin.Options) (any, error) {
 }
 
 func (r searchRequest) translate() (search.Request, error) {
+	if r.Topic != "news" {
+		r.Days = 0 // Tavily applies it to news alone, and many clients send it with every search
+	}
 	byDays, exact := map[int]string{0: "", 1: "day", 7: "week", 30: "month", 31: "month", 365: "year"}[r.Days]
 	if !exact {
 		return search.Request{}, fault.New(fault.InvalidArgument, "days must be 1, 7, 30 or 365 here; or use time_range.")
