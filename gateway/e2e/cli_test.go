@@ -34,6 +34,7 @@ func TestToolCommandsAloneAndAgainstAGateway(t *testing.T) {
 				w.env = []string{"PORTHOLE_TOKEN=sesame", "PORTHOLE_GATEWAY_URL=" + w.serve().URL}
 			}
 			w.expect(0, "Gullrock lighthouse", "search", "the", "lighthouse", "--max_results", "3")
+			w.expect(2, "--fresh=false", "search", "lighthouse", "--fresh", "false")
 			w.expect(0, "max_results 99 is past its limit", "search", "lighthouse", "--max-results=99")
 			w.expect(0, `"content":"## History\n\n`+fact, "fetch", w.site.URL+"/article", "--section", "history", "--json")
 			w.expect(0, "[2] "+w.site.URL+"/missing\nError not_found", "fetch", w.site.URL+"/article", w.site.URL+"/missing")

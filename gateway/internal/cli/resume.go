@@ -25,7 +25,7 @@ func callToEnd(ctx context.Context, t tool.Any, arguments []byte) (answer.Answer
 			RetryAfter int  `json:"retry_after"`
 		}
 		current, _ := json.Marshal(result) // a remote answer has no other form
-		if json.Unmarshal(current, &state) != nil || state.Complete || bytes.Equal(current, previous) {
+		if json.Unmarshal(current, &state) != nil || state.Complete || ctx.Err() != nil || bytes.Equal(current, previous) {
 			return result, nil
 		}
 		previous = current

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -51,6 +52,9 @@ func (c *cli) toolCommand(spec *tool.Spec) *cobra.Command {
 		Use:   fmt.Sprintf("%s [%s]", spec.Name, strings.ToUpper(spec.Subject)),
 		Short: spec.Summary(), Long: spec.Description, Example: example(spec), GroupID: "tools", ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: c.run(func(cmd *cobra.Command, words []string) error {
+			if err := checkSwitches(cmd, os.Args); err != nil {
+				return err
+			}
 			arguments, err := toArguments(cmd, spec, words)
 			if err != nil {
 				return err
@@ -107,6 +111,18 @@ type textFlag struct{ kind, text string }
 func (f *textFlag) String() string        { return f.text }
 func (f *textFlag) Type() string          { return f.kind }
 func (f *textFlag) Set(text string) error { f.text = text; return nil }
+
+// checkSwitches refuses "--fresh false", which would turn the switch on and add "false" to the subject.
+func checkSwitches(cmd *cobra.Command, line []string) error {
+	for i, word := range line[1:] {
+		name, isFlag := strings.CutPrefix(line[i], "--")
+		flag := cmd.Flags().Lookup(name)
+		if isFlag && flag != nil && flag.Value.Type() == "bool" && (strings.EqualFold(word, "true") || strings.EqualFold(word, "false")) {
+			return fault.New(fault.InvalidArgument, "--%s takes no separate value. Write --%[1]s=%s, or put the words before it.", name, word)
+		}
+	}
+	return nil
+}
 
 func toArguments(cmd *cobra.Command, spec *tool.Spec, words []string) ([]byte, error) {
 	given := map[string]any{}
