@@ -70,7 +70,7 @@ func (s *Service) fill(ctx context.Context, req Request, start *url.URL, out *ar
 		err = (&collector{Service: s, session: options.Session, out: out}).run(ctx, result.Nodes)
 	}
 	if err == nil {
-		err = relink(ctx, out, walker)
+		err = relink(ctx, out, walker, result.Nodes)
 	}
 	result.Finished = err == nil
 	result.Wait, err = walk.Interrupted(ctx, err)

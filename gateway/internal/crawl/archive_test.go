@@ -42,7 +42,7 @@ func TestALaterPassFetchesOnlyWhatChangedAndDeletesNothing(t *testing.T) {
 		t.Errorf("downloaded %v", f.sent)
 	}
 	testkit.WantText(t, f.read(second, archive.CombinedFile), "explains Rewritten", "explains New", "explains Post 3", "explains Post 4")
-	testkit.WantText(t, second.Text(), "8 saved (5 unchanged)", "1 failed", "/post/3 (not_found)")
+	testkit.WantText(t, second.Text(), "8 saved (4 unchanged)", "1 failed", "/post/3 (not_found)")
 }
 
 func TestMaxPagesHoldsAndCanBeRaised(t *testing.T) {
@@ -258,4 +258,52 @@ func TestAPublicSiteLeadsToNothingPrivate(t *testing.T) {
 	}
 	_, err := f.try(`{"url": "https://blog.public.example/moved/"}`)
 	testkit.WantFault(t, err, fault.PrivateAddress)
+}
+
+func TestAFeedThatIsUnchangedOrMissingDoesNotWidenTheScope(t *testing.T) {
+	f := newFixture(t)
+	f.set("/blog/feed.xml", `<?xml version="1.0"?><rss><channel><item><link>SITE/blog/a</link></item></channel></rss>`)
+	f.set("/sitemap.xml", urlset("/shop", "/blog/a"))
+	f.page("/shop", "Shop")
+	for i, start := range []string{"feed.xml", "feed.xml", "rss.xml"} {
+		f.page("/blog/a", fmt.Sprint("Draft ", i), "/shop")
+		f.wantPages(f.run(`{"url": "SITE/blog/`+start+`", "mode": "archive"}`), "/blog/a")
+	}
+}
+
+func TestPagesThatAPassLeftOutAreNotCalledUnchanged(t *testing.T) {
+	f := newFixture(t)
+	f.page("/", "Home", f.posts(9)...)
+	f.run(archiveCall)
+	testkit.WantText(t, f.run(`{"url": "SITE", "mode": "archive", "max_pages": 3}`).Text(), "10 saved (3 unchanged)", "Stopped at max_pages")
+}
+
+func TestADocumentWithNoEndingHasItsTextInThePage(t *testing.T) {
+	f := newFixture(t)
+	f.page("/", "Home", "/data")
+	f.page("/data", "Data", "/get?id=1")
+	f.hook = func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/get" {
+			w.Header().Set("Content-Type", "text/csv")
+			fmt.Fprint(w, "name,size\nheron,90\n")
+		}
+		return r.URL.Path == "/get"
+	}
+	resp := f.run(assetsCall)
+	testkit.WantText(t, f.read(resp, f.find(resp, "/data").Path), "| heron | 90 |")
+}
+
+func TestAPrivateSiteThatMovedIsArchivedAgain(t *testing.T) {
+	f := newFixture(t)
+	f.page("/", "Home", f.posts(2)...)
+	f.hook = func(w http.ResponseWriter, r *http.Request) bool {
+		moved := strings.HasPrefix(r.Host, "localhost")
+		if moved {
+			http.Redirect(w, r, f.site.URL+r.RequestURI, http.StatusMovedPermanently)
+		}
+		return moved
+	}
+	for range 2 {
+		f.wantPages(f.run(strings.Replace(archiveCall, "SITE", strings.Replace(f.site.URL, "127.0.0.1", "localhost", 1), 1)), "/", "/post/1", "/post/2")
+	}
 }

@@ -186,7 +186,7 @@ func (c *collector) save(ctx context.Context, e archive.Entry, resp *download.Re
 
 // relink points the pages' links at the saved files, and puts each document's
 // text in the first page that links to it: a file in a site's footer would else be in all.
-func relink(ctx context.Context, out *archive.Writer, walker *walk.Walk) error {
+func relink(ctx context.Context, out *archive.Writer, walker *walk.Walk, trail []walk.Node) error {
 	m := out.Manifest()
 	state := sha256.New()
 	for _, e := range slices.Concat(m.Assets, m.Pages) {
@@ -205,10 +205,17 @@ func relink(ctx context.Context, out *archive.Writer, walker *walk.Walk) error {
 		}
 		return ""
 	}
+	unannounced := map[string][]string{} // a page's links that turned out to be files
+	for i := range trail {
+		if n := &trail[i]; n.Outcome == walk.File && n.Parent < len(trail) {
+			page := trail[n.Parent].URL
+			unannounced[page] = append(unannounced[page], n.URL)
+		}
+	}
 	placed := map[string]bool{}
 	for _, page := range m.Pages {
 		var documents []archive.Entry
-		for _, address := range page.Links {
+		for _, address := range slices.Concat(page.Links, unannounced[page.URL]) {
 			if e := out.Asset(address); e.TextPath != "" && !placed[address] {
 				placed[address], documents = true, append(documents, e)
 			}

@@ -77,7 +77,7 @@ func walkFor(ctx context.Context, query string, options walk.Options) (*walk.Res
 	}
 	options.Trail = first.Nodes
 	second, err := walk.New(options).Run(ctx)
-	second.Requests, second.Thin = second.Requests+first.Requests, second.Thin || first.Thin
+	second.Requests += first.Requests
 	return second, err
 }
 

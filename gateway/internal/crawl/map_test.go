@@ -205,3 +205,29 @@ func TestALongRetryAfterEndsTheCall(t *testing.T) {
 		t.Errorf("during the pause, asked for %v", f.asked)
 	}
 }
+
+func TestPagesNamedLikeAFeedOrAScheme(t *testing.T) {
+	for _, mode := range []string{ModeMap, ModeArchive} {
+		t.Run(mode, func(t *testing.T) {
+			f := newFixture(t)
+			f.page("/", "Home", "/api/feed", "/sdk")
+			f.page("/api/feed", "The feed endpoint", "/api/feed/items")
+			f.page("/api/feed/items", "Items")
+			f.page("/sdk", "Kit", "/sdk/feed/", "/comments/feed")
+			f.page("/sdk/feed/", "The feed class")
+			f.set("/comments/feed", `<?xml version="1.0"?><rss><channel><item><title>A comment</title></item></channel></rss>`)
+			f.set("/llms.txt", "# Home\n\n- [The client](http-client)\n")
+			f.page("/http-client", "Client")
+			f.wantPages(f.run(`{"url": "SITE", "mode": "`+mode+`"}`), "/", "/api/feed", "/api/feed/items", "/sdk", "/sdk/feed/", "/http-client")
+			f.wantPages(f.run(`{"url": "SITE/api/feed", "mode": "`+mode+`"}`), "/api/feed", "/api/feed/items")
+		})
+	}
+}
+
+func TestACachedMapStillSaysThatScriptsDrawTheSite(t *testing.T) {
+	f := newFixture(t)
+	f.set("/", `<!doctype html><title>App</title><div id="root">Loading the application</div><script src="/app.js"></script>`)
+	for range 2 {
+		testkit.WantText(t, strings.Join(f.run(`{"url": "SITE"}`).Notes, " "), "no browser read it")
+	}
+}

@@ -45,7 +45,7 @@ type Archive struct {
 	// Path is its folder on the gateway's machine, and Download the route of its zip.
 	Path     string `json:"path"`
 	Download string `json:"download"`
-	// Saved counts the pages in it, and Unchanged those that this pass did not have to write.
+	// Saved counts the pages in it, and Unchanged those that this pass checked and did not have to write.
 	Saved     int `json:"saved"`
 	Unchanged int `json:"unchanged"`
 	// Skipped counts addresses by the reason for which they are not pages.
@@ -82,7 +82,7 @@ func (s *Service) newResponse(req Request, result *walk.Result) *Response {
 	note(disallowed > 0 && req.Mode != ModeArchive, "robots.txt forbids %s, left out.", counted(disallowed, "address"))
 	note(result.Full, "The site has more than the %d addresses that a crawl remembers. Give a deeper url for the rest.", s.cfg.MaxFound)
 	note(result.GaveUp, "The crawl stopped, as too many pages failed. Retry later.")
-	note(result.Thin, "Scripts draw this site and no browser read it, so pages may be missing.")
+	note(result.Nodes[0].Thin, "Scripts draw this site and no browser read it, so pages may be missing.")
 	note(r.Found == 1 && r.Complete && result.Scope != result.Scope.Whole(), "Only pages under the url's path count. For its neighbours, crawl the folder above it.")
 	return r
 }
@@ -104,7 +104,7 @@ func (r *Response) describeArchive(out *archive.Writer, size int64, result *walk
 			a.Failed, a.failures = a.Failed+1, append(a.failures, page)
 		}
 		if e.Path != "" {
-			if a.Saved++; e.Changed < m.Pass {
+			if a.Saved++; e.Changed < m.Pass && e.Checked == m.Pass && !failed {
 				a.Unchanged++
 			}
 		}
@@ -123,7 +123,7 @@ func (r *Response) describeArchive(out *archive.Writer, size int64, result *walk
 	for i := range result.Nodes {
 		switch n := &result.Nodes[i]; {
 		case n.IsPage():
-			r.Truncated = r.Truncated || r.Complete && n.Outcome == ""
+			r.Truncated = r.Truncated || r.Complete && !n.Done
 		case n.Kind != site.Source && n.Outcome != walk.Failed && n.Outcome != "":
 			a.Skipped[string(n.Outcome)]++
 		}

@@ -46,7 +46,8 @@ func isUnreserved(c byte) bool {
 
 var (
 	// idleParameter tracks the visitor or reorders a list: the page is the same without it.
-	idleParameter = regexp.MustCompile(`(?i)^(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|_gl|ref_src|phpsessid|jsessionid|session_?id|sort|sort_?by|order_?by|highlight)(=|$)|^C=[NMSD]|^O=[AD]$|^$`)
+	// A short session_id names a talk or a sitting. C and O sort the folder listings of Apache and nginx.
+	idleParameter = regexp.MustCompile(`^(?i:(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|_gl|ref_src|phpsessid|jsessionid|sort|sort_?by|order_?by|highlight)(=|$)|session_?id=.{16})|^(C=[NMSD](;O=[AD])?|O=[AD])?$`)
 	pathSession   = regexp.MustCompile(`(?i);jsessionid=[^/]*`)
 	indexFile     = regexp.MustCompile(`(?i)/(index|default)\.(html?|php|aspx?|jsp)$`)
 	firstPage     = regexp.MustCompile(`/page/1/?$`)

@@ -20,7 +20,7 @@ const (
 	Dated   Kind = "dated"   // a year, month or day
 	Tagged  Kind = "tagged"  // a tag, category or author
 	Variant Kind = "variant" // another query on the same path
-	Code    Kind = "code"    // source code, or a page named like it, as Node.js is
+	Code    Kind = "code"    // source code or a feed, or a page named like them, as Node.js is
 	Source  Kind = "source"  // a sitemap, feed or llms.txt
 	File    Kind = "file"    // a document or an image
 	Junk    Kind = "junk"    // a form, an action, a path that loops, or a file of no use to a reader
@@ -72,6 +72,9 @@ func (s Scope) KindOf(u *url.URL) Kind {
 
 // IsSource reports whether the address is named as a feed, a sitemap or llms.txt.
 func IsSource(u *url.URL) bool { return sourcePath.MatchString(u.Path) }
+
+// IsBareFeed reports whether the address ends in "feed", as a feed's may, and that of a page about feeds.
+func IsBareFeed(u *url.URL) bool { return path.Base(u.Path) == "feed" }
 
 // IsFile reports whether an address, on any site, is named as a document or an image.
 func IsFile(u *url.URL) bool { return byEnding(strings.ToLower(u.Path)) == File && !IsSource(u) }

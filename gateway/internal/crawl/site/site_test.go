@@ -52,3 +52,14 @@ func TestEscapedIsIdempotent(t *testing.T) {
 		}
 	})
 }
+
+func TestCleanDropsOnlyIdleParameters(t *testing.T) {
+	for query, want := range map[string]string{
+		"C=N;O=D": "", "C=M&O=A": "", "a=1&&UTM_source=x&sort=up": "a=1", "sessionid=0123456789abcdef0123": "", "PHPSESSID=1": "",
+		"c=news": "c=news", "C=Music": "C=Music", "o=a": "o=a", "session_id=42": "session_id=42", "sorted=1": "sorted=1",
+	} {
+		if got := Clean(at("/?" + query)).RawQuery; got != want {
+			t.Errorf("%s became %q, not %q", query, got, want)
+		}
+	}
+}

@@ -94,7 +94,7 @@ func (w *Walk) find(parent *node, from guard.Origin, address string, l lead) *no
 		}
 	}
 	// A sitemap's pages come after those that the start, a feed or llms.txt recommends.
-	n := Node{URL: u.String(), From: from, Kind: kind, Depth: parent.Depth + 1, Hub: kind != site.Source && w.isHub(u)}
+	n := Node{URL: u.String(), From: from, Kind: kind, Parent: parent.ID, Depth: parent.Depth + 1, Hub: kind != site.Source && w.isHub(u)}
 	if l.isPost || l.isTwin {
 		n.Depth = parent.Depth
 	}
@@ -124,6 +124,8 @@ func (w *Walk) kindOf(parent *node, u *url.URL, l lead) site.Kind {
 	switch kind := w.scope.KindOf(u); {
 	case kind == site.File && l.isTwin && path.Ext(u.Path) == ".txt":
 		return site.Page
+	case kind == site.Source && site.IsBareFeed(u):
+		return site.Code
 	case kind == site.Source, kind == site.File, kind == site.Junk:
 		return site.Junk
 	case l.isPost, l.isTwin:

@@ -39,8 +39,15 @@ type Node struct {
 	From   guard.Origin `json:"from,omitempty"`
 	Kind   site.Kind    `json:"kind,omitempty"`
 	Depth  int          `json:"depth,omitempty"`
-	// Scope is set on the start, once that has been read.
-	Scope string `json:"scope,omitempty"`
+	// Parent is the ID of the first node that led here.
+	Parent int `json:"parent,omitempty"`
+	// Scope is set on the start, once that has been read, and ScopeFrom is what its host counts as.
+	Scope     string       `json:"scope,omitempty"`
+	ScopeFrom guard.Origin `json:"scope_from,omitempty"`
+	// Thin means that scripts draw the start and no browser read it. Scripted, also
+	// of the start, means that a browser finds links on the site that a download does not.
+	Thin     bool `json:"thin,omitempty"`
+	Scripted bool `json:"scripted,omitempty"`
 
 	Title      string `json:"title,omitempty"`
 	TitleTrust trust  `json:"title_trust,omitempty"`

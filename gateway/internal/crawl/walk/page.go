@@ -25,6 +25,8 @@ type finding struct {
 	leads      []lead
 	from       guard.Origin
 	validators reader.Validators
+	// isHTML is for a source that gave a page, as every address of many sites does.
+	isHTML bool
 	// page is nil for a source.
 	page  *reader.Page
 	final *url.URL

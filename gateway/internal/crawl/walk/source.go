@@ -45,7 +45,7 @@ func (w *Walk) announced() (leads []lead) {
 }
 
 func absolute(base *url.URL, reference string) string {
-	if strings.HasPrefix(reference, "http") {
+	if strings.HasPrefix(reference, "https://") || strings.HasPrefix(reference, "http://") {
 		return reference
 	}
 	u, err := base.Parse(reference)
@@ -71,7 +71,8 @@ func (w *Walk) readSource(ctx context.Context, n Node, u *url.URL) finding {
 	base := *resp.URL
 	base.User = nil
 	switch kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), reader.FileName(resp)); {
-	case kind.IsHTML(): // many sites answer every address with a page
+	case kind.IsHTML():
+		found.isHTML = true
 	case kind.IsFeed():
 		found.leads = feedLeads(resp.Body, &base)
 	case strings.HasSuffix(u.Path, "/llms.txt"):

@@ -24,22 +24,29 @@ func (w *Walk) begin(ctx context.Context, start *node) error {
 	}
 	w.count.requests++
 	var found finding
-	if !site.IsSource(asked) {
+	isSource := start.Kind == site.Source || site.IsSource(asked) && !site.IsBareFeed(asked)
+	if !isSource {
 		found = w.readPage(ctx, start.Node, asked, reader.Auto)
 	}
 	if found.page != nil {
-		w.scope, w.thin = site.ScopeOf(asked).Moved(found.final), found.page.Thin
+		w.scope, start.Thin = site.ScopeOf(asked).Moved(found.final), found.page.Thin
 	}
-	if site.IsSource(asked) || found.page != nil && listsPages(found.page) {
+	if isSource || found.page != nil && listsPages(found.page) {
 		found = w.readSource(ctx, start.Node, asked)
 		w.change(start, func() { start.Kind = site.Source })
-		w.scope = scopeOfSource(asked, found.leads)
+		if found.err == nil || start.Scope == "" { // one that is unchanged or away keeps its scope
+			w.scope = scopeOfSource(asked, found.leads)
+		}
 	}
 	if Interrupts(ctx, found.err) {
 		return found.err
 	}
-	w.change(start, func() { start.Scope = w.scope.String() })
-	if err := w.readRobots(found.from); err != nil {
+	w.change(start, func() {
+		if start.Scope = w.scope.String(); found.err == nil {
+			start.ScopeFrom = found.from
+		}
+	})
+	if err := w.readRobots(); err != nil {
 		return err
 	}
 	from := w.robots.Origin
@@ -67,7 +74,7 @@ func scopeOfSource(u *url.URL, leads []lead) site.Scope {
 	if scope.Below(u) == "" || scope.Below(u) == "/" {
 		scope = scope.Parent()
 	}
-	if slices.ContainsFunc(leads, func(l lead) bool {
+	if len(leads) == 0 || slices.ContainsFunc(leads, func(l lead) bool {
 		target, err := url.Parse(l.address)
 		return err == nil && !l.isSource && scope.Holds(target)
 	}) {
@@ -77,9 +84,10 @@ func scopeOfSource(u *url.URL, leads []lead) site.Scope {
 }
 
 // readRobots gets the rules of the scope's host, which add needs.
-func (w *Walk) readRobots(from guard.Origin) (err error) {
+func (w *Walk) readRobots() (err error) {
 	if w.robots == nil {
 		root, _ := url.Parse(w.scope.String()) // it was made from an address
+		from := w.nodes[0].ScopeFrom
 		if root.Host == w.Start.Host {
 			from = guard.Direct
 		}
@@ -103,6 +111,7 @@ func (w *Walk) drawStart(ctx context.Context) error {
 	if w.scripted = found.err == nil && w.absorb(start, found); !w.scripted {
 		return nil
 	}
+	start.Scripted = true
 	return w.settle(start, found)
 }
 

@@ -51,6 +51,7 @@ func (w *Walk) restore() {
 	if len(w.Trail) == 0 {
 		w.Trail = []Node{{URL: site.Clean(w.Start).String(), From: guard.Direct}}
 	}
+	w.scripted = w.Trail[0].Scripted
 	if root, err := url.Parse(w.Trail[0].Scope); err == nil && root.Host != "" {
 		w.scope = site.ScopeOf(root)
 	}

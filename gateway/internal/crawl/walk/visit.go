@@ -2,6 +2,7 @@ package walk
 
 import (
 	"cmp"
+	"container/heap"
 	"context"
 	"errors"
 	"slices"
@@ -26,7 +27,10 @@ func (w *Walk) visit(ctx context.Context, n *node) error {
 	w.mu.Unlock()
 	var found finding
 	if known.Kind == site.Source {
-		found = w.readSource(ctx, known, u)
+		// What a link or a sitemap names is no guess of ours.
+		if found = w.readSource(ctx, known, u); found.isHTML && site.IsBareFeed(u) && w.scope.Holds(u) && (known.Title != "" || known.Listed) {
+			return w.requeueAsPage(n)
+		}
 	} else if found = w.readPage(ctx, known, u, reader.Auto); w.scripted && w.leadsNowhere(found) {
 		if drawn := w.readPage(ctx, known, u, reader.Always); drawn.err == nil {
 			found = drawn
@@ -45,6 +49,14 @@ func (w *Walk) visit(ctx context.Context, n *node) error {
 		return found.err
 	}
 	return w.settle(n, found)
+}
+
+func (w *Walk) requeueAsPage(n *node) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.change(n, func() { n.Kind = site.Page })
+	heap.Push(&w.queue, n)
+	return w.flush()
 }
 
 // absorb adds a finding's leads, and reports whether they gave anything new.

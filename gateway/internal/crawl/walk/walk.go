@@ -15,7 +15,6 @@ import (
 	"porthole/internal/crawl/polite"
 	"porthole/internal/crawl/site"
 	"porthole/internal/fault"
-	"porthole/internal/guard"
 	"porthole/internal/progress"
 	"porthole/internal/reader"
 )
@@ -71,8 +70,8 @@ type Walk struct {
 	queue      queue
 	dirty      []*node
 	count      counts
-	// scripted means that a browser finds links on this site that a download does not.
-	mayBeScripted, scripted, thin bool
+	// scripted is the start's Scripted, to be read without the lock.
+	mayBeScripted, scripted bool
 }
 
 type counts struct{ pages, kept, failed, sources, names, requests int }
@@ -87,8 +86,6 @@ type Result struct {
 	Wait     time.Duration
 	// Full means that MaxFound was reached, and GaveUp that too many pages failed.
 	Full, GaveUp bool
-	// Thin means that scripts draw the start, and no browser read it.
-	Thin bool
 	// Requests counts the addresses that this call looked at.
 	Requests int
 }
@@ -108,7 +105,7 @@ func New(opt Options) *Walk {
 // node, and running out of time is no error.
 func (w *Walk) Run(ctx context.Context) (*Result, error) {
 	err := w.run(ctx)
-	result := &Result{Scope: w.scope, Finished: err == nil, Full: len(w.nodes) >= w.MaxFound, GaveUp: w.gaveUp(), Thin: w.thin, Requests: w.count.requests}
+	result := &Result{Scope: w.scope, Finished: err == nil, Full: len(w.nodes) >= w.MaxFound, GaveUp: w.gaveUp(), Requests: w.count.requests}
 	for _, n := range w.nodes {
 		result.Nodes = append(result.Nodes, n.Node)
 	}
@@ -156,7 +153,7 @@ func (w *Walk) drain(ctx context.Context) (failure error) {
 			if n == nil {
 				break
 			}
-			if failure = w.readRobots(guard.Public); failure != nil {
+			if failure = w.readRobots(); failure != nil {
 				break
 			}
 			isSource := w.isSource(n)
