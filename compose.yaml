@@ -51,7 +51,6 @@ services:
       PORTHOLE_BIND: ${PORTHOLE_BIND:-127.0.0.1}
       PORTHOLE_PORT: ${PORTHOLE_PORT:-8000}
       PORTHOLE_SEARCH_RESERVE_ENGINES: ${PORTHOLE_SEARCH_RESERVE_ENGINES:-mojeek,yandex,bing,qwant,yahoo}
-      PORTHOLE_SEARXNG_BREAKER_REST: ${PORTHOLE_SEARXNG_BREAKER_REST:-5s} # there is no other instance to go to meanwhile
       GOMEMLIMIT: ${GOMEMLIMIT:-1200MiB}
       # In .env these name places on the host; here, their places in the container.
       PORTHOLE_HOME: ""
