@@ -13,7 +13,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
 	"strings"
 
@@ -42,21 +41,11 @@ func Load(dst any, envFile string) error {
 	v := viper.New()
 	v.AutomaticEnv()
 	if envFile != "" {
-		v.SetConfigFile(envFile)
-		v.SetConfigType("env")
-		if err := v.ReadInConfig(); err != nil {
-			return unreadable(envFile, err)
+		if err := readEnvFile(v, envFile); err != nil {
+			return err
 		}
 	}
 	return fill(dst, v.GetString)
-}
-
-// unreadable hides a parser's message, which quotes the line and so may hold a secret.
-func unreadable(envFile string, err error) error {
-	if _, ok := errors.AsType[viper.ConfigParseError](err); ok {
-		return fmt.Errorf("%s: every line must be NAME=value, a # comment or empty, with its quotes closed", envFile)
-	}
-	return fmt.Errorf("reading settings: %w", err)
 }
 
 // Defaults returns a settings struct as it is when nothing is set.
