@@ -66,11 +66,13 @@ func TestClampedAndUnknownArgumentsAreNamed(t *testing.T) {
 	}
 }
 
-func TestZeroBelowTheLimitIsTheDefault(t *testing.T) {
-	var got request
-	notes, err := set.Decode([]byte(`{"max_results":0}`), &got)
-	if err != nil || got.Count != 10 || !slices.Equal(notes, []string{"max_results 0 is past its limit; used the default."}) {
-		t.Errorf("got %+v, %q, %v", got, notes, err)
+func TestNoAmountAtAllIsTheDefault(t *testing.T) {
+	for _, n := range []string{"0", "-1"} {
+		var got request
+		notes, err := set.Decode([]byte(`{"max_results":`+n+`}`), &got)
+		if err != nil || got.Count != 10 || !slices.Equal(notes, []string{"max_results " + n + " is past its limit; used the default."}) {
+			t.Errorf("got %+v, %q, %v", got, notes, err)
+		}
 	}
 }
 

@@ -127,10 +127,10 @@ func (f *Field) storeNumber(dst reflect.Value, text string) (note string, err er
 	if f.Max != nil {
 		high = *f.Max
 	}
-	if n == 0 && low > 0 {
-		// A model that must fill every argument writes 0 for one it has no use for.
+	if n <= 0 && low > 0 {
+		// A model that must fill every argument writes 0 or -1 for one it has no use for.
 		_, err = f.store(dst, nil)
-		return f.Name + " 0 is past its limit; used the default.", err
+		return fmt.Sprintf("%s %.12g is past its limit; used the default.", f.Name, n), err
 	}
 	clamped := min(max(n, low), high)
 	if clamped != n {

@@ -157,6 +157,7 @@ func TestOutlines(t *testing.T) {
 	}
 	testkit.WantText(t, f.run(`{"url":"SITE/note.txt","outline":true}`).Text(), "no headings and 13 characters")
 	testkit.WantFault(t, f.run(`{"url":"SITE/manual.md","section":"Tpoic K"}`).Failure(), fault.NoMatch, "Topic K")
+	testkit.WantText(t, f.run(`{"url":"SITE/manual.md","outline":true,"offset":99999}`).Text(), "No heading follows")
 	testkit.WantFault(t, f.run(`{"url":"SITE/note.txt","offset":13}`).Failure(), fault.InvalidArgument, "13 characters")
 }
 

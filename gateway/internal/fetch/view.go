@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"net/url"
+	"slices"
 	"strings"
 
 	"porthole/internal/fault"
@@ -138,8 +139,9 @@ func (v *view) fillOutline(budget int) {
 		v.page.Notes = append(v.page.Notes, fmt.Sprintf("The text has no headings and %d characters. Fetch it without outline, or with query.", v.length))
 		return
 	}
-	for len(all) > 0 && all[0].Offset < v.offset {
-		all = all[1:]
+	if all = slices.DeleteFunc(all, func(h window.Heading) bool { return h.Offset < v.offset }); len(all) == 0 {
+		v.page.Notes = append(v.page.Notes, "No heading follows that offset. Drop offset for the whole outline, or outline to read from there.")
+		return
 	}
 	levels := shallowest(all, budget)
 	shown := fitting(levels, budget)
