@@ -307,3 +307,15 @@ func TestAPrivateSiteThatMovedIsArchivedAgain(t *testing.T) {
 		f.wantPages(f.run(strings.Replace(archiveCall, "SITE", strings.Replace(f.site.URL, "127.0.0.1", "localhost", 1), 1)), "/", "/post/1", "/post/2")
 	}
 }
+
+func TestAnSVGIsSavedAsAPicture(t *testing.T) {
+	f := newFixture(t)
+	f.set("/", html("Home", prose("drawings")+`<p><img src="/bare.svg" alt="Bare"><img src="/badge" alt="Declared"></p>`))
+	const drawing = `<svg xmlns="http://www.w3.org/2000/svg"><title>A</title><circle r="1"/></svg>`
+	f.set("/bare.svg", drawing)
+	f.set("/badge", `<?xml version="1.0"?>`+drawing)
+	resp := f.run(assetsCall)
+	if home := f.read(resp, f.find(resp, "/").Path); len(regexp.MustCompile(`\(\.\./files/[\w-]+\.svg\)`).FindAllString(home, -1)) != 2 {
+		t.Errorf("want two links to .svg files:\n%s", home)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/sync/errgroup"
 
 	"porthole/internal/archive"
@@ -111,7 +112,7 @@ func (c *collector) collect(ctx context.Context, a asset, pass int) error {
 		if resp.Status == http.StatusNotModified {
 			return c.out.NoteAsset(e)
 		}
-		kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), reader.FileName(resp))
+		kind := assetType(resp)
 		if err = c.admit(e, resp, kind); err == nil {
 			return c.save(ctx, e, resp, kind)
 		}
@@ -123,6 +124,16 @@ func (c *collector) collect(ctx context.Context, a asset, pass int) error {
 	}
 	e.Error = fault.From(err)
 	return c.out.NoteAsset(e)
+}
+
+// assetType calls an SVG a picture, though to a reader it is XML.
+func assetType(resp *download.Response) media.Type {
+	const svg = "image/svg+xml"
+	kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), reader.FileName(resp))
+	if kind.Name == media.XML && mimetype.Detect(resp.Body).Is(svg) {
+		kind.Name = svg
+	}
+	return kind
 }
 
 func (c *collector) download(ctx context.Context, a asset, e archive.Entry) (*download.Response, error) {

@@ -231,3 +231,18 @@ func TestACachedMapStillSaysThatScriptsDrawTheSite(t *testing.T) {
 		testkit.WantText(t, strings.Join(f.run(`{"url": "SITE"}`).Notes, " "), "no browser read it")
 	}
 }
+
+func TestCostlyRulesDoNotOutlastTheCall(t *testing.T) {
+	f := newFixture(t)
+	f.cfg.MapTimeout = 500 * time.Millisecond
+	paths := make([]string, 10_000)
+	for i := range paths {
+		paths[i] = fmt.Sprint("/", strings.Repeat("a", 100), i)
+	}
+	f.page("/", "Home")
+	f.set("/robots.txt", "User-agent: *\n"+strings.Repeat("Disallow:/"+strings.Repeat("*a", 80)+"b\n", 3000))
+	f.set("/sitemap.xml", urlset(paths...))
+	if resp := f.run(`{"url": "SITE"}`); resp.Complete || resp.Found >= len(paths) {
+		t.Errorf("complete %v with %d pages", resp.Complete, resp.Found)
+	}
+}

@@ -52,7 +52,7 @@ func (w *Walk) begin(ctx context.Context, start *node) error {
 	from := w.robots.Origin
 	if found.err == nil {
 		from = found.from
-		w.absorb(start, found) // first, so that the start's own order leads the list
+		w.absorb(ctx, start, found) // first, so that the start's own order leads the list
 	}
 	for _, l := range w.announced() {
 		w.add(start, w.robots.Origin, l)
@@ -61,7 +61,7 @@ func (w *Walk) begin(ctx context.Context, start *node) error {
 		w.add(start, from, l)
 	}
 	w.mayBeScripted = found.page != nil && found.page.HasScripts && found.page.Extractor != "browser"
-	return w.settle(start, found)
+	return w.settle(ctx, start, found)
 }
 
 func listsPages(page *reader.Page) bool {
@@ -108,11 +108,11 @@ func (w *Walk) drawStart(ctx context.Context) error {
 	if Interrupts(ctx, found.err) {
 		return found.err
 	}
-	if w.scripted = found.err == nil && w.absorb(start, found); !w.scripted {
-		return nil
+	if w.scripted = found.err == nil && w.absorb(ctx, start, found); !w.scripted {
+		return ctx.Err()
 	}
 	start.Scripted = true
-	return w.settle(start, found)
+	return w.settle(ctx, start, found)
 }
 
 // Interrupts reports whether an error is about the call's time, and says nothing of the address.

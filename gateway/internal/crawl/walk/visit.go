@@ -38,7 +38,7 @@ func (w *Walk) visit(ctx context.Context, n *node) error {
 	}
 	if later, ok := errors.AsType[*polite.Later](found.err); ok && later.Refused {
 		if known.Refusals == maxRefusals-1 {
-			return w.settle(n, finding{err: fault.New(fault.SiteRateLimited, "The site keeps putting off this address. Fetch it later.")})
+			return w.settle(ctx, n, finding{err: fault.New(fault.SiteRateLimited, "The site keeps putting off this address. Fetch it later.")})
 		}
 		w.mu.Lock()
 		defer w.mu.Unlock()
@@ -48,7 +48,7 @@ func (w *Walk) visit(ctx context.Context, n *node) error {
 	if Interrupts(ctx, found.err) {
 		return found.err
 	}
-	return w.settle(n, found)
+	return w.settle(ctx, n, found)
 }
 
 func (w *Walk) requeueAsPage(n *node) error {
@@ -60,8 +60,12 @@ func (w *Walk) requeueAsPage(n *node) error {
 }
 
 // absorb adds a finding's leads, and reports whether they gave anything new.
-func (w *Walk) absorb(n *node, found finding) (yields bool) {
+// It stops with ctx, since a long sitemap under a long robots.txt can take minutes.
+func (w *Walk) absorb(ctx context.Context, n *node, found finding) (yields bool) {
 	for _, l := range found.leads {
+		if ctx.Err() != nil {
+			break
+		}
 		yields = w.add(n, found.from, l) || yields
 	}
 	return yields
@@ -69,12 +73,12 @@ func (w *Walk) absorb(n *node, found finding) (yields bool) {
 
 // settle logs the node's links, has its page saved, and only then marks it
 // done, so that a walk killed at any point loses nothing.
-func (w *Walk) settle(n *node, found finding) error {
+func (w *Walk) settle(ctx context.Context, n *node, found finding) error {
 	w.mu.Lock()
-	verdict := w.judge(n, found)
+	verdict := w.judge(ctx, n, found)
 	done := n.Node
 	verdict(&done)
-	err := w.flush()
+	err := cmp.Or(w.flush(), ctx.Err())
 	w.mu.Unlock()
 	if err == nil && w.Keeper != nil && done.Kind != site.Source && done.SameAs != done.URL {
 		err = w.Keeper.Settle(done, found.page)
@@ -90,13 +94,13 @@ func (w *Walk) settle(n *node, found finding) error {
 }
 
 // judge takes in a finding, and returns what makes a node of it done.
-func (w *Walk) judge(n *node, found finding) func(*Node) {
+func (w *Walk) judge(ctx context.Context, n *node, found finding) func(*Node) {
 	if errors.Is(found.err, reader.ErrNotModified) && n.Outcome != "" {
 		return func(n *Node) { n.Done = true }
 	}
 	outcome, sameAs := w.outcomeOf(n, found)
 	barren := outcome != Kept || !n.Kind.IsDoubtful()
-	if outcome != Outside && w.absorb(n, found) {
+	if outcome != Outside && w.absorb(ctx, n, found) {
 		barren = false
 	}
 	return func(n *Node) {
