@@ -53,7 +53,8 @@ func newInstance(life context.Context, cfg *Config, address string, transport ht
 		address = "http://" + address
 	}
 	base, err := url.Parse(address)
-	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" {
+	// An @ past the host means that a password's own /, ? or # was taken for the end of the host.
+	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" || strings.Contains(base.Path+base.RawQuery+base.Fragment, "@") {
 		// The parser's error would show the password.
 		return nil, errors.New("expected http[s]://[user:password@]host[:port][/prefix], with special characters in the password percent-encoded")
 	}

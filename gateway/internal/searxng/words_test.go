@@ -77,7 +77,7 @@ func TestFieldsOfAnyType(t *testing.T) {
 }
 
 func TestBadAddressKeepsItsPassword(t *testing.T) {
-	for _, address := range []string{"http://ann:se#cret@host", "ftp://ann:secret@host", "http://ann:secret@"} {
+	for _, address := range []string{"http://user:/secret@host", "http://user:12/secret@host", "http://user:a@secret#1@host", "http://ann:se#cret@host", "ftp://ann:secret@host", "http://ann:secret@"} {
 		cfg := config.Defaults[Config]()
 		cfg.URLs = []string{address}
 		if _, err := New(cfg, &http.Transport{}); err == nil || !strings.HasPrefix(err.Error(), "SEARXNG_URL") || strings.Contains(err.Error(), "cret") {
