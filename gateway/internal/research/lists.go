@@ -34,7 +34,7 @@ func (s *Service) searchAll(ctx context.Context, req Request, queries []string, 
 	var ownWork, hostedWork sync.WaitGroup
 	for i, query := range queries {
 		ask := search.Request{
-			Query: query, MaxResults: max(firstPage, 2*req.MaxSources), Categories: req.Categories, Language: req.Language,
+			Query: query, MaxResults: min(max(firstPage, 2*req.MaxSources), s.search.Ceiling()), Categories: req.Categories, Language: req.Language,
 			TimeRange: req.TimeRange, IncludeDomains: req.IncludeDomains, ExcludeDomains: req.ExcludeDomains,
 		}
 		ownWork.Go(func() { own[i] = contained(func() (list, error) { return s.askOwn(ctx, ask) }) })
@@ -80,7 +80,9 @@ func (s *Service) askOwn(ctx context.Context, ask search.Request) (list, error) 
 	if err != nil {
 		return list{}, err
 	}
-	return list{Search: found.Searches[0], cached: found.Cached}, nil
+	l := list{Search: found.Searches[0], cached: found.Cached}
+	l.Notes = slices.Concat(found.Notes, l.Notes)
+	return l, nil
 }
 
 func (l list) hasResults() bool { return len(l.Results) > 0 }

@@ -145,6 +145,12 @@ func TestResearch(t *testing.T) {
 		}
 	})
 
+	t.Run("says that a domain's path is ignored", func(t *testing.T) {
+		req := ask("zebra")
+		req.ExcludeDomains = []string{"excluded.example/blog"}
+		testkit.WantText(t, fmt.Sprint(run(t, req).Notes), "ignores paths")
+	})
+
 	t.Run("refuses a bad request", func(t *testing.T) {
 		badDomain := ask("lost")
 		badDomain.IncludeDomains = []string{"no such"}

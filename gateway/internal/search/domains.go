@@ -52,8 +52,13 @@ func (p *plan) withSites(query string) string {
 	specialised := func(category string) bool {
 		return !slices.Contains([]string{"general", "news", "images", "videos"}, searxng.Tab(category))
 	}
-	if n := len(p.IncludeDomains); n == 0 || n > maxSites || strings.Contains(query, "site:") || slices.ContainsFunc(p.Categories, specialised) {
+	if n := len(p.IncludeDomains); n == 0 || n > maxSites || namesSite(query) || slices.ContainsFunc(p.Categories, specialised) {
 		return query
 	}
 	return query + " site:" + strings.Join(p.IncludeDomains, " OR site:")
+}
+
+// namesSite is false for "-site:" and "website:".
+func namesSite(query string) bool {
+	return slices.ContainsFunc(strings.Fields(query), func(word string) bool { return strings.HasPrefix(strings.TrimLeft(word, "("), "site:") })
 }

@@ -64,6 +64,9 @@ func New(cfg Config, client *searxng.Client, c *cache.Cache, fallback Fallback) 
 	}
 }
 
+// Ceiling is the operator's limit on max_results.
+func (s *Service) Ceiling() int { return s.cfg.MaxResults }
+
 // Response is the answer of search.
 type Response struct {
 	// Searches has one entry for each different query, in the order asked.

@@ -264,3 +264,12 @@ func TestSchemasAreSmall(t *testing.T) {
 		t.Errorf("the three schemas take %d bytes", size)
 	}
 }
+
+func TestOnlyASiteTermOfTheCallersReplacesOurs(t *testing.T) {
+	p := &plan{Request: Request{IncludeDomains: []string{"a.example"}}}
+	for query, added := range map[string]bool{"crab site:b.example": false, "(site:b.example OR x)": false, "parasite: crab": true, "crab -site:old.a.example": true} {
+		if got := p.withSites(query); (got == query+" site:a.example") != added {
+			t.Errorf("%q became %q", query, got)
+		}
+	}
+}
