@@ -90,3 +90,19 @@ func TestANameIsGivenOnce(t *testing.T) {
 		t.Errorf("%s was given twice", first)
 	}
 }
+
+func TestAFailedPassKeepsThePagesOfALostManifest(t *testing.T) {
+	s := New(config.Defaults[Config](), t.TempDir())
+	ctx, w := begin(t, s, "example.org")
+	page := w.Page("https://example.org/a")
+	_, err := w.Close(true, false)
+	must(t, err)
+	must(t, os.Remove(filepath.Join(w.Dir(), ManifestFile)))
+
+	w, err = s.Open(ctx, "example.org", "")
+	must(t, err)
+	_, err = w.Close(false, true)
+	must(t, err)
+	_, err = os.Stat(filepath.Join(w.Dir(), page.Path))
+	must(t, err)
+}

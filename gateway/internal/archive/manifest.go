@@ -60,6 +60,8 @@ type Entry struct {
 	Size  int64  `json:"size,omitempty"`
 	// SHA256 is of an asset's bytes, or of a page before its links were changed.
 	SHA256 string `json:"sha256,omitempty"`
+	// Thin means that scripts draw most of the page, and no browser read it.
+	Thin bool `json:"thin,omitempty"`
 	// TextPath is a document's text as Markdown, and TextError why there is none.
 	TextPath  string       `json:"text_path,omitempty"`
 	TextError *fault.Error `json:"text_error,omitempty"`

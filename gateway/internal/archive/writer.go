@@ -139,7 +139,7 @@ func (w *Writer) checkpoint() error {
 func (w *Writer) Close(complete, failed bool) (size int64, err error) {
 	defer w.release()
 	m := w.Manifest()
-	if (complete || failed) && len(m.Files()) == len((&Manifest{}).Files()) {
+	if (complete || failed) && len(m.Files()) == len((&Manifest{}).Files()) && w.lacks(pagesDir) && w.lacks(filesDir) {
 		return 0, explain(os.RemoveAll(w.Dir()))
 	}
 	err = w.replace(CombinedFile, func(out io.Writer) error { return combine(out, w.root, m) })
@@ -147,6 +147,12 @@ func (w *Writer) Close(complete, failed bool) (size int64, err error) {
 	err = cmp.Or(err, w.checkpoint())
 	size = measure(w.Dir())
 	return size, cmp.Or(err, w.setClaim(size))
+}
+
+// lacks asks the disk, which may hold files that a lost manifest listed.
+func (w *Writer) lacks(folder string) bool {
+	entries, err := fs.ReadDir(w.root.FS(), folder)
+	return len(entries) == 0 && (err == nil || errors.Is(err, fs.ErrNotExist))
 }
 
 func (w *Writer) release() {

@@ -13,6 +13,7 @@ import (
 	"porthole/internal/content"
 	"porthole/internal/crawl/site"
 	"porthole/internal/crawl/walk"
+	"porthole/internal/fault"
 	"porthole/internal/guard"
 	"porthole/internal/markdown"
 	"porthole/internal/media"
@@ -108,6 +109,10 @@ func (k keeper) Settle(n walk.Node, page *reader.Page) error {
 	if n.Outcome != walk.Kept || page == nil {
 		return k.out.NotePage(e)
 	}
+	if page.Thin && !e.Thin && k.out.Has(e) {
+		e.Error = fault.New(fault.NoText, "Scripts draw this page and no browser read it, so the earlier copy is kept. Archive again once the browser works.")
+		return k.out.NotePage(e)
+	}
 	md := page.Markdown
 	if base, err := url.Parse(page.URL); err == nil && page.ContentType == media.Markdown {
 		md = markdown.Relink(md, func(link markdown.Link) string {
@@ -118,7 +123,7 @@ func (k keeper) Settle(n walk.Node, page *reader.Page) error {
 		})
 	}
 	e.Title, e.Date, e.Type = cmp.Or(page.Title, n.Title), n.Day(), page.ContentType
-	e.Links, e.Private = assetsOf(md, page.Links), page.Origin == guard.Direct
+	e.Links, e.Private, e.Thin = assetsOf(md, page.Links), page.Origin == guard.Direct, page.Thin
 	return k.out.SavePage(e, md)
 }
 

@@ -319,3 +319,22 @@ func TestAnSVGIsSavedAsAPicture(t *testing.T) {
 		t.Errorf("want two links to .svg files:\n%s", home)
 	}
 }
+
+func TestAThinPageReplacesOnlyAThinCopy(t *testing.T) {
+	f := newFixture(t)
+	shell := func(text string) {
+		f.set("/", `<!doctype html><title>App</title><div id="root">`+text+`</div><script src="/app.js"></script>`)
+	}
+	for _, text := range []string{"Loading the application", "Starting the application", "Starting the application"} {
+		shell(text)
+		if testkit.WantText(t, f.read(f.run(archiveCall), archive.CombinedFile), text); !slices.Contains(f.sent, "/") {
+			t.Error("a thin page was trusted to be unchanged")
+		}
+	}
+	f.page("/", "Drawn")
+	f.run(archiveCall)
+	shell("Loading the application")
+	resp := f.run(archiveCall)
+	testkit.WantText(t, f.read(resp, archive.CombinedFile), "explains Drawn")
+	testkit.WantFault(t, f.find(resp, "/").Error, fault.NoText, "earlier copy")
+}

@@ -111,6 +111,9 @@ func (w *Walk) judge(ctx context.Context, n *node, found finding) func(*Node) {
 		}
 		if page := found.page; page != nil {
 			n.Date, n.Read = cmp.Or(n.Date, page.Date), page.Read.UTC().Format(time.DateOnly)
+			if page.Thin { // the next pass may have a browser
+				n.Validators, n.Read = reader.Validators{}, ""
+			}
 			if page.Title != "" {
 				n.Title, n.TitleTrust = untrusted.Clip(page.Title, maxTitle), ofPage
 			}
