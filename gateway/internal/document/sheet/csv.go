@@ -26,7 +26,7 @@ func CSV(text []byte, l limits.Limits) (*content.Document, error) {
 		return nil, err
 	}
 	doc := &content.Document{Extractor: "csv"}
-	rows, err := readRows(newReader(text, separator), w)
+	rows, err := readRows(newReader(quoteStrays(text, byte(separator)), separator), w)
 	if err != nil {
 		return nil, limits.Damaged("CSV", err)
 	}

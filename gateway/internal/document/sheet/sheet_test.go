@@ -109,3 +109,18 @@ func TestXLSXShowsWhatAPersonSees(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAStrayQuotationMarkSwallowsNoRows(t *testing.T) {
+	for written, want := range map[string]string{
+		`"Heroes" (live)`: `"Heroes" (live)`, `"Open`: `"Open`, `5" disk`: `5" disk`, `"5" disk"`: `5" disk`, "\"a\"\"\nb\"": `a"<br>b`,
+	} {
+		for _, separator := range []string{",", ";", "\t"} {
+			for _, last := range []string{"Low", `"Low"`} {
+				text := strings.ReplaceAll("song|year\r\n"+written+"|1977\r\n"+last+"|1978\r\n", "|", separator)
+				if doc, err := CSV([]byte(text), defaults); err != nil || doc.Markdown != "| song | year |\n|---|---|\n| "+want+" | 1977 |\n| Low | 1978 |" {
+					t.Errorf("%q: got %+v, %v", text, doc, err)
+				}
+			}
+		}
+	}
+}
