@@ -69,11 +69,11 @@ func (r *wordReader) blocks(parent *xmltree.Node) (all []block) {
 
 // paragraph gives the paragraph and what floats beside it.
 func (r *wordReader) paragraph(p *xmltree.Node) []block {
-	var text runs
-	r.inline(p, &text)
-	b := block{text: text.String()}
 	properties := p.Child("pPr")
 	styleID := value(properties, "pStyle")
+	text := runs{hidden: r.hides(r.styles[styleID], false)}
+	r.inline(p, &text)
+	b := block{text: text.String()}
 	outline, list, depth := value(properties, "outlineLvl"), value(properties, "numPr", "numId"), value(properties, "numPr", "ilvl")
 	for i := 0; styleID != "" && i < maxStyleChain; i++ {
 		style := r.styles[styleID]
@@ -104,6 +104,7 @@ type runs struct {
 	strings.Builder
 	floating []block
 	raised   bool
+	hidden   bool // unless a run says otherwise
 }
 
 func (r *wordReader) inline(parent *xmltree.Node, out *runs) {
@@ -120,7 +121,7 @@ func (r *wordReader) inline(parent *xmltree.Node, out *runs) {
 		case "noBreakHyphen":
 			out.WriteByte('-')
 		case "hyperlink":
-			var label runs
+			label := runs{hidden: out.hidden}
 			r.inline(n, &label)
 			out.WriteString(link(label.String(), r.relations[n.Attr("id")].Target))
 		case "footnoteReference", "endnoteReference":
@@ -142,7 +143,7 @@ func (r *wordReader) inline(parent *xmltree.Node, out *runs) {
 }
 
 func (r *wordReader) run(n *xmltree.Node, out *runs) {
-	if hidden := n.Child("rPr", "vanish"); hidden != nil && hidden.Attr("val") != "0" && hidden.Attr("val") != "false" {
+	if r.hides(n, out.hidden) {
 		return
 	}
 	raised := value(n, "rPr", "vertAlign") == "superscript"
@@ -151,6 +152,18 @@ func (r *wordReader) run(n *xmltree.Node, out *runs) {
 	}
 	out.raised = raised
 	r.inline(n, out)
+}
+
+// hides reports whether a run or a style, or one that it is based on, hides
+// text. If none says, the answer is usual.
+func (r *wordReader) hides(n *xmltree.Node, usual bool) bool {
+	for i := 0; n != nil && i < maxStyleChain; i++ {
+		if vanish := n.Child("rPr", "vanish"); vanish != nil {
+			return vanish.Attr("val") != "0" && vanish.Attr("val") != "false"
+		}
+		n = r.styles[cmp.Or(value(n, "rPr", "rStyle"), value(n, "basedOn"))]
+	}
+	return usual
 }
 
 // isExponent tells the raised 5 of 10^5 from the "th" of a date.

@@ -70,12 +70,29 @@ func (r *odfReader) block(n *xmltree.Node) []block {
 		return []block{{text: picture(n.Text())}}
 	case "tracked-changes", "annotation", "notes":
 		return nil
+	case "section":
+		if n.Attr("display") == "none" {
+			return nil
+		}
 	}
 	return r.blocks(n)
 }
 
+// hides reports whether an element's style, or one that it inherits from, hides
+// text. If none says, the answer is usual.
+func (r *odfReader) hides(n *xmltree.Node, usual bool) bool {
+	name := n.Attr("style-name")
+	for i := 0; name != "" && i < maxStyleChain; i++ {
+		if display := r.styles[name].Child("text-properties").Attr("display"); display != "" {
+			return display == "none"
+		}
+		name = r.styles[name].Attr("parent-style-name")
+	}
+	return usual
+}
+
 func (r *odfReader) paragraph(n *xmltree.Node) []block {
-	var text runs
+	text := runs{hidden: r.hides(n, false)}
 	r.inline(n, &text)
 	b := block{text: text.String()}
 	name := n.Attr("style-name")
@@ -95,6 +112,9 @@ var layoutSpace = strings.NewReplacer("\n", " ", "\t", " ")
 func (r *odfReader) inline(parent *xmltree.Node, out *runs) {
 	const maxSpaces = 200
 	for _, n := range parent.Nodes() {
+		if r.hides(n, out.hidden) {
+			continue
+		}
 		switch n.Name {
 		case "":
 			out.WriteString(layoutSpace.Replace(n.Data))
@@ -116,9 +136,10 @@ func (r *odfReader) inline(parent *xmltree.Node, out *runs) {
 			if strings.HasPrefix(style.Attr("text-position"), "super") && isExponent(n.Text()) {
 				out.WriteByte('^')
 			}
-			if style.Attr("display") != "none" {
-				r.inline(n, out)
-			}
+			outer := out.hidden
+			out.hidden = false
+			r.inline(n, out)
+			out.hidden = outer
 		case "frame", "custom-shape", "g":
 			out.floating = append(out.floating, r.blocks(n)...)
 		case "annotation", "ruby-text":

@@ -41,7 +41,8 @@ func word(body string) (*content.Document, error) {
 	return DOCX(testkit.Zip(map[string]string{
 		"word/document.xml": body, "word/numbering.xml": wordLists,
 		"word/styles.xml": `<styles><style styleId="Kapitel"><basedOn val="berschrift2"/></style><style styleId="berschrift2"><name val="heading 2"/></style>
-			<style styleId="Loop"><basedOn val="Loop"/></style></styles>`,
+			<style styleId="Loop"><basedOn val="Loop"/></style>
+			<style styleId="Gone"><rPr><vanish/></rPr></style><style styleId="Aside"><basedOn val="Gone"/></style></styles>`,
 	}), small)
 }
 
@@ -96,6 +97,17 @@ func TestRepeatedCellsCountOnlyWhenFilled(t *testing.T) {
 	if _, err := openDocument(repeatedCell("x")); !fault.Is(err, fault.TooLarge) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestTextThatAStyleHidesIsLeftOut(t *testing.T) {
+	doc, err := word(`<document><body>` + p(`<pStyle val="Aside"/>`, "SECRET") + `<p><r><t>a</t></r><r><rPr><rStyle val="Aside"/></rPr><t>SECRET</t></r></p>
+		<p><pPr><pStyle val="Gone"/></pPr><r><rPr><vanish val="0"/></rPr><t>b</t></r></p></body></document>`)
+	want(t, doc, err, "a", "b")
+	doc, err = openDocument(`<c><automatic-styles><style name="Gone"><text-properties display="none"/></style><style name="Aside" parent-style-name="Gone"/>
+		<style name="Back"><text-properties display="true"/></style></automatic-styles><body><text><p style-name="Aside">SECRET</p>
+		<p>a<span style-name="Aside">SECRET</span></p><section display="none"><p>SECRET</p></section>
+		<section><p style-name="Gone"><span style-name="Back">b</span>SECRET</p></section></text></body></c>`)
+	want(t, doc, err, "a", "b")
 }
 
 func TestRomanNumerals(t *testing.T) {
