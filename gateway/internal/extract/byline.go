@@ -13,6 +13,8 @@ import (
 type byline struct {
 	headlines    []*dom.Node // the first h1 elements, or else the first heading
 	author, date string
+	// credit is the name in a line such as "By Ann", which counts if none is marked up as the author's.
+	credit string
 }
 
 const (
@@ -42,6 +44,7 @@ func readBody(body *dom.Node) (b byline) {
 	if b.headlines == nil && firstHeading != nil {
 		b.headlines = []*dom.Node{firstHeading}
 	}
+	fill(&b.author, b.credit)
 	return b
 }
 
@@ -53,6 +56,11 @@ func (b *byline) read(n *dom.Node) {
 	}
 	if b.author == "" && (hasRel(n, "author") || n.Attr("itemprop") == "author" || n.HasClass("author") || n.HasClass("author-name")) {
 		b.author = nameIn(n.Line(maxByline))
+	}
+	if b.credit == "" && n.HasClass("byline") {
+		if line := n.Line(maxByline); strings.HasPrefix(strings.ToLower(line), "by ") {
+			b.credit = nameIn(line[len("by "):])
+		}
 	}
 }
 

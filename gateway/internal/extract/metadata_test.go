@@ -22,6 +22,7 @@ func TestMetadata(t *testing.T) {
 {"@type":"Person","@id":"#p","name":"Ann"}]}</script>`: {Title: "H", Author: "Ann", Date: "2026-03-04", SiteName: "P"},
 		`<title>Post: The flood of May</title><h1>The flood of May</h1><p>By <a rel=author href=/a>Ann</a>, <time>4 March 2026</time>`: {Title: "The flood of May", Author: "Ann", Date: "2026-03-04"},
 		`<title>Rivers - a guide</title><svg><title>Icon</title></svg><meta name=date content="03/04/2026">`:                           {Title: "Rivers - a guide"},
+		`<h1>Tea</h1><p class=byline>By Ann Example, <time>4 March 2026</time>`:                                                        {Title: "Tea", Author: "Ann Example", Date: "2026-03-04"},
 		`<h2>Only a heading</h2><script type="application/ld+json">{"broken</script>`:                                                  {Title: "Only a heading"},
 	} {
 		for _, mode := range []extract.Mode{extract.Main, extract.Full, extract.Links} {
