@@ -2,7 +2,9 @@
 package formula
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -105,8 +107,14 @@ func written(n *dom.Node) (tex string, display, ok bool) {
 	return "", false, false
 }
 
+// comment matches a TeX comment that would swallow the next line if they were joined.
+var comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^((?:[^\\%\n]|\\.)*)%.*\n`) })
+
 // tidy puts TeX on one line, without the wrapper that MediaWiki adds.
 func tidy(tex string) string {
+	if strings.Contains(tex, "%") {
+		tex = comment().ReplaceAllString(tex, "$1 ")
+	}
 	tex = strings.Join(strings.Fields(tex), " ")
 	for _, wrapper := range []string{`{\displaystyle `, `{\textstyle `} {
 		if inner, ok := strings.CutPrefix(tex, wrapper); ok && strings.HasSuffix(inner, "}") {
