@@ -1,8 +1,9 @@
 package choose
 
-// completeCohorts keeps every post of a thread and every card of a listing if most are kept.
+// completeCohorts keeps every post of a thread and every card of a listing if most
+// are kept. A short page gives too little to tell its kind by.
 func (s selection) completeCohorts() {
-	if s.kinds[Forum]+s.kinds[Listing]+s.kinds[Documentation] < 0.5 {
+	if s.Boxes[0].Length > maxShort && s.kinds[Forum]+s.kinds[Listing]+s.kinds[Documentation] < 0.5 {
 		return
 	}
 	kept := sized(s.entries, len(s.cohorts))

@@ -29,6 +29,9 @@ func (p *Page) mend(keep []bool, chance []float32) {
 	if p.Boxes[0].Length <= maxSmall {
 		s.keepAllButFrame()
 	}
+	if p.Boxes[0].Length <= maxShort {
+		s.keepPlainText()
+	}
 	s.keepOpening()
 	s.completeBodies()
 	s.completeCohorts()
@@ -67,6 +70,32 @@ func (s selection) keepAllButFrame() {
 		framing := s.Boxes[b.Box].zone&(inNav|inHeader|inFooter|inAside|inDialog) != 0
 		s.keep[i] = s.keep[i] || !framing && (b.linked < b.Length || b.role == roleParagraph || s.chance[i] >= possible)
 	}
+}
+
+// maxShort is the most words of a page on which a stray line costs less than a lost one.
+const maxShort = 500
+
+// keepPlainText keeps the plain markup that follows the headline in its own
+// container, if most of that is kept: an address, a list of downloads, a last line.
+func (s selection) keepPlainText() {
+	if s.headline < 0 || s.Blocks[s.headline].Box == 0 {
+		return
+	}
+	text := s.Boxes[s.Blocks[s.headline].Box].Parent
+	if 2*s.keptWords()[text] < float32(s.Boxes[text].Length) {
+		return
+	}
+	for i := s.headline + 1; i < int(s.Boxes[text].End); i++ {
+		part := s.Blocks[i].Box
+		for part != text && (isPlain(s.Boxes[part].node) || isPlainLine(s.Boxes[part].node)) {
+			part = s.Boxes[part].Parent
+		}
+		s.keep[i] = s.keep[i] || part == text && s.Blocks[i].Box != text
+	}
+}
+
+func isPlainLine(n *dom.Node) bool {
+	return n.Class == "" && (n.Is&dom.Heading != 0 || n.Tag == atom.Address)
 }
 
 // keepOpening keeps the paragraphs under the headline if the first kept text is
