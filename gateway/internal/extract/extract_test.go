@@ -222,3 +222,29 @@ func TestCancelled(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestEachPanelFollowsItsTab(t *testing.T) {
+	const first, second = `<pre>apt install pump</pre>`, `<p>Run the installer.</p>`
+	for _, tabs := range []string{
+		`<div role=tablist><button role=tab aria-controls=a>Linux</button><button role=tab aria-controls=b>Windows</button></div>
+<div role=tabpanel id=a>` + first + `</div><div role=tabpanel id=b hidden>` + second + `</div>`,
+		`<ul role=tablist><li role=tab>Linux<li role=tab>Windows</ul><div><div role=tabpanel>` + first + `</div> <div role=tabpanel hidden>` + second + `</div></div>`,
+		`<div class=tabbed-set><div class=tabbed-labels><label>Linux</label><label>Windows</label></div>
+<div class=tabbed-content><div class=tabbed-block>` + first + `</div><div class=tabbed-block>` + second + `</div></div></div>`,
+	} {
+		for _, mode := range []extract.Mode{extract.Main, extract.Full} {
+			got := read(t, site("Install", `<h1>Install</h1><p>Pick your system.</p>`+tabs), extract.Options{Mode: mode}).Markdown
+			expect(t, got, []string{"Pick your system.\n\nLinux:\n\n```\napt install pump\n```\n\nWindows:\n\nRun the installer."}, nil)
+		}
+	}
+	// With one panel for two tabs, nothing says whose it is.
+	expect(t, full(t, `<ul role=tablist><li role=tab>Linux<li role=tab>Windows</ul><div role=tabpanel>`+second+`</div>`), []string{"- Linux\n- Windows"}, []string{":"})
+}
+
+func TestAShortPlainPageIsKeptWhole(t *testing.T) {
+	body := `<h1>The gauge</h1>` + prose("weather", 4) + `<h2>Contact</h2><address>12 Mill Lane<br>Exampleton</address>
+<h2>Downloads</h2><ul><li><a href=a.pdf>Form A</a><li><a href=b.pdf>Form B</a></ul><p>Closed in winter.</p>`
+	for _, page := range []string{body, site("The gauge", body), site("The gauge", `<div class=text>`+body+`</div>`)} {
+		expect(t, read(t, page, extract.Options{}).Markdown, []string{"## Contact", "12 Mill Lane", "## Downloads", "Form A", "Form B", "Closed in winter."}, frame)
+	}
+}

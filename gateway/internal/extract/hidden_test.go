@@ -20,12 +20,16 @@ func TestHiddenTextIsDropped(t *testing.T) {
 		`<button aria-controls=x>Open</button><div id=x hidden>open<p hidden>SECRET</p></div>`,
 		`<details><summary>Open</summary><p style="display:none">SECRET</p></details>`,
 		`<div style="display:none"><h1>SECRET</h1>` + prose("planted", 9) + `</div><h1>Shown</h1>`,
+		`<div style="font-size:0"><i style="color:red;font-weight:bold">SECRET</i></div>`, `<div style="color:transparent"><i style="font-size:14px">SECRET</i></div>`,
+		`<div class=cookie-banner><h1>SECRET cookies</h1>` + prose("partners", 9) + `<button>Accept</button></div>`,
 		`<div class="cookie-consent">SECRET cookies <a href="#">Accept</a></div>`,
 	}
 	for _, style := range []string{
 		"display:none", "DISPLAY: None !important", "visibility:hidden", "opacity:0", "font-size:0", "font-size:1px", "font-size:.01em", "position:absolute;left:-9999px",
 		"position:fixed;top:-100em", "text-indent:-9999px", "height:0;overflow:hidden", "width:1px;height:1px;overflow:hidden", "clip:rect(0,0,0,0)",
 		"clip-path:inset(100%)", "transform:scale(0)", "color:transparent", "color:#FFF;background:white", "display&#58;none",
+		"color:rgba(255, 255, 255, 0)", "color:#fff0", "color:hsl(0 0% 0% / 0%)", "transform:scale(0, 0)", "transform:scaleY(0)",
+		"position:absolute;bottom:-9999px", "position:fixed;inset:-9999px auto auto", "display:/**/none", "/* for now */ display:none",
 	} {
 		pages = append(pages, `<div style="`+style+`">SECRET <b>SECRET</b></div>`)
 	}
@@ -54,7 +58,11 @@ func TestWhatCanBeSeenIsKept(t *testing.T) {
 		`<style>.x{display:none}@media (min-width:600px){.x{display:block}}</style><p class=x>SHOWN</p>`,
 		`<style>.y .x, .x:before{display:none}</style><p class=x>SHOWN</p>`, `<style>.x{opacity:0}.x.seen{opacity:1}</style><p class=x>SHOWN</p>`,
 		`<div hidden id="S:1">SHOWN</div>`, `<body style="display:none">SHOWN`,
+		`<style>.x{/* color:red; display:none; */}</style><p class=x>SHOWN</p>`,
 		`<nav>Home</nav><div style="visibility:hidden"><h1>SHOWN</h1>` + prose("weather", 9) + `</div>`,
+		`<p style="color:rgb(255,0,0);transform:scale(0.9)">SHOWN</p>`, `<p style="color:#ff0000">SHOWN</p>`,
+		`<div class="page has-cookie-banner"><a href=/p>Privacy</a><button>Menu</button><h1>SHOWN</h1>` + prose("weather", 9) + `</div>`,
+		`<div class=cookie-notice><h1>Cookies</h1><p>SHOWN</p>` + prose("cookie", 9) + `</div>`,
 		`<section id="cookies"><h2>Cookies</h2><p>SHOWN: a session keeps cookies.</section>`,
 	} {
 		t.Run(page, func(t *testing.T) { expect(t, full(t, page), []string{"SHOWN"}, nil) })

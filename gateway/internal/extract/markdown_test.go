@@ -123,3 +123,20 @@ func TestShadowRootsAndXHTML(t *testing.T) {
 		`<?xml version="1.0"?><html><head><title/><script src="a"/></head><body><p><a id="x"/>one</p><div hidden=""/><p>two</p></body></html>`, "one\n\ntwo",
 	)
 }
+
+func TestValuesThatOnlyAttributesHold(t *testing.T) {
+	for page, want := range map[string]string{
+		`<ol reversed><li>c<li>b<li>a</ol>`: "3. c\n2. b\n1. a",
+		`<ol><li>a<li value=5>e<li>f</ol>`:  "1. a\n5. e\n6. f",
+		`<table><tr><th>Plan<th>Backup<tr><td>Pro <svg aria-label=Help></svg><td><div><svg aria-label=Yes><title>Tick</title></svg></div>
+<tr><td>Free<td><i class=cross aria-label=No></i><i class=tick aria-label=Yes hidden></i></table>`: "| Plan | Backup |\n|---|---|\n| Pro | Yes |\n| Free | No |",
+	} {
+		if got := full(t, page); got != want {
+			t.Errorf("%s gives %q, want %q", page, got, want)
+		}
+	}
+}
+
+func TestATeXCommentEndsWithItsLine(t *testing.T) {
+	expect(t, full(t, "<p>So <script type=math/tex>a % the first\n+ 5\\% b\n+ c</script>"), []string{`$a + 5\% b + c$`}, nil)
+}

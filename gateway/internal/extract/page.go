@@ -20,7 +20,7 @@ type page struct {
 	doc        *dom.Document
 	head       *head
 	base       link.Base
-	removed    visible.Removed
+	found      visible.Found
 	selected   []*dom.Node
 	references []reference
 }
@@ -45,7 +45,7 @@ func open(ctx context.Context, source []byte, opt Options) (*page, error) {
 	if opt.WithLinks || opt.Mode == Links {
 		p.references = referencesIn(linking)
 	}
-	p.removed = visible.Prune(doc, opt.Rendered)
+	p.found = visible.Prune(doc, opt.Rendered)
 	return p, nil
 }
 
@@ -68,6 +68,7 @@ func (p *page) writeBody(res *Result) error {
 			res.Notes = []string{fmt.Sprintf("This is the main content; mode=full has about %d more words.", out.Left)}
 		}
 	}
+	p.found.Tabs.Label()
 	res.Markdown, res.Anchors = p.write(p.doc.Body)
 	if size > maxThin || res.Wall != "" || p.opt.Rendered && size > 0 || !res.Scripted && p.doc.Body.Prose() > 0 {
 		return nil

@@ -133,7 +133,7 @@ func isOneOf(headline string, phrases ...string) bool {
 
 func (p *page) asksConsent(headline, text string) bool {
 	body := p.doc.Body
-	if p.removed.Consent && body.Size < 40 && body.Holds&dom.Picture == 0 {
+	if p.found.Consent && body.Size < 40 && body.Holds&dom.Picture == 0 {
 		return !p.scripted() || p.opt.Rendered
 	}
 	if !dom.ContainsAny(text, "cookie", "consent", "tracking", "personal data") || body.Holds&dom.Code != 0 {

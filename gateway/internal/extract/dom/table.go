@@ -84,3 +84,17 @@ func (n *Node) HasLines() bool {
 		return false
 	}) != nil
 }
+
+// IconLabel is what an icon in a table's cell stands for, such as "Yes" for a tick, or "".
+func (n *Node) IconLabel() string {
+	const reach, maxLabel = 3, 24 // wrappers, bytes
+	if n.Size > 0 || n.Tag != atom.Svg && (n.First != nil || n.Tag != atom.I && n.Tag != atom.Span) {
+		return ""
+	}
+	for cell, hops := n.Parent, 0; cell != nil && hops <= reach; cell, hops = cell.Parent, hops+1 {
+		if label := n.Attr("aria-label"); cell.IsCell() && len(label) <= maxLabel {
+			return label
+		}
+	}
+	return ""
+}

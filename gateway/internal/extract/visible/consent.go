@@ -21,6 +21,9 @@ func isConsentNotice(n *dom.Node, id, role string) bool {
 	if !floats && !namesConsent(n.Class) && !namesConsent(id) {
 		return false
 	}
+	if !floats && n.Size > maxBanner && n.FindTag(atom.H1) != nil && n.Find(isAcceptance) == nil {
+		return false // the page's wrapper, named for its banner, or the policy itself
+	}
 	floats = floats || n.Named("banner", "notice", "popup", "modal", "dialog", "overlay", "bar", "sdk", "law")
 	if !floats && (n.Size > maxBanner || n.FindTag(atom.H1) != nil) {
 		return false
@@ -29,8 +32,10 @@ func isConsentNotice(n *dom.Node, id, role string) bool {
 	return dom.ContainsAny(text, "cookie", "consent", "privacy", "datenschutz") && (floats || n.Find(isAgreement) != nil)
 }
 
-func isAgreement(n *dom.Node) bool {
-	return n.Tag == atom.Button || n.Tag == atom.A && n.Size < 30 &&
+func isAgreement(n *dom.Node) bool { return n.Tag == atom.Button || isAcceptance(n) }
+
+func isAcceptance(n *dom.Node) bool {
+	return (n.Tag == atom.Button || n.Tag == atom.A) && n.Size < 30 &&
 		dom.ContainsAny(strings.ToLower(n.Line(30)), "accept", "agree", "got it", "akzept", "zustimm", "acept", "accett")
 }
 

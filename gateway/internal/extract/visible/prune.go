@@ -12,8 +12,9 @@ import (
 	"porthole/internal/extract/formula"
 )
 
-// Removed says what Prune took out.
-type Removed struct {
+// Found says what Prune came across.
+type Found struct {
+	Tabs Tabs
 	// Consent is set if the page showed a cookie notice.
 	Consent bool
 }
@@ -22,7 +23,7 @@ type Removed struct {
 const maxDepth = 512
 
 type pruner struct {
-	Removed
+	Found
 	controls
 	sheet    sheet
 	rendered bool
@@ -33,7 +34,7 @@ type pruner struct {
 // Prune removes from the body all that is not shown, turns formulas into TeX
 // and measures what is left. If the page is rendered, the browser has marked
 // what its style sheets hide.
-func Prune(doc *dom.Document, rendered bool) Removed {
+func Prune(doc *dom.Document, rendered bool) Found {
 	p := pruner{controls: controls{targets: map[string]bool{}}, rendered: rendered}
 	if !rendered {
 		p.sheet = readSheets(doc)
@@ -41,7 +42,7 @@ func Prune(doc *dom.Document, rendered bool) Removed {
 	p.children(doc.Body, 0)
 	p.reopenPanels()
 	p.raiseCurtain(doc.Body)
-	return p.Removed
+	return p.Found
 }
 
 func (p *pruner) children(n *dom.Node, depth int) {
@@ -62,7 +63,9 @@ func (p *pruner) element(n *dom.Node, depth int) bool {
 	case effect == concealed:
 		return false
 	case effect == inkless:
-		erase(n, !n.Has("style"))
+		erase(n, !n.Has("style"), "color")
+	case effect == sizeless:
+		erase(n, !n.Has("style"), "font-size", "font:")
 	case effect >= faded && !isStreamed(id):
 		if !p.opens(n) {
 			p.closed = append(p.closed, place{n, n.Parent, n.Prev, depth})
@@ -83,12 +86,17 @@ func (p *pruner) content(n *dom.Node, depth int, id, role string) bool {
 		n.Measure()
 		return tex != ""
 	}
+	if n.Tag == atom.Svg && n.IconLabel() != "" {
+		n.First, n.Last = nil, nil
+		return true
+	}
 	if isInert(n) {
 		return false
 	}
 	for key, value := range n.RawAttrs() {
 		p.note(key, value)
 	}
+	p.Tabs.note(n, role)
 	if n.Is&dom.Field != 0 || n.Tag == atom.Iframe {
 		n.First, n.Last = nil, nil
 	}
@@ -132,14 +140,14 @@ func (p *pruner) inspect(n *dom.Node) (id, role string, effect sight) {
 	return id, role, effect
 }
 
-// erase removes the text that inherits n's lack of size or colour. If a style
-// sheet took them, a descendant's class may well give them back.
-func erase(n *dom.Node, byClass bool) {
+// erase removes the text that inherits n's lack of size or colour, which the
+// properties give back. If a style sheet took it, so may a descendant's class.
+func erase(n *dom.Node, byClass bool, properties ...string) {
 	for c := range n.Children() {
 		if c.IsText() {
 			c.Remove()
-		} else if !dom.ContainsAny(c.Attr("style"), "font", "color") && (!byClass || c.Class == "") {
-			erase(c, byClass)
+		} else if !dom.ContainsAny(strings.ToLower(c.Attr("style")), properties...) && (!byClass || c.Class == "") {
+			erase(c, byClass, properties...)
 		}
 	}
 }

@@ -86,10 +86,7 @@ func eachRule(css string, conditional bool, visit func(selectors, body string, c
 }
 
 func (s sheet) add(selectors string, effect sight) {
-	if _, after, found := strings.Cut(selectors, "/*"); found {
-		selectors = after[strings.LastIndex(after, "*/")+1:]
-		selectors = strings.TrimPrefix(selectors, "/")
-	}
+	selectors = uncommented(selectors)
 	if strings.Contains(selectors, "(") { // its commas do not part selectors
 		return
 	}

@@ -13,7 +13,8 @@ type sight uint8
 const (
 	unstyled  sight = iota
 	shown           // displayed, whatever a weaker rule says
-	inkless         // its text has no size or colour, unless a descendant sets its own
+	inkless         // its text has no colour, unless a descendant sets its own
+	sizeless        // likewise for its size
 	faded           // fully transparent, as things are before they fade in
 	collapsed       // not displayed, as closed panels are
 	concealed       // off the screen or of no size, which no control undoes
@@ -34,7 +35,7 @@ type declarations struct {
 // sightOf reads a style attribute or the body of a rule.
 func sightOf(style string) sight {
 	var d declarations
-	for style != "" {
+	for style = uncommented(style); style != ""; {
 		var declaration string
 		declaration, style, _ = strings.Cut(style, ";")
 		if name, value, ok := strings.Cut(declaration, ":"); ok {
@@ -54,6 +55,19 @@ func sightOf(style string) sight {
 	return d.sight
 }
 
+func uncommented(css string) string {
+	var out strings.Builder
+	for {
+		before, comment, _ := strings.Cut(css, "/*")
+		_, after, closed := strings.Cut(comment, "*/")
+		if !closed {
+			return out.String() + css
+		}
+		out.WriteString(before)
+		css = after
+	}
+}
+
 func (d *declarations) read(name, value string) {
 	switch name {
 	case "display":
@@ -67,10 +81,10 @@ func (d *declarations) read(name, value string) {
 		d.set(below(value, 0.05), faded)
 		d.set(true, shown)
 	case "font-size", "font":
-		d.set(below(value, 2) && !strings.Contains(value, "%") || below(value, 0.5), inkless)
+		d.set(below(value, 2) && !strings.Contains(value, "%") || below(value, 0.5), sizeless)
 	case "text-indent", "margin-left", "margin-top":
 		d.set(below(value, -farOff), concealed)
-	case "left", "top", "right":
+	case "left", "top", "right", "bottom", "inset":
 		pixels, ok := length(value)
 		d.shifted = d.shifted || ok && (pixels < -farOff || pixels > 10*farOff)
 	case "position":
@@ -100,7 +114,7 @@ func (d *declarations) read(name, value string) {
 func (d *declarations) transform(value string) {
 	d.animated = true
 	function, argument, _ := strings.Cut(value, "(")
-	d.set(value == "0" || value == "scale(0)", collapsed)
+	d.set(value == "0" || strings.HasPrefix(function, "scale") && isZero(argument), collapsed)
 	d.set(strings.HasPrefix(function, "translate") && below(argument, -5*farOff), concealed)
 }
 
@@ -121,12 +135,27 @@ func colour(value string) string {
 		return "white"
 	case "#000", "#000000", "rgb(0,0,0)", "rgb(0, 0, 0)":
 		return "black"
-	case "rgba(0,0,0,0)", "rgba(0, 0, 0, 0)":
-		return "transparent"
 	case "inherit", "initial", "unset", "revert":
 		return ""
 	}
+	if isClear(value) {
+		return "transparent"
+	}
 	return value
+}
+
+// isClear reports whether a colour has an alpha of zero.
+func isClear(colour string) bool {
+	if digits, ok := strings.CutPrefix(colour, "#"); ok {
+		return len(digits) == 4 && digits[3] == '0' || len(digits) == 8 && digits[6:] == "00"
+	}
+	hasAlpha := strings.Count(colour, ",") == 3 || strings.Contains(colour, "/")
+	return hasAlpha && (strings.HasPrefix(colour, "rgb") || strings.HasPrefix(colour, "hsl")) && isZero(colour[strings.LastIndexAny(colour, ",/")+1:])
+}
+
+func isZero(value string) bool {
+	number, ok := length(value)
+	return ok && number == 0
 }
 
 func below(value string, limit float64) bool {

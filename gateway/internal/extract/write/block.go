@@ -121,10 +121,16 @@ func labelsCallout(n *dom.Node) bool {
 
 func (w *writer) list(n *dom.Node) {
 	w.part(paragraph)
-	number, err := strconv.Atoi(n.Attr("start"))
-	if err != nil || number < 0 || number > 1e8 {
-		number = 1
+	number, step := 1, 1
+	if n.Has("reversed") {
+		number, step = 0, -1
+		for c := range n.Children() {
+			if c.Tag == atom.Li {
+				number++
+			}
+		}
 	}
+	number = ordinal(n.Attr("start"), number)
 	// Only a list that starts at 1 may interrupt the text of the item that holds it.
 	tight := len(w.frames) > 0 && w.frames[len(w.frames)-1].rest != "> " && number == 1
 	indent := ""
@@ -133,13 +139,14 @@ func (w *writer) list(n *dom.Node) {
 		case c.Tag == atom.Li && c.Is&(dom.Omitted|dom.Code) == 0:
 			marker := "- "
 			if n.Tag == atom.Ol {
+				number = ordinal(c.Attr("value"), number)
 				marker = strconv.Itoa(number) + ". "
 			}
 			if w.definition(c, idOf(c)) {
 				continue
 			}
 			if w.item(c, marker, tight) {
-				number, tight, indent = number+1, !isSection(c), blanks(marker)
+				number, tight, indent = max(number+step, 0), !isSection(c), blanks(marker)
 			}
 		case c.Is&dom.List != 0 && indent != "" && len(w.frames) < maxFrames: // a nested list beside its item rather than in it
 			w.frames = append(w.frames, frame{rest: indent, started: true})
@@ -150,6 +157,18 @@ func (w *writer) list(n *dom.Node) {
 		}
 	}
 	w.part(paragraph)
+}
+
+// ordinal reads the number that a list or an item sets, if Markdown can write it.
+func ordinal(attribute string, usual int) int {
+	if attribute == "" {
+		return usual
+	}
+	number, err := strconv.Atoi(attribute)
+	if err != nil || number < 0 || number > 1e8 {
+		return usual
+	}
+	return number
 }
 
 // item writes a list item and reports whether it had any text.

@@ -14,6 +14,10 @@ func (w *writer) inline(n *dom.Node) {
 	if before := n.Prev; before != nil && !before.IsText() && before.Size > 1 && n.Size > 0 {
 		w.part(w.touching(before, n))
 	}
+	if w.cell && n.Parent.Size == 0 && n.IconLabel() != "" {
+		w.text(n.IconLabel())
+		return
+	}
 	switch n.Tag {
 	case atom.Br:
 		if w.gap == line {
