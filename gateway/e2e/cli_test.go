@@ -32,6 +32,7 @@ func TestToolCommandsAloneAndAgainstAGateway(t *testing.T) {
 			w := newWorld(t, "PORTHOLE_TOKEN=sesame")
 			if remote {
 				w.env = []string{"PORTHOLE_TOKEN=sesame", "PORTHOLE_GATEWAY_URL=" + w.serve().URL}
+				w.expect(2, "gateway's own machine", "token", "revoke", "ada")
 			}
 			w.expect(0, "Gullrock lighthouse", "search", "the", "lighthouse", "--max_results", "3")
 			w.expect(2, "--fresh=false", "search", "lighthouse", "--fresh", "false")

@@ -12,11 +12,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"porthole/internal/fault"
 	"porthole/internal/token"
 	"porthole/internal/usage"
 )
 
-func (c *cli) tokens() *token.Store { return token.NewStore(c.settings.Token, c.settings.DataDir) }
+// onTokens wraps work on the stored tokens. It refuses where the settings name
+// another gateway, whose operator would otherwise believe a token revoked.
+func (c *cli) onTokens(work func(*cobra.Command, []string, *token.Store) error) func(*cobra.Command, []string) error {
+	return c.run(func(cmd *cobra.Command, args []string) error {
+		if c.settings.Remote.URL != "" {
+			return fault.New(fault.InvalidArgument, "Tokens are kept on the gateway's own machine. Run this there, without PORTHOLE_GATEWAY_URL.")
+		}
+		return work(cmd, args, token.NewStore(c.settings.Token, c.settings.DataDir))
+	})
+}
 
 func (c *cli) tokenCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -27,7 +37,7 @@ func (c *cli) tokenCommand() *cobra.Command {
 	}
 	command.AddCommand(c.tokenAdd(), c.tokenList(), c.tokenUsage(), &cobra.Command{
 		Use: "revoke NAME", Short: "Refuse a token from now on", Args: cobra.ExactArgs(1),
-		RunE: c.run(func(_ *cobra.Command, args []string) error { return c.tokens().Revoke(args[0]) }),
+		RunE: c.onTokens(func(_ *cobra.Command, args []string, tokens *token.Store) error { return tokens.Revoke(args[0]) }),
 	})
 	return command
 }
@@ -36,9 +46,9 @@ func (c *cli) tokenAdd() *cobra.Command {
 	var record token.Record
 	command := &cobra.Command{
 		Use: "add NAME", Short: "Issue a token and print it, this once", Args: cobra.ExactArgs(1),
-		RunE: c.run(func(cmd *cobra.Command, args []string) error {
+		RunE: c.onTokens(func(cmd *cobra.Command, args []string, tokens *token.Store) error {
 			record.Name = args[0]
-			secret, err := c.tokens().Add(record)
+			secret, err := tokens.Add(record)
 			if err != nil {
 				return err
 			}
@@ -55,8 +65,8 @@ func (c *cli) tokenAdd() *cobra.Command {
 func (c *cli) tokenList() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the tokens and their limits", Args: cobra.NoArgs,
-		RunE: c.run(func(cmd *cobra.Command, _ []string) error {
-			records, err := c.tokens().List()
+		RunE: c.onTokens(func(cmd *cobra.Command, _ []string, tokens *token.Store) error {
+			records, err := tokens.List()
 			if err != nil {
 				return err
 			}

@@ -129,7 +129,7 @@ func (c *collector) collect(ctx context.Context, a asset, pass int) error {
 // assetType calls an SVG a picture, though to a reader it is XML.
 func assetType(resp *download.Response) media.Type {
 	const svg = "image/svg+xml"
-	kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), reader.FileName(resp))
+	kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), resp.FileName())
 	if kind.Name == media.XML && mimetype.Detect(resp.Body).Is(svg) {
 		kind.Name = svg
 	}

@@ -23,7 +23,7 @@ type Config struct {
 	MaxPage       config.Bytes  `env:"PORTHOLE_MAX_PAGE_SIZE" default:"16MB" min:"1KB" help:"Largest HTML page, after decompression."`
 	MaxFile       config.Bytes  `env:"PORTHOLE_MAX_FILE_SIZE" default:"64MB" min:"1KB" help:"Largest file of any other type, after decompression."`
 	MaxRedirects  int           `env:"PORTHOLE_MAX_REDIRECTS" default:"10" help:"Redirects followed for one address."`
-	Concurrent    int           `env:"PORTHOLE_DOWNLOADS" default:"64" min:"1" help:"Downloads at once, in all."`
+	Concurrent    int           `env:"PORTHOLE_DOWNLOADS" default:"64" min:"1" help:"Downloads at once, in all. One named token gets at most half."`
 	PerHost       int           `env:"PORTHOLE_DOWNLOADS_PER_HOST" default:"8" min:"1" help:"Downloads at once from one host and port."`
 	Large         int           `env:"PORTHOLE_LARGE_DOWNLOADS" default:"2" min:"1" help:"Bodies over 4 MB held in memory at once; the others wait."`
 	Queue         int           `env:"PORTHOLE_DOWNLOAD_QUEUE" default:"1024" help:"Downloads that may wait for a turn; more are refused as busy."`
@@ -32,20 +32,21 @@ type Config struct {
 
 // Client is safe for concurrent use.
 type Client struct {
-	cfg        Config
-	guard      *guard.Guard
-	transports map[guard.Origin]*http.Transport
-	all, large *slots.Pool
-	hosts      *slots.Keyed
+	cfg           Config
+	guard         *guard.Guard
+	transports    map[guard.Origin]*http.Transport
+	all, large    *slots.Pool
+	hosts, tokens *slots.Keyed
 }
 
 // New makes a client.
 func New(cfg Config, g *guard.Guard) *Client {
 	c := &Client{
 		cfg: cfg, guard: g, transports: map[guard.Origin]*http.Transport{},
-		all:   slots.New("downloads", cfg.Concurrent, cfg.Queue),
-		large: slots.New("large downloads", cfg.Large, cfg.Queue),
-		hosts: slots.NewKeyed("downloads from one site", cfg.PerHost, cfg.Queue),
+		all:    slots.New("downloads", cfg.Concurrent, cfg.Queue),
+		large:  slots.New("large downloads", cfg.Large, cfg.Queue),
+		hosts:  slots.NewKeyed("downloads from one site", cfg.PerHost, cfg.Queue),
+		tokens: slots.NewKeyed("downloads for one token", (cfg.Concurrent+1)/2, cfg.Queue),
 	}
 	for _, from := range []guard.Origin{guard.Public, guard.Direct} {
 		t := g.Transport(from)

@@ -18,6 +18,7 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
 
+	"porthole/internal/caller"
 	"porthole/internal/config"
 	"porthole/internal/download"
 	"porthole/internal/egress"
@@ -221,6 +222,26 @@ func TestFailuresAreToldApart(t *testing.T) {
 	w.refuses(w.private+"/slow-down", fault.SiteRateLimited, "1m30s")
 	w.refuses("https://wrong.name.public.example/ok", fault.TLSFailed, "certificate")
 	w.refuses(strings.Replace(w.private, "http", "https", 1), fault.TLSFailed, "http://")
+}
+
+func TestOneTokenCannotTakeEveryDownload(t *testing.T) {
+	w := newWeb(t, func(c *download.Config) { c.Concurrent, c.Queue = 2, 0 })
+	held := make(chan struct{})
+	w.HandleFunc("/hang", func(_ http.ResponseWriter, r *http.Request) { close(held); <-r.Context().Done() })
+	get := func(token, path string) error {
+		u, _ := weburl.Parse("https://public.example" + path)
+		resp, err := w.client.Get(caller.With(t.Context(), caller.Identity{Name: token}), download.Request{URL: u})
+		if err == nil {
+			resp.Close()
+		}
+		return err
+	}
+	go func() { _ = get("runaway", "/hang") }() // it ends with the test
+	<-held
+	testkit.WantFault(t, get("runaway", "/ok"), fault.Busy, "one token")
+	if err := get("ada", "/ok"); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestDownloadsFromOneHostAreBounded(t *testing.T) {

@@ -86,15 +86,11 @@ func (j *journey) hop(ctx context.Context, target *url.URL, from guard.Origin) (
 	if err := c.guard.Check(target, from); err != nil {
 		return nil, err
 	}
-	// The host's turn comes first, so that a slow site's queue does not use up all downloads.
-	releaseHost, err := c.hosts.Acquire(ctx, weburl.HostPort(target))
+	release, err := c.awaitTurn(ctx, target)
 	if err != nil {
 		return nil, explain(target, err)
 	}
-	defer releaseHost()
-	if err := c.all.Acquire(ctx); err != nil {
-		return nil, explain(target, err)
-	}
+	defer release()
 	resp := &Response{URL: target, release: []func(){c.all.Release}}
 	if err = j.exchange(ctx, resp, from); err != nil {
 		resp.Close()

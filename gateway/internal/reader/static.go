@@ -97,6 +97,3 @@ func gitHubFile(u *url.URL) (*url.URL, bool) {
 	}
 	return &url.URL{Scheme: "https", Host: "raw.githubusercontent.com", Path: path.Join("/", parts[1], parts[2], parts[4])}, true
 }
-
-// FileName is the response's, for a crawler that detects a type as a read does.
-func FileName(resp *download.Response) string { return resp.FileName() }

@@ -46,7 +46,7 @@ func (*notAPage) Error() string { return "not a page" }
 
 // refuseFile saves converting what only an archive's assets have a use for.
 func refuseFile(resp *download.Response, err error) (*download.Response, error) {
-	if err != nil || resp.Status != http.StatusOK || media.Detect(resp.Body, resp.Header.Get("Content-Type"), reader.FileName(resp)).IsText() {
+	if err != nil || resp.Status != http.StatusOK || media.Detect(resp.Body, resp.Header.Get("Content-Type"), resp.FileName()).IsText() {
 		return resp, err
 	}
 	resp.Close()

@@ -70,7 +70,7 @@ func (w *Walk) readSource(ctx context.Context, n Node, u *url.URL) finding {
 	found := finding{from: resp.Origin, validators: resp.Validators()}
 	base := *resp.URL
 	base.User = nil
-	switch kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), reader.FileName(resp)); {
+	switch kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), resp.FileName()); {
 	case kind.IsHTML():
 		found.isHTML = true
 	case kind.IsFeed():
