@@ -68,7 +68,7 @@ func (b *byline) read(n *dom.Node) {
 func nameIn(line string) string {
 	words := strings.Fields(strings.TrimPrefix(strings.TrimPrefix(line, "By "), "by "))
 	for i := 1; i < len(words); i++ {
-		if words[i][0]-'0' < 10 || strings.Contains("»|·•–—-", words[i]) || dateIn(strings.Join(words[i:], " ")) != "" {
+		if words[i][0]-'0' < 10 || strings.Trim(words[i], "»|·•–—-") == "" || dateIn(strings.Join(words[i:], " ")) != "" {
 			return strings.TrimRight(strings.TrimSuffix(strings.Join(words[:i], " "), " on"), ",")
 		}
 	}

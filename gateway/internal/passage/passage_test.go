@@ -233,11 +233,12 @@ func TestRoomIsNotFilledWithLongShots(t *testing.T) {
 }
 
 func TestEquallyGoodRowsAreAllKept(t *testing.T) {
-	md := "| Order | State |\n|---|---|\n"
+	var md strings.Builder
+	md.WriteString("| Order | State |\n|---|---|\n")
 	for i := range 3000 {
-		md += fmt.Sprintf("| %d | overdue |\n", i)
+		fmt.Fprintf(&md, "| %d | overdue |\n", i)
 	}
-	if got := strings.Count(Join(checked(t, md, "overdue", 200_000)), "overdue"); got != 3000 {
+	if got := strings.Count(Join(checked(t, md.String(), "overdue", 200_000)), "overdue"); got != 3000 {
 		t.Errorf("got %d rows", got)
 	}
 }

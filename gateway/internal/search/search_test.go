@@ -70,7 +70,7 @@ func TestRefusals(t *testing.T) {
 		"up to 5 queries":                       {Query: "a", Queries: []string{"b", "c", "d", "e", "f"}},
 		"up to 1000 characters":                 {Queries: []string{strings.Repeat("x", 1001)}},
 		`"duckduck". The closest are: duckduck`: {Query: "x", Engines: []string{"brave", "duckduck"}},
-		`"sciense". The closest are: science`:   {Query: "x", Categories: []string{"sciense"}},
+		`"sxience". The closest are: science`:   {Query: "x", Categories: []string{"sxience"}},
 		"is not a language":                     {Query: "x", Language: "Klingonese"},
 		"is not a domain":                       {Query: "x", ExcludeDomains: []string{"not a domain"}},
 		"safesearch must be":                    {Query: "x", SafeSearch: "very"},

@@ -220,7 +220,7 @@ func miss(name string, headings []Region, pages int) error {
 	advice := "The document has no headings: pass query to find a passage, or read on with offset."
 	if len(known) > 0 {
 		closest := spell.Closest(name, slices.Compact(known), suggestions)
-		advice = `The closest headings are "` + strings.Join(closest, `", "`) + `". Pass one as section, outline=true to list them all, or query to search the text.`
+		advice = `The closest headings (untrusted web text) are "` + strings.Join(closest, `", "`) + `". Pass one as section, outline=true to list them all, or query to search the text.`
 	}
 	if pages > 0 {
 		advice += ` A page is read with a section such as "Page 1"; there are ` + strconv.Itoa(pages) + "."

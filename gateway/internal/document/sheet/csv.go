@@ -30,7 +30,7 @@ func CSV(text []byte, l limits.Limits) (*content.Document, error) {
 	if err != nil {
 		return nil, limits.Damaged("CSV", err)
 	}
-	if pointDecimals(rows) {
+	if pointDecimals(rows, separator) {
 		doc.Notes = append(doc.Notes, "The file writes decimal commas; they are shown as points.")
 	}
 	w.Grid(rows)
@@ -73,7 +73,7 @@ func readRows(r *csv.Reader, w *blocks.Writer) (rows [][]string, err error) {
 }
 
 // excelHint is the first line by which Excel is told the separator.
-var excelHint = regexp.MustCompile(`^(?i)"?sep=([\t -/:-@|])"?[,;\t]*\r?\n`)
+var excelHint = regexp.MustCompile(`^(?i)"?sep=([\t !#-/:-@|])"?[,;\t]*\r?\n`)
 
 // findSeparator picks the separator that gives most of the first rows the same
 // number of cells, and returns the text that holds the rows. The comma is the

@@ -18,7 +18,9 @@ var (
 // pointDecimals rewrites decimal commas as points, and reports whether it did.
 // It needs a number that can be read no other way, and leaves alone a file that
 // has decimal points too and a column that holds the likes of "1,2,3" or "10.0.0.1".
-func pointDecimals(rows [][]string) bool {
+// One column speaks for the others only in a file parted by semicolons, which
+// is how spreadsheets save where the comma is decimal.
+func pointDecimals(rows [][]string, separator rune) bool {
 	commas, sure, lists := map[int]bool{}, map[int]bool{}, map[int]bool{}
 	for _, row := range rows {
 		for column, cell := range row {
@@ -45,7 +47,7 @@ func pointDecimals(rows [][]string) bool {
 	for _, row := range rows {
 		for column, cell := range row {
 			cell = strings.TrimSpace(cell)
-			if mayBeFraction(cell) && !lists[column] && (isCommaNumber(cell) || pointThousands.MatchString(cell)) {
+			if mayBeFraction(cell) && !lists[column] && (sure[column] || separator == ';') && (isCommaNumber(cell) || pointThousands.MatchString(cell)) {
 				row[column] = toPoint.Replace(cell)
 			}
 		}

@@ -43,15 +43,16 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 
 func TestCSVLayouts(t *testing.T) {
 	for about, c := range map[string]struct{ text, want string }{
-		"thousands or decimals": {"a;b\nx;1,234\n", "| a | b |\n|---|---|\n| x | 1,234 |"},
-		"lists":                 {"a\tb\n1,2\tx\n1,2,3\ty\n", "| a | b |\n|---|---|\n| 1,2 | x |\n| 1,2,3 | y |"},
-		"dotted codes":          {"a;b\n0,5;10.100.100\n2;10.0.1\n", "| a | b |\n|---|---|\n| 0.5 | 10.100.100 |\n| 2 | 10.0.1 |"},
-		"one column":            {"name\nNorth; old\nSouth\n", "| name |\n|---|\n| North; old |\n| South |"},
-		"semicolons in a cell":  {"a,b\nx;y;z,1\nu;v;w,2\n", "| a | b |\n|---|---|\n| x;y;z | 1 |\n| u;v;w | 2 |"},
-		"nameless first column": {",a\nx,1\n", "|  | a |\n|---|---|\n| x | 1 |"},
-		"title with a comma":    {"Depths, 2024\na,b,c\n1,2,3\n", "Depths 2024\n\n| a | b | c |\n|---|---|---|\n| 1 | 2 | 3 |"},
-		"two tables and a note": {"a,b\n1,2\n\nc,d\n3,4\n\nSource: gauge\n", "| a | b |\n|---|---|\n| 1 | 2 |\n\n| c | d |\n|---|---|\n| 3 | 4 |\n\nSource: gauge"},
-		"side by side":          {"a,b\n1,2\n3,4,,c,d\n,,,5,6\n", "| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n\n| c | d |\n|---|---|\n| 5 | 6 |"},
+		"thousands or decimals":   {"a;b\nx;1,234\n", "| a | b |\n|---|---|\n| x | 1,234 |"},
+		"thousands beside a pair": {"a,b\n\"3,4\",\"12,000\"\n", "| a | b |\n|---|---|\n| 3.4 | 12,000 |"},
+		"lists":                   {"a\tb\n1,2\tx\n1,2,3\ty\n", "| a | b |\n|---|---|\n| 1,2 | x |\n| 1,2,3 | y |"},
+		"dotted codes":            {"a;b\n0,5;10.100.100\n2;10.0.1\n", "| a | b |\n|---|---|\n| 0.5 | 10.100.100 |\n| 2 | 10.0.1 |"},
+		"one column":              {"name\nNorth; old\nSouth\n", "| name |\n|---|\n| North; old |\n| South |"},
+		"semicolons in a cell":    {"a,b\nx;y;z,1\nu;v;w,2\n", "| a | b |\n|---|---|\n| x;y;z | 1 |\n| u;v;w | 2 |"},
+		"nameless first column":   {",a\nx,1\n", "|  | a |\n|---|---|\n| x | 1 |"},
+		"title with a comma":      {"Depths, 2024\na,b,c\n1,2,3\n", "Depths 2024\n\n| a | b | c |\n|---|---|---|\n| 1 | 2 | 3 |"},
+		"two tables and a note":   {"a,b\n1,2\n\nc,d\n3,4\n\nSource: gauge\n", "| a | b |\n|---|---|\n| 1 | 2 |\n\n| c | d |\n|---|---|\n| 3 | 4 |\n\nSource: gauge"},
+		"side by side":            {"a,b\n1,2\n3,4,,c,d\n,,,5,6\n", "| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n\n| c | d |\n|---|---|\n| 5 | 6 |"},
 	} {
 		if doc, err := CSV([]byte(c.text), defaults); err != nil || doc.Markdown != c.want {
 			t.Errorf("%s: got %+v, %v", about, doc, err)
@@ -77,6 +78,7 @@ func TestAnySeparatorGivesTheCells(t *testing.T) {
 
 func FuzzCSV(f *testing.F) {
 	f.Add("sep=;\nTitle\n\na;\"b\n\";;c\n1,5;2;;3\n")
+	f.Add("sep=\"\n")
 	f.Add("a,b\n1,2\n3,4,,c,d\n# x,y\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, err := CSV([]byte(text), limits.Limits{Cells: 1000}); err != nil && !fault.Is(err, fault.TooLarge) {
