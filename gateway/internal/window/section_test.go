@@ -98,7 +98,7 @@ func TestSection(t *testing.T) {
 
 func TestSectionMiss(t *testing.T) {
 	for _, c := range []struct{ md, want string }{
-		{manual, `headings are "1. Getting started", `},
+		{manual, `(untrusted web text) are "1. Getting started", `},
 		{"prose", "has no headings"},
 		{"[Page 1]\n\n[Page 2]", "there are 2"},
 	} {
