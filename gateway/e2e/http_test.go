@@ -24,7 +24,7 @@ func TestRESTStatusesAndForms(t *testing.T) {
 	post("/v1/fetch", w.fetching("/article")).want(t, http.StatusOK, `"title":"Gullrock lighthouse"`, `"cached":false`)
 	post("/v1/fetch", w.fetching("/article"), "Accept: text/plain").want(t, http.StatusOK, "<untrusted-web-content>\nTitle: Gullrock lighthouse")
 	post("/v1/fetch", w.fetching("/article"), "Accept: application/x-ndjson").want(t, http.StatusOK, `{"progress":{"done":1`, `"cached":true`, `"text":"`)
-	post("/v1/fetch", w.fetching("/missing")).want(t, http.StatusNotFound, `"code":"not_found"`, `"pages":[`)
+	post("/v1/fetch", w.fetching("/missing")).want(t, http.StatusNotFound, `"code":"not_found"`, `"pages":[`, `"cached":false,"error":`)
 	post("/v1/fetch", fmt.Sprintf(`{"url": %q}`, g.URL)).want(t, http.StatusForbidden, `"code":"private_address"`)
 	post("/v1/fetch", `{"url":`).want(t, http.StatusBadRequest, `"code":"invalid_argument"`)
 	post("/v1/fetch", `{"query":"`+strings.Repeat("a", 1_000_000)+`"}`).want(t, http.StatusRequestEntityTooLarge, "1.0 MB")

@@ -46,7 +46,7 @@ type Page struct {
 	Image     *content.Image `json:"image,omitempty"`
 	Thin      bool           `json:"thin,omitempty"`
 	Cached    bool           `json:"cached"`
-	ReadAt    time.Time      `json:"read_at,omitzero"`
+	ReadAt    *time.Time     `json:"read_at,omitempty"`
 	Notes     []string       `json:"notes,omitempty"`
 	Error     *fault.Error   `json:"error,omitempty"`
 }
@@ -54,7 +54,7 @@ type Page struct {
 func (p *Page) describe(doc *reader.Page, cached bool) {
 	p.FinalURL, p.Metadata, p.ContentType, p.Extractor = doc.URL, doc.Metadata, doc.ContentType, doc.Extractor
 	p.PageCount, p.Image, p.Thin, p.Notes = doc.Pages, doc.Image, doc.Thin, slices.Clone(doc.Notes)
-	p.Cached, p.ReadAt = cached, doc.Read.UTC().Truncate(time.Second)
+	p.Cached, p.ReadAt = cached, new(doc.Read.UTC().Truncate(time.Second))
 }
 
 // maxNamesakes is how many other sections of the same name a note lists.

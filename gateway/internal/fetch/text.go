@@ -123,7 +123,7 @@ func (p *Page) facts() []string {
 	} else if p.PageCount > 1 {
 		facts = append(facts, fmt.Sprintf("%d pages", p.PageCount))
 	}
-	if age := time.Since(p.ReadAt); p.Cached && age >= time.Minute {
+	if age := time.Since(*p.ReadAt); p.Cached && age >= time.Minute {
 		facts = append(facts, fmt.Sprintf("cached %d min ago, fresh=true reloads", int(age.Minutes())))
 	}
 	return facts

@@ -30,12 +30,13 @@ func dial(ctx context.Context, address string) (socket, error) {
 }
 
 func (s socket) Read(ctx context.Context, message *cdproto.Message) error {
+	var text bytes.Buffer
 	for {
 		_, reader, err := s.conn.Reader(ctx)
 		if err != nil {
 			return err
 		}
-		var text bytes.Buffer
+		text.Reset()
 		if _, err := text.ReadFrom(io.LimitReader(reader, maxEvent)); err != nil {
 			return err
 		}

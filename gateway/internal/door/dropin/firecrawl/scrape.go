@@ -64,12 +64,12 @@ func (r scrapeRequest) wants(format string) bool {
 }
 
 type document struct {
-	Markdown string   `json:"markdown,omitempty"`
-	HTML     string   `json:"html,omitempty"`
-	Links    []string `json:"links,omitempty"`
-	Images   []string `json:"images,omitempty"`
-	Metadata metadata `json:"metadata"`
-	Warning  string   `json:"warning,omitempty"`
+	Markdown string    `json:"markdown,omitempty"`
+	HTML     string    `json:"html,omitempty"`
+	Links    []string  `json:"links,omitempty"`
+	Images   []string  `json:"images,omitempty"`
+	Metadata *metadata `json:"metadata,omitempty"`
+	Warning  string    `json:"warning,omitempty"`
 
 	failure *fault.Error
 }
@@ -136,14 +136,14 @@ func (a api) documents(ctx context.Context, req scrapeRequest, addresses []strin
 }
 
 func (r scrapeRequest) isStale(page fetch.Page) bool {
-	return page.Cached && r.MaxAge != nil && float64(time.Since(page.ReadAt).Milliseconds()) >= *r.MaxAge
+	return page.Cached && r.MaxAge != nil && float64(time.Since(*page.ReadAt).Milliseconds()) >= *r.MaxAge
 }
 
 func (r scrapeRequest) document(asked string, page fetch.Page) document {
 	if page.Error != nil {
-		return document{failure: page.Error, Metadata: metadata{SourceURL: asked, StatusCode: page.Error.Code.Status(), Error: page.Error.Error()}}
+		return document{failure: page.Error, Metadata: &metadata{SourceURL: asked, StatusCode: page.Error.Code.Status(), Error: page.Error.Error()}}
 	}
-	doc := document{Metadata: metadata{
+	doc := document{Metadata: &metadata{
 		Title: page.Title, Description: page.Description, Language: page.Language, SiteName: page.SiteName, Published: page.Date,
 		SourceURL: asked, URL: page.FinalURL, ContentType: page.ContentType, Pages: page.PageCount, StatusCode: http.StatusOK,
 	}}

@@ -31,7 +31,8 @@ type hit struct {
 	ImageWidth  int    `json:"imageWidth,omitempty"`
 	ImageHeight int    `json:"imageHeight,omitempty"`
 	Position    int    `json:"position"`
-	*document
+	// document is empty unless the result was scraped. Our JSON encoder misreads an embedded pointer.
+	document
 }
 
 type searchReply struct {
@@ -86,7 +87,7 @@ func (a api) hits(ctx context.Context, req searchRequest, source string, scrape 
 	}
 	documents, err := a.documents(ctx, *scrape, dropin.Addresses(found.Results))
 	for i := range documents {
-		hits[i].document = &documents[i]
+		hits[i].document = documents[i]
 	}
 	return hits, err
 }
