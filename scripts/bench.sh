@@ -14,6 +14,6 @@ export PATH=$PWD/bin:$peer/node_modules/.bin:$PATH
 
 cd gateway || exit
 # A saved page with no text is an error from Porthole; the table counts those, and the rest still runs.
-go run ./tools/mcpbench -pages "$pages" -max-pages "${MAX_PAGES:-200}" -searches 3000 tools/mcpbench/profiles/{mcp-searxng,porthole}.json || status=$?
+go run ./tools/mcpbench -pages "$pages" -max-pages "${MAX_PAGES:-200}" -searches "${SEARCHES:-500}" tools/mcpbench/profiles/{mcp-searxng,porthole}.json || status=$?
 go run ./tools/load doors
 exit "${status:-0}"

@@ -80,10 +80,10 @@ func (r *rig) timeKind(doors []door, kind string, size, calls int, serial *int64
 		calls /= 3
 	}
 	if kind == "research" || kind == "crawl" {
-		calls /= 5
+		calls /= 20
 	}
 	samples := make([][]float64, len(doors))
-	for range rounds {
+	for range min(rounds, max(calls, 1)) {
 		for i, d := range doors {
 			n, before := max(calls/rounds, 1), d.cpu()
 			var err error

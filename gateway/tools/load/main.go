@@ -21,7 +21,7 @@ func main() {
 	log.SetFlags(0)
 	var o options
 	flag.StringVar(&o.binary, "porthole", "porthole", "the binary")
-	flag.IntVar(&o.calls, "calls", 300, "doors: calls for each small figure; a large one gets a third")
+	flag.IntVar(&o.calls, "calls", 200, "doors: calls for each small figure; a large one gets a third")
 	flag.IntVar(&o.clients, "clients", 200, "soak: clients")
 	flag.DurationVar(&o.duration, "for", 30*time.Minute, "soak: how long")
 	flag.DurationVar(&o.pause, "pause", time.Second, "soak: a client's mean pause between calls")

@@ -22,7 +22,7 @@ func sizeOf(subject string) int {
 
 const (
 	sectionsPerPage = 12 // about 15,000 characters
-	pagesPerSite    = 50
+	pagesPerSite    = 10
 	resultsPerQuery = 60
 )
 
