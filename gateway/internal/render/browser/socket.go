@@ -12,8 +12,11 @@ import (
 	"github.com/coder/websocket"
 )
 
-// maxEvent is twice the longest address that Chromium loads.
-const maxEvent = 4 << 20
+const (
+	usualMessage = 256 << 10
+	// maxEvent is twice the longest address that Chromium loads.
+	maxEvent = 4 << 20
+)
 
 // socket is chromedp's connection to a remote browser. Events repeat what a page
 // supplies, such as a data: address, so chromedp's own connection would let a
@@ -30,15 +33,20 @@ func dial(ctx context.Context, address string) (socket, error) {
 }
 
 func (s socket) Read(ctx context.Context, message *cdproto.Message) error {
-	var text bytes.Buffer
 	for {
 		_, reader, err := s.conn.Reader(ctx)
 		if err != nil {
 			return err
 		}
-		text.Reset()
-		if _, err := text.ReadFrom(io.LimitReader(reader, maxEvent)); err != nil {
+		var text bytes.Buffer
+		if _, err := text.ReadFrom(io.LimitReader(reader, usualMessage)); err != nil {
 			return err
+		}
+		if text.Len() == usualMessage {
+			text.Grow(maxEvent) // in one step: doubling would take several times as much
+			if _, err := text.ReadFrom(io.LimitReader(reader, maxEvent-usualMessage)); err != nil {
+				return err
+			}
 		}
 		if text.Len() == maxEvent {
 			if bytes.HasPrefix(text.Bytes(), []byte(`{"method"`)) {
