@@ -3,7 +3,6 @@ package main
 
 import (
 	"os"
-	"runtime/debug"
 
 	"porthole/internal/cli"
 	"porthole/internal/document"
@@ -11,9 +10,5 @@ import (
 
 func main() {
 	document.ServeIfWorker()
-	// Most of a large heap is the cache, which Go would by default let garbage double.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(70)
-	}
 	os.Exit(cli.Main())
 }
