@@ -36,6 +36,27 @@ func Table(rows [][]string) string {
 
 var cellEscaper = strings.NewReplacer(`\|`, `\|`, "|", `\|`, "\r\n", "<br>", "\n\n", "<br>", "\n", "<br>")
 
+// WithoutEmptyColumns drops the columns that have no text. It changes rows.
+func WithoutEmptyColumns(rows [][]string) [][]string {
+	var used []bool
+	for _, row := range rows {
+		used = append(used, make([]bool, max(0, len(row)-len(used)))...)
+		for i, cell := range row {
+			used[i] = used[i] || cell != ""
+		}
+	}
+	for r, row := range rows {
+		kept := row[:0]
+		for i, cell := range row {
+			if used[i] {
+				kept = append(kept, cell)
+			}
+		}
+		rows[r] = kept
+	}
+	return rows
+}
+
 // Fence writes code as a fenced block that nothing in the code can close.
 func Fence(code, language string) string {
 	fence := "```"

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"porthole/internal/markdown"
 )
 
 // Grid adds cells as people lay them out on a sheet: tables, with titles above
@@ -52,7 +54,7 @@ func rightEdges(rows [][]string) (edges []int) {
 func (w *Writer) stack(rows [][]string) {
 	var table, loose [][]string // loose lines follow the table, which may yet go on below them
 	flush := func() {
-		w.Table(withoutEmptyColumns(table))
+		w.Table(markdown.WithoutEmptyColumns(table))
 		for _, row := range loose {
 			w.Paragraph(OneLine(strings.Join(row, " ")))
 		}
@@ -160,26 +162,6 @@ func continues(table [][]string, row []string) bool {
 // isNumeric covers amounts, dates and times.
 func isNumeric(cell string) bool {
 	return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter)
-}
-
-func withoutEmptyColumns(rows [][]string) [][]string {
-	var used []bool
-	for _, row := range rows {
-		used = append(used, make([]bool, max(0, len(row)-len(used)))...)
-		for i, cell := range row {
-			used[i] = used[i] || cell != ""
-		}
-	}
-	for r, row := range rows {
-		kept := row[:0]
-		for i, cell := range row {
-			if used[i] {
-				kept = append(kept, cell)
-			}
-		}
-		rows[r] = kept
-	}
-	return rows
 }
 
 // Sheet adds one sheet of a workbook under its name.

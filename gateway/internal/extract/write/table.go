@@ -146,24 +146,7 @@ func joinHeaders(rows [][]string, headers int) [][]string {
 
 // compact drops the rows and columns that have no text.
 func compact(rows [][]string) [][]string {
-	var used [maxColumns]bool
-	rows = slices.DeleteFunc(rows, func(row []string) bool {
-		empty := true
-		for x, text := range row {
-			if text != "" {
-				used[x], empty = true, false
-			}
-		}
-		return empty
-	})
-	for y, row := range rows {
-		kept := row[:0]
-		for x, text := range row {
-			if used[x] {
-				kept = append(kept, text)
-			}
-		}
-		rows[y] = kept
-	}
-	return rows
+	return markdown.WithoutEmptyColumns(slices.DeleteFunc(rows, func(row []string) bool {
+		return !slices.ContainsFunc(row, func(text string) bool { return text != "" })
+	}))
 }
