@@ -73,7 +73,7 @@ func (t *Tool[Q, A]) Call(ctx context.Context, arguments []byte) (answer.Answer,
 	})
 }
 
-// Run is Call for a door that builds the request itself, from args.Defaults.
+// Run is Call for a door that builds the request itself. A zero field takes its default.
 func (t *Tool[Q, A]) Run(ctx context.Context, request Q) (A, *fault.Error) {
 	result, err := t.gate.pass(ctx, t.spec.Name, request, func(ctx context.Context) (answer.Answer, error) {
 		if err := t.spec.Args.Check(&request); err != nil {
