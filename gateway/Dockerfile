@@ -20,7 +20,7 @@ COPY --from=imports /imports /imports
 RUN xargs go build </imports
 COPY . .
 ARG VERSION=dev
-RUN go build -ldflags "-s -w -X porthole/internal/version.Number=${VERSION}" -o /out/ ./cmd/... \
+RUN go build -ldflags "-s -w -X porthole/internal/base/config.Version=${VERSION}" -o /out/ ./cmd/... \
  && install -d -o 65532 -g 65532 -m 700 /skeleton/data \
  && PORTHOLE_PDF_CACHE_DIR=/pdf-engine /out/porthole pdf-precompile
 

@@ -5,4 +5,4 @@
 have go || die "Go is not installed. Install it, or use \`make up\`, which needs only Docker."
 number=${PORTHOLE_VERSION:-$(version)}
 CGO_ENABLED=0 go build -C gateway -trimpath -buildvcs=false \
-  -ldflags "-s -w -X porthole/internal/version.Number=$number" -o "${1:-$PWD/bin/porthole}" ./cmd/porthole
+  -ldflags "-s -w -X porthole/internal/base/config.Version=$number" -o "${1:-$PWD/bin/porthole}" ./cmd/porthole

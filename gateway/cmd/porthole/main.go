@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"porthole/internal/cli"
-	"porthole/internal/document"
+	"porthole/internal/reader/document"
 )
 
 func main() {

@@ -5,37 +5,35 @@ import (
 	"errors"
 	"slices"
 
-	"porthole/internal/archive"
-	"porthole/internal/cache"
-	"porthole/internal/crawl"
-	"porthole/internal/document"
-	"porthole/internal/door/archives"
+	"porthole/internal/access/quota"
+	"porthole/internal/access/token"
+	"porthole/internal/access/usage"
+	"porthole/internal/base/cache"
+	"porthole/internal/base/kv"
+	"porthole/internal/base/metrics"
 	"porthole/internal/door/console"
 	"porthole/internal/door/dropin/firecrawl"
 	"porthole/internal/door/dropin/openwebui"
 	"porthole/internal/door/dropin/searx"
 	"porthole/internal/door/dropin/tavily"
-	"porthole/internal/door/mcpdoor"
+	"porthole/internal/door/mcp"
 	"porthole/internal/door/rest"
 	"porthole/internal/door/server"
-	"porthole/internal/door/status"
-	"porthole/internal/download"
-	"porthole/internal/egress"
-	"porthole/internal/fetch"
-	"porthole/internal/guard"
-	"porthole/internal/health"
-	"porthole/internal/kv"
-	"porthole/internal/metrics"
-	"porthole/internal/provider"
-	"porthole/internal/quota"
+	"porthole/internal/job/crawl"
+	"porthole/internal/job/fetch"
+	"porthole/internal/job/health"
+	"porthole/internal/job/research"
+	"porthole/internal/job/search"
+	"porthole/internal/library/archive"
 	"porthole/internal/reader"
-	"porthole/internal/render"
-	"porthole/internal/research"
-	"porthole/internal/search"
-	"porthole/internal/searxng"
-	"porthole/internal/token"
+	"porthole/internal/reader/document"
+	"porthole/internal/reader/render"
 	"porthole/internal/tool"
-	"porthole/internal/usage"
+	"porthole/internal/upstream/provider"
+	"porthole/internal/upstream/searxng"
+	"porthole/internal/web/download"
+	"porthole/internal/web/egress"
+	"porthole/internal/web/guard"
 )
 
 // App is a gateway. Making one waits for no service and starts no process.
@@ -98,11 +96,11 @@ func New(s *Settings) (*App, error) {
 func (a *App) Server() *server.Server {
 	s := a.settings
 	return server.New(s.Server, token.NewStore(s.Token, s.DataDir), slices.Concat(
-		mcpdoor.New(s.MCP, a.Tools.All()).Routes(),
+		mcp.New(s.MCP, a.Tools.All()).Routes(),
 		rest.Routes(a.Tools.All()),
 		tavily.Routes(a.Tools), firecrawl.Routes(a.Tools), openwebui.Routes(a.Tools), searx.Routes(a.Tools),
-		archives.Routes(a.archives),
-		status.Routes(a.Health, a.metrics, a.usage),
+		rest.ArchiveRoutes(a.archives),
+		rest.StatusRoutes(a.Health, a.metrics, a.usage),
 		console.Routes(console.Deps{
 			Config: s.Console, Tools: a.Tools.All(), Download: a.stages.Download, Limiter: a.limiter, PublicURL: string(s.Server.PublicURL), Command: s.Command,
 		}),

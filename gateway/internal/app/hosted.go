@@ -1,10 +1,10 @@
 package app
 
 import (
-	"porthole/internal/fetch"
-	"porthole/internal/provider"
+	"porthole/internal/job/fetch"
+	"porthole/internal/job/search"
 	"porthole/internal/reader"
-	"porthole/internal/search"
+	"porthole/internal/upstream/provider"
 )
 
 // hosted gives each job the providers in the form that it asks for.

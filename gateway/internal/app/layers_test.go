@@ -7,34 +7,28 @@ import (
 	"testing"
 )
 
-// layers go from the ground up. A package is placed by its first path element.
-var layers = []string{
-	"ground: answer args cache caller config content egress fault kv logging markdown metrics progress quota slots spell token untrusted usage version weburl",
-	"stages: archive document download extract guard media passage provider reader render searxng window",
-	"jobs: crawl fetch health research search",
-	"tools: tool",
-	"doors: connect door remote",
-	"wiring: app cli testkit",
-}
+// layers are the folders of internal, from the top down. Only tests import testkit.
+var layers = strings.Fields("testkit cli app door tool job library upstream reader web text access base")
 
 func TestImportsPointDown(t *testing.T) {
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "porthole/internal/...").Output()
+	const root = "porthole/internal/"
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, root+"...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	layerOf := func(path string) int {
-		name, _, _ := strings.Cut(strings.TrimPrefix(path, "porthole/internal/"), "/")
-		i := slices.IndexFunc(layers, func(layer string) bool { return slices.Contains(strings.Fields(layer), name) })
-		if i < 0 {
-			t.Fatalf("%s is in no layer; add it here and in docs/architecture.md", path)
+	depthOf := func(path string) int {
+		folder, _, _ := strings.Cut(strings.TrimPrefix(path, root), "/")
+		depth := slices.Index(layers, folder)
+		if depth < 0 {
+			t.Fatalf("%s is in no layer; docs/architecture.md says what each folder holds", path)
 		}
-		return i
+		return depth
 	}
 	for line := range strings.Lines(string(out)) {
 		paths := strings.Fields(line)
-		own := layerOf(paths[0])
+		own := depthOf(paths[0])
 		for _, imported := range paths[1:] {
-			if strings.HasPrefix(imported, "porthole/") && layerOf(imported) > own {
+			if strings.HasPrefix(imported, root) && depthOf(imported) < own {
 				t.Errorf("%s imports %s, from a layer above it", paths[0], imported)
 			}
 		}

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"testing"
 
-	"porthole/internal/args"
-	"porthole/internal/config"
-	"porthole/internal/fault"
-	"porthole/internal/markdown"
+	"porthole/internal/base/config"
+	"porthole/internal/base/fault"
+	"porthole/internal/job/args"
 	"porthole/internal/testkit"
+	"porthole/internal/text/markdown"
 	"porthole/internal/tool"
 )
 

@@ -9,45 +9,43 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"porthole/internal/archive"
-	"porthole/internal/cache"
-	"porthole/internal/config"
-	"porthole/internal/crawl"
-	"porthole/internal/document"
+	"porthole/internal/access/quota"
+	"porthole/internal/access/token"
+	"porthole/internal/access/usage"
+	"porthole/internal/base/cache"
+	"porthole/internal/base/config"
+	"porthole/internal/base/kv"
 	"porthole/internal/door/console"
-	"porthole/internal/door/mcpdoor"
+	"porthole/internal/door/mcp"
 	"porthole/internal/door/server"
-	"porthole/internal/download"
-	"porthole/internal/egress"
-	"porthole/internal/fetch"
-	"porthole/internal/guard"
-	"porthole/internal/health"
-	"porthole/internal/kv"
-	"porthole/internal/logging"
-	"porthole/internal/provider"
-	"porthole/internal/quota"
+	"porthole/internal/job/crawl"
+	"porthole/internal/job/fetch"
+	"porthole/internal/job/health"
+	"porthole/internal/job/research"
+	"porthole/internal/job/search"
+	"porthole/internal/library/archive"
 	"porthole/internal/reader"
-	"porthole/internal/remote"
-	"porthole/internal/render"
-	"porthole/internal/research"
-	"porthole/internal/search"
-	"porthole/internal/searxng"
-	"porthole/internal/token"
+	"porthole/internal/reader/document"
+	"porthole/internal/reader/render"
 	"porthole/internal/tool"
-	"porthole/internal/usage"
+	"porthole/internal/upstream/provider"
+	"porthole/internal/upstream/searxng"
+	"porthole/internal/web/download"
+	"porthole/internal/web/egress"
+	"porthole/internal/web/guard"
 )
 
 // Settings is every package's settings. A section tag starts a heading in the manual.
 type Settings struct {
-	Server  server.Config `section:"The gateway"`
-	DataDir string        `env:"PORTHOLE_DATA_DIR" help:"Folder for tokens, archives and the audit log; by default porthole/data in the user's data folder."`
-	Calls   tool.Config
-	MCP     mcpdoor.Config
-	Console console.Config
-	Log     logging.Config
-	Health  health.Config
-	Remote  remote.Config
-	Command string `env:"PORTHOLE_COMMAND" help:"The path of the porthole command that client set-ups name. The stack's own command sets it."`
+	Server     server.Config `section:"The gateway"`
+	DataDir    string        `env:"PORTHOLE_DATA_DIR" help:"Folder for tokens, archives and the audit log; by default porthole/data in the user's data folder."`
+	Calls      tool.Config
+	MCP        mcp.Config
+	Console    console.Config
+	Log        LogConfig
+	Health     health.Config
+	GatewayURL string `env:"PORTHOLE_GATEWAY_URL" help:"A running gateway, such as https://porthole.lab.example. The tool commands and stdio then call it, with PORTHOLE_TOKEN, instead of working alone."`
+	Command    string `env:"PORTHOLE_COMMAND" help:"The path of the porthole command that client set-ups name. The stack's own command sets it."`
 
 	Token token.Config `section:"Tokens"`
 	Quota quota.Config

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"porthole/internal/app"
-	"porthole/internal/fault"
+	"porthole/internal/base/config"
+	"porthole/internal/base/fault"
 	"porthole/internal/tool"
-	"porthole/internal/version"
 )
 
 // The exit statuses.
@@ -68,7 +68,7 @@ func (c *cli) root() *cobra.Command {
 		Use:     "porthole",
 		Short:   "The web for AI agents: search, pages as Markdown, cited passages",
 		Long:    "Porthole gives AI agents the web: search, any page or document as Markdown, and cited passages.\n\nSettings come from the environment, then from --env-file or $PORTHOLE_HOME/.env.\nThe exit status is 0 for success, 1 for a failure and 2 for bad usage or a bad setting.",
-		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
+		Version: config.Version, SilenceErrors: true, SilenceUsage: true,
 	}
 	root.PersistentFlags().StringVar(&c.envFile, "env-file", "", "file of settings (default $PORTHOLE_HOME/.env)")
 	// Whoever knows max_results from a tool's schema may type it that way.
@@ -85,7 +85,7 @@ func (c *cli) root() *cobra.Command {
 	}
 	root.AddCommand(c.healthcheckCommand(), c.precompileCommand(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
-		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "porthole", version.Number) },
+		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "porthole", config.Version) },
 	})
 	return root
 }

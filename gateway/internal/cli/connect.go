@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"porthole/internal/connect"
-	"porthole/internal/remote"
+	"porthole/internal/cli/remote"
+	"porthole/internal/door/connect"
 )
 
 func (c *cli) connectCommand() *cobra.Command {
@@ -23,7 +23,7 @@ func (c *cli) connectCommand() *cobra.Command {
 		Example: "  porthole connect claude-code\n  porthole connect cursor --token \"$(porthole token add ada)\"",
 		RunE: c.run(func(cmd *cobra.Command, words []string) error {
 			setup, err := connect.For(strings.Join(words, " "), connect.Target{
-				URL:     cmp.Or(remote.Base(c.settings.Remote.URL), c.settings.Server.ClientURL()),
+				URL:     cmp.Or(remote.Base(c.settings.GatewayURL), c.settings.Server.ClientURL()),
 				Token:   cmp.Or(token, c.settings.Token.Admin),
 				Command: c.settings.Command,
 			})

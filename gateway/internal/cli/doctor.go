@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"porthole/internal/app"
-	"porthole/internal/health"
+	"porthole/internal/job/health"
 )
 
 func (c *cli) doctorCommand() *cobra.Command {

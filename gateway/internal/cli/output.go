@@ -15,14 +15,13 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"porthole/internal/answer"
-	"porthole/internal/fault"
-	"porthole/internal/progress"
+	"porthole/internal/base/fault"
+	"porthole/internal/job"
 	"porthole/internal/tool"
 )
 
 // show prints an outcome. Text without a success goes to standard error; JSON always goes to standard output.
-func show(cmd *cobra.Command, result answer.Answer, err *fault.Error, asJSON bool) error {
+func show(cmd *cobra.Command, result job.Answer, err *fault.Error, asJSON bool) error {
 	text, failure := tool.Text(result, err)
 	out := cmd.OutOrStdout()
 	var writeErr error
@@ -93,7 +92,7 @@ func showProgress(ctx context.Context, out io.Writer) (_ context.Context, end fu
 		bar.Describe(message)
 		_ = bar.Set(done) // a bar that cannot be drawn is no failure
 	}
-	return progress.With(ctx, draw), func() {
+	return job.WithProgress(ctx, draw), func() {
 		mu.Lock()
 		defer mu.Unlock()
 		if ended = true; bar != nil {

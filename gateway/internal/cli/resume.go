@@ -6,14 +6,14 @@ import (
 	"encoding/json"
 	"time"
 
-	"porthole/internal/answer"
-	"porthole/internal/fault"
+	"porthole/internal/base/fault"
+	"porthole/internal/job"
 	"porthole/internal/tool"
 )
 
 // callToEnd repeats a crawl that ran out of time, since a command has no client
 // to time out. It stops once a round has changed nothing.
-func callToEnd(ctx context.Context, t tool.Any, arguments []byte) (answer.Answer, *fault.Error) {
+func callToEnd(ctx context.Context, t tool.Any, arguments []byte) (job.Answer, *fault.Error) {
 	var previous []byte
 	for {
 		result, err := t.Call(ctx, arguments)

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"porthole/internal/app"
-	"porthole/internal/document"
-	"porthole/internal/door/mcpdoor"
-	"porthole/internal/remote"
-	"porthole/internal/version"
+	"porthole/internal/base/config"
+	"porthole/internal/cli/remote"
+	"porthole/internal/door/mcp"
+	"porthole/internal/reader/document"
 )
 
 func (c *cli) serveCommand() *cobra.Command {
@@ -31,7 +31,7 @@ func (c *cli) serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			slog.Info("listening", "address", listener.Addr().String(), "version", version.Number)
+			slog.Info("listening", "address", listener.Addr().String(), "version", config.Version)
 			go gateway.Health.LogParts(cmd.Context())
 			return server.Serve(cmd.Context(), listener)
 		}),
@@ -48,7 +48,7 @@ func (c *cli) stdioCommand() *cobra.Command {
 				return err
 			}
 			defer closeTools()
-			return mcpdoor.New(c.settings.MCP, tools).ServeStdio(ctx, standardInput(), cmd.OutOrStdout(), c.settings.Server.ShutdownTimeout)
+			return mcp.New(c.settings.MCP, tools).ServeStdio(ctx, standardInput(), cmd.OutOrStdout(), c.settings.Server.ShutdownTimeout)
 		}),
 	}
 }

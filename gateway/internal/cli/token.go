@@ -12,16 +12,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"porthole/internal/fault"
-	"porthole/internal/token"
-	"porthole/internal/usage"
+	"porthole/internal/access/token"
+	"porthole/internal/access/usage"
+	"porthole/internal/base/fault"
 )
 
 // onTokens wraps work on the stored tokens. It refuses where the settings name
 // another gateway, whose operator would otherwise believe a token revoked.
 func (c *cli) onTokens(work func(*cobra.Command, []string, *token.Store) error) func(*cobra.Command, []string) error {
 	return c.run(func(cmd *cobra.Command, args []string) error {
-		if c.settings.Remote.URL != "" {
+		if c.settings.GatewayURL != "" {
 			return fault.New(fault.InvalidArgument, "Tokens are kept on the gateway's own machine. Run this there, without PORTHOLE_GATEWAY_URL.")
 		}
 		return work(cmd, args, token.NewStore(c.settings.Token, c.settings.DataDir))
@@ -85,7 +85,7 @@ func (c *cli) tokenUsage() *cobra.Command {
 		Use: "usage", Short: "Ask the running gateway for each token's calls", Args: cobra.NoArgs,
 		RunE: c.run(func(cmd *cobra.Command, _ []string) error {
 			gateway, err := c.neighbour(c.settings.Token.Admin)
-			if c.settings.Remote.URL != "" {
+			if c.settings.GatewayURL != "" {
 				gateway, err = c.remote()
 			}
 			var report struct{ Tokens []usage.Token }

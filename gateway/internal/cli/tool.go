@@ -11,18 +11,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"porthole/internal/access"
 	"porthole/internal/app"
-	"porthole/internal/args"
-	"porthole/internal/caller"
-	"porthole/internal/egress"
-	"porthole/internal/fault"
-	"porthole/internal/remote"
+	"porthole/internal/base/fault"
+	"porthole/internal/cli/remote"
+	"porthole/internal/job/args"
 	"porthole/internal/tool"
+	"porthole/internal/web/egress"
 )
 
 // tools are this process's own, or those of the gateway that the settings name.
 func (c *cli) tools(ctx context.Context) (_ context.Context, tools []tool.Any, closeTools func(), err error) {
-	if c.settings.Remote.URL != "" {
+	if c.settings.GatewayURL != "" {
 		gateway, err := c.remote()
 		if err != nil {
 			return nil, nil, nil, err
@@ -33,7 +33,7 @@ func (c *cli) tools(ctx context.Context) (_ context.Context, tools []tool.Any, c
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	return caller.With(ctx, caller.Admin), local.Tools.All(), local.Close, nil
+	return access.With(ctx, access.Admin), local.Tools.All(), local.Close, nil
 }
 
 func (c *cli) remote() (*remote.Gateway, error) {
@@ -41,7 +41,7 @@ func (c *cli) remote() (*remote.Gateway, error) {
 	if err != nil {
 		return nil, app.BadSetting(err)
 	}
-	gateway, err := remote.New(c.settings.Remote.URL, c.settings.Token.Admin, route.Transport())
+	gateway, err := remote.New(c.settings.GatewayURL, c.settings.Token.Admin, route.Transport())
 	return gateway, app.BadSetting(err)
 }
 
@@ -60,7 +60,7 @@ func (c *cli) toolCommand(spec *tool.Spec) *cobra.Command {
 				return err
 			}
 			if gateway != "" {
-				c.settings.Remote.URL = gateway
+				c.settings.GatewayURL = gateway
 			}
 			ctx, tools, closeTools, err := c.tools(cmd.Context())
 			if err != nil {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"porthole/internal/config"
-	"porthole/internal/fault"
+	"porthole/internal/base/config"
+	"porthole/internal/base/fault"
 )
 
 // Access says who may use a route.

@@ -7,8 +7,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"porthole/internal/extract"
-	"porthole/internal/fault"
+	"porthole/internal/base/fault"
+	"porthole/internal/reader/extract"
 )
 
 // attempt is one read that missed the cache.

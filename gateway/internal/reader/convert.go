@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"porthole/internal/content"
-	"porthole/internal/document"
-	"porthole/internal/download"
-	"porthole/internal/extract"
-	"porthole/internal/fault"
-	"porthole/internal/media"
-	"porthole/internal/untrusted"
-	"porthole/internal/weburl"
+	"porthole/internal/base/fault"
+	"porthole/internal/base/untrusted"
+	"porthole/internal/reader/document"
+	"porthole/internal/reader/extract"
+	"porthole/internal/text/content"
+	"porthole/internal/web/download"
+	"porthole/internal/web/media"
+	"porthole/internal/web/weburl"
 )
 
 // Convert reads a file that a crawler has downloaded itself, to save it as well.

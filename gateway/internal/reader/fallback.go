@@ -7,11 +7,11 @@ import (
 	"regexp"
 	"time"
 
-	"porthole/internal/download"
-	"porthole/internal/fault"
-	"porthole/internal/guard"
-	"porthole/internal/media"
-	"porthole/internal/render"
+	"porthole/internal/base/fault"
+	"porthole/internal/reader/render"
+	"porthole/internal/web/download"
+	"porthole/internal/web/guard"
+	"porthole/internal/web/media"
 )
 
 // rendered has the browser draw the page at which the download ended.

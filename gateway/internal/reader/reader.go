@@ -14,14 +14,14 @@ import (
 	"strings"
 	"time"
 
-	"porthole/internal/cache"
-	"porthole/internal/content"
-	"porthole/internal/document"
-	"porthole/internal/download"
-	"porthole/internal/extract"
-	"porthole/internal/guard"
-	"porthole/internal/render"
-	"porthole/internal/slots"
+	"porthole/internal/base/cache"
+	"porthole/internal/base/slots"
+	"porthole/internal/reader/document"
+	"porthole/internal/reader/extract"
+	"porthole/internal/reader/render"
+	"porthole/internal/text/content"
+	"porthole/internal/web/download"
+	"porthole/internal/web/guard"
 )
 
 // Config holds the lifetimes and the thin-page threshold.

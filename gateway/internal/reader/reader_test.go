@@ -12,18 +12,18 @@ import (
 	"sync"
 	"testing"
 
-	"porthole/internal/cache"
-	"porthole/internal/config"
-	"porthole/internal/content"
-	"porthole/internal/document"
-	"porthole/internal/download"
-	"porthole/internal/egress"
-	"porthole/internal/fault"
-	"porthole/internal/guard"
+	"porthole/internal/base/cache"
+	"porthole/internal/base/config"
+	"porthole/internal/base/fault"
 	"porthole/internal/reader"
-	"porthole/internal/render"
+	"porthole/internal/reader/document"
+	"porthole/internal/reader/render"
 	"porthole/internal/testkit"
-	"porthole/internal/weburl"
+	"porthole/internal/text/content"
+	"porthole/internal/web/download"
+	"porthole/internal/web/egress"
+	"porthole/internal/web/guard"
+	"porthole/internal/web/weburl"
 )
 
 const (

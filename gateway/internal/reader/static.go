@@ -8,11 +8,11 @@ import (
 	"path"
 	"strings"
 
-	"porthole/internal/download"
-	"porthole/internal/extract"
-	"porthole/internal/fault"
-	"porthole/internal/media"
-	"porthole/internal/weburl"
+	"porthole/internal/base/fault"
+	"porthole/internal/reader/extract"
+	"porthole/internal/web/download"
+	"porthole/internal/web/media"
+	"porthole/internal/web/weburl"
 )
 
 // maxRefreshes is how many meta refreshes in a row are followed.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"porthole/internal/fault"
+	"porthole/internal/base/fault"
 )
 
 // WantFault fails the test unless err has the code, and each phrase in its message.

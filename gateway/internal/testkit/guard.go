@@ -3,8 +3,8 @@ package testkit
 import (
 	"testing"
 
-	"porthole/internal/egress"
-	"porthole/internal/guard"
+	"porthole/internal/web/egress"
+	"porthole/internal/web/guard"
 )
 
 // Guard makes a guard with no proxy that allows the given private entries.

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"porthole/internal/egress"
+	"porthole/internal/web/egress"
 )
 
 // Internet makes names under public.example look like public sites, on loopback

@@ -3,10 +3,10 @@ package tool
 import (
 	"strings"
 
-	"porthole/internal/crawl"
-	"porthole/internal/fetch"
-	"porthole/internal/research"
-	"porthole/internal/search"
+	"porthole/internal/job/crawl"
+	"porthole/internal/job/fetch"
+	"porthole/internal/job/research"
+	"porthole/internal/job/search"
 )
 
 // Jobs are the services behind the tools.

@@ -6,11 +6,12 @@ import (
 	"log/slog"
 	"time"
 
-	"porthole/internal/answer"
-	"porthole/internal/caller"
-	"porthole/internal/fault"
-	"porthole/internal/metrics"
-	"porthole/internal/slots"
+	"porthole/internal/access"
+	"porthole/internal/base/fault"
+	"porthole/internal/base/metrics"
+	"porthole/internal/base/slots"
+	"porthole/internal/job"
+	"porthole/internal/web/weburl"
 )
 
 // Config limits every call.
@@ -21,7 +22,7 @@ type Config struct {
 
 // Limiter admits a caller's call, or refuses it with the time to wait.
 type Limiter interface {
-	Admit(ctx context.Context, who caller.Identity) (release func(), err error)
+	Admit(ctx context.Context, who access.Identity) (release func(), err error)
 }
 
 // Gate is what every call passes through.
@@ -46,10 +47,21 @@ func (g *Gate) InFlight() int {
 // addressed is a request that names pages, which the audit log records.
 type addressed interface{ Addresses() []string }
 
-func (g *Gate) pass(ctx context.Context, name string, request any, job func(context.Context) (answer.Answer, error)) (answer.Answer, *fault.Error) {
+// recordable gives the addresses without their credentials.
+func recordable(addresses []string) (shown []string) {
+	for _, address := range addresses {
+		if u, err := weburl.Parse(address); err == nil {
+			shown = append(shown, weburl.Public(u))
+		}
+	}
+	return shown
+}
+
+func (g *Gate) pass(ctx context.Context, name string, request any, run func(context.Context) (job.Answer, error)) (job.Answer, *fault.Error) {
 	began := time.Now()
-	event := metrics.Call{Tool: name, Who: caller.From(ctx)}
-	result, err := fault.Contain(func() (answer.Answer, error) { return g.admit(ctx, event.Who, job) })
+	who := access.From(ctx)
+	event := metrics.Call{Tool: name, Token: who.Name, Client: who.Address}
+	result, err := fault.Contain(func() (job.Answer, error) { return g.admit(ctx, who, run) })
 	refusal := fault.From(err)
 	failure := refusal
 	if err == nil {
@@ -59,7 +71,7 @@ func (g *Gate) pass(ctx context.Context, name string, request any, job func(cont
 		event.Code = failure.Code
 	}
 	if r, ok := request.(addressed); ok {
-		event.Addresses = r.Addresses()
+		event.Addresses = recordable(r.Addresses())
 	}
 	event.Took = time.Since(began)
 	logCall(ctx, event, failure)
@@ -72,7 +84,7 @@ func (g *Gate) pass(ctx context.Context, name string, request any, job func(cont
 	return result, nil
 }
 
-func (g *Gate) admit(ctx context.Context, who caller.Identity, job func(context.Context) (answer.Answer, error)) (answer.Answer, error) {
+func (g *Gate) admit(ctx context.Context, who access.Identity, run func(context.Context) (job.Answer, error)) (job.Answer, error) {
 	release, err := g.limiter.Admit(ctx, who)
 	if err != nil {
 		return nil, err
@@ -84,13 +96,13 @@ func (g *Gate) admit(ctx context.Context, who caller.Identity, job func(context.
 	defer g.calls.Release()
 	ctx, cancel := context.WithTimeout(ctx, g.timeout)
 	defer cancel()
-	return job(ctx)
+	return run(ctx)
 }
 
 // logCall keeps messages and causes to the debug level, as they can name a page or a query.
 func logCall(ctx context.Context, e metrics.Call, failure *fault.Error) {
 	level := slog.LevelInfo
-	attrs := []slog.Attr{slog.String("tool", e.Tool), slog.String("caller", e.Who.Name), slog.Int64("ms", e.Took.Milliseconds()), slog.Bool("cached", e.Cached)}
+	attrs := []slog.Attr{slog.String("tool", e.Tool), slog.String("caller", e.Token), slog.Int64("ms", e.Took.Milliseconds()), slog.Bool("cached", e.Cached)}
 	if failure != nil {
 		level, attrs = slog.LevelWarn, append(attrs, slog.String("error", string(e.Code)))
 		if e.Code == fault.Internal {

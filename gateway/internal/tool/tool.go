@@ -7,9 +7,9 @@ import (
 	"reflect"
 	"strings"
 
-	"porthole/internal/answer"
-	"porthole/internal/args"
-	"porthole/internal/fault"
+	"porthole/internal/base/fault"
+	"porthole/internal/job"
+	"porthole/internal/job/args"
 )
 
 // Spec describes a tool to models and people.
@@ -34,32 +34,32 @@ type Any interface {
 	Describe() *Spec
 	// Call decodes the arguments and runs the job. A nil error comes with an
 	// answer, which may still hold a Failure.
-	Call(ctx context.Context, arguments []byte) (answer.Answer, *fault.Error)
+	Call(ctx context.Context, arguments []byte) (job.Answer, *fault.Error)
 }
 
 // Tool is a job with request Q and response A.
-type Tool[Q any, A answer.Answer] struct {
+type Tool[Q any, A job.Answer] struct {
 	spec Spec
-	job  func(context.Context, Q) (A, error)
+	run  func(context.Context, Q) (A, error)
 	gate *Gate
 }
 
-func newTool[Q any, A answer.Answer](gate *Gate, spec Spec, job func(context.Context, Q) (A, error)) *Tool[Q, A] {
+func newTool[Q any, A job.Answer](gate *Gate, spec Spec, run func(context.Context, Q) (A, error)) *Tool[Q, A] {
 	spec.Args, spec.Response = args.Of[Q](), reflect.TypeFor[A]().Elem()
-	return &Tool[Q, A]{spec: spec, job: job, gate: gate}
+	return &Tool[Q, A]{spec: spec, run: run, gate: gate}
 }
 
 // Describe implements Any.
 func (t *Tool[Q, A]) Describe() *Spec { return &t.spec }
 
 // Call implements Any.
-func (t *Tool[Q, A]) Call(ctx context.Context, arguments []byte) (answer.Answer, *fault.Error) {
+func (t *Tool[Q, A]) Call(ctx context.Context, arguments []byte) (job.Answer, *fault.Error) {
 	var request Q
 	notes, err := t.spec.Args.Decode(arguments, &request)
-	return t.gate.pass(ctx, t.spec.Name, request, func(ctx context.Context) (answer.Answer, error) {
+	return t.gate.pass(ctx, t.spec.Name, request, func(ctx context.Context) (job.Answer, error) {
 		var response A
 		if err == nil {
-			response, err = t.job(ctx, request)
+			response, err = t.run(ctx, request)
 		}
 		if err != nil {
 			return nil, withNotes(fault.From(err), notes)
@@ -75,11 +75,11 @@ func (t *Tool[Q, A]) Call(ctx context.Context, arguments []byte) (answer.Answer,
 
 // Run is Call for a door that builds the request itself. A zero field takes its default.
 func (t *Tool[Q, A]) Run(ctx context.Context, request Q) (A, *fault.Error) {
-	result, err := t.gate.pass(ctx, t.spec.Name, request, func(ctx context.Context) (answer.Answer, error) {
+	result, err := t.gate.pass(ctx, t.spec.Name, request, func(ctx context.Context) (job.Answer, error) {
 		if err := t.spec.Args.Check(&request); err != nil {
 			return nil, err
 		}
-		return t.job(ctx, request)
+		return t.run(ctx, request)
 	})
 	response, _ := result.(A)
 	return response, err
@@ -93,9 +93,9 @@ func withNotes(err *fault.Error, notes []string) *fault.Error {
 }
 
 // Text is a call's outcome as a model reads it, with the error if nothing succeeded.
-func Text(result answer.Answer, err *fault.Error) (text string, failure *fault.Error) {
+func Text(result job.Answer, err *fault.Error) (text string, failure *fault.Error) {
 	if err != nil {
-		return answer.ErrorLine(err), err
+		return job.ErrorLine(err), err
 	}
 	text = result.Text()
 	if notes := result.Shared().Notes; len(notes) > 0 {

@@ -10,10 +10,10 @@ import (
 	"testing/synctest"
 	"time"
 
-	"porthole/internal/answer"
-	"porthole/internal/caller"
-	"porthole/internal/fault"
-	"porthole/internal/metrics"
+	"porthole/internal/access"
+	"porthole/internal/base/fault"
+	"porthole/internal/base/metrics"
+	"porthole/internal/job"
 	"porthole/internal/testkit"
 )
 
@@ -60,14 +60,14 @@ type request struct {
 	Do string `json:"do"`
 }
 
-type response struct{ answer.Common }
+type response struct{ job.Common }
 
 func (*response) Text() string          { return "done" }
 func (*response) Failure() *fault.Error { return nil }
 
 type anyone struct{}
 
-func (anyone) Admit(context.Context, caller.Identity) (func(), error) { return func() {}, nil }
+func (anyone) Admit(context.Context, access.Identity) (func(), error) { return func() {}, nil }
 
 func TestAPanicOrAHangFailsThatCallAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -93,4 +93,11 @@ func TestAPanicOrAHangFailsThatCallAlone(t *testing.T) {
 			t.Errorf("got %q", last)
 		}
 	})
+}
+
+func TestRecordedAddressesHoldNoSecret(t *testing.T) {
+	got := recordable([]string{"https://ada:hunter2@example.org/a\nb", "two words"})
+	if want := []string{"https://example.org/ab"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
 }

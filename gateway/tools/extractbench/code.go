@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"porthole/internal/untrusted"
+	"porthole/internal/base/untrusted"
 )
 
 // codeTally counts the <pre> elements of the labelled main text. It reads the

@@ -14,9 +14,9 @@ import (
 	"runtime/pprof"
 	"slices"
 
-	"porthole/internal/extract"
-	"porthole/internal/extract/choose"
-	"porthole/internal/untrusted"
+	"porthole/internal/base/untrusted"
+	"porthole/internal/reader/extract"
+	"porthole/internal/reader/extract/choose"
 	"porthole/tools/train/corpus"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"porthole/internal/extract"
+	"porthole/internal/reader/extract"
 )
 
 // stopwatch compares extraction with html.Parse on the same pages.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"porthole/internal/markdown"
+	"porthole/internal/text/markdown"
 )
 
 // door makes calls and says how much CPU the gateway has used. Ask reports errNotServed for work that the door does not offer.

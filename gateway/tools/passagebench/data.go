@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/internal/extract"
-	"porthole/internal/untrusted"
+	"porthole/internal/base/untrusted"
+	"porthole/internal/reader/extract"
 )
 
 type document struct {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/internal/passage"
+	"porthole/internal/text/passage"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"porthole/internal/passage"
-	"porthole/internal/window"
+	"porthole/internal/text/passage"
+	"porthole/internal/text/window"
 )
 
 // table counts, for each source of questions, those asked and answered.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"porthole/internal/extract"
-	"porthole/internal/passage"
-	"porthole/internal/window"
+	"porthole/internal/reader/extract"
+	"porthole/internal/text/passage"
+	"porthole/internal/text/window"
 )
 
 // largePage, in bytes of Markdown, is the least that speed compares with extraction.

@@ -7,10 +7,10 @@ import (
 	"math"
 	"os"
 
-	"porthole/internal/passage"
+	"porthole/internal/text/passage"
 )
 
-var weightsFile = flag.String("o", "", "where train writes the weights: internal/passage/weights.go")
+var weightsFile = flag.String("o", "", "where train writes the weights: internal/text/passage/weights.go")
 
 const (
 	folds = 5

@@ -23,11 +23,11 @@ import (
 	"strings"
 	"time"
 
-	"porthole/internal/config"
-	"porthole/internal/document"
-	"porthole/internal/fault"
-	"porthole/internal/media"
+	"porthole/internal/base/config"
+	"porthole/internal/base/fault"
+	"porthole/internal/reader/document"
 	"porthole/internal/testkit"
+	"porthole/internal/web/media"
 )
 
 //go:embed unpdf.mjs

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"porthole/internal/render/browser"
+	"porthole/internal/reader/render/browser"
 )
 
 // footprint is what the gateway and its browser hold.

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"porthole/internal/render/browser"
+	"porthole/internal/reader/render/browser"
 	"porthole/internal/testkit"
 )
 

@@ -11,12 +11,12 @@ import (
 	"net/http/httptest"
 	"os"
 
-	"porthole/internal/config"
-	"porthole/internal/egress"
-	"porthole/internal/guard"
-	"porthole/internal/render"
-	"porthole/internal/render/browser"
-	"porthole/internal/weburl"
+	"porthole/internal/base/config"
+	"porthole/internal/reader/render"
+	"porthole/internal/reader/render/browser"
+	"porthole/internal/web/egress"
+	"porthole/internal/web/guard"
+	"porthole/internal/web/weburl"
 )
 
 func main() {

@@ -18,11 +18,11 @@ import (
 	"strings"
 	"time"
 
-	"porthole/internal/cache"
-	"porthole/internal/config"
-	"porthole/internal/search"
-	"porthole/internal/searxng"
+	"porthole/internal/base/cache"
+	"porthole/internal/base/config"
+	"porthole/internal/job/search"
 	"porthole/internal/testkit"
+	"porthole/internal/upstream/searxng"
 )
 
 const (

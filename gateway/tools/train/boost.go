@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"porthole/internal/extract/choose"
-	"porthole/internal/extract/forest"
+	"porthole/internal/reader/extract/choose"
+	"porthole/internal/reader/extract/forest"
 )
 
 // stage says how to grow one forest.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/internal/extract"
-	"porthole/internal/extract/choose"
-	"porthole/internal/extract/dom"
+	"porthole/internal/reader/extract"
+	"porthole/internal/reader/extract/choose"
+	"porthole/internal/reader/extract/dom"
 	"porthole/tools/train/corpus"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"porthole/internal/extract/choose"
+	"porthole/internal/reader/extract/choose"
 )
 
 // minSites is how many sites must use a token, so that none can fit a single site.

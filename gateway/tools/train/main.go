@@ -1,7 +1,7 @@
 // Command train makes the model that chooses a page's main content. The same
 // corpus and seed give the same model.
 //
-//	go run ./tools/train -out internal/extract/choose/model.gob CORPUS
+//	go run ./tools/train -out internal/reader/extract/choose/model.gob CORPUS
 //	go run ./tools/train -folds DIR CORPUS
 package main
 
@@ -14,7 +14,7 @@ import (
 	"os"
 	"slices"
 
-	"porthole/internal/extract/choose"
+	"porthole/internal/reader/extract/choose"
 	"porthole/tools/train/corpus"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"porthole/internal/extract"
-	"porthole/internal/extract/choose"
+	"porthole/internal/reader/extract"
+	"porthole/internal/reader/extract/choose"
 )
 
 func TestAlign(t *testing.T) {

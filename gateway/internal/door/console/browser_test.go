@@ -13,9 +13,9 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/dustin/go-humanize"
 
+	"porthole/internal/access/token"
 	"porthole/internal/app"
 	"porthole/internal/testkit"
-	"porthole/internal/token"
 )
 
 func TestTheTokenIsAskedForOnce(t *testing.T) {

@@ -8,12 +8,12 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"porthole/internal/caller"
-	"porthole/internal/config"
+	"porthole/internal/access"
+	"porthole/internal/base/config"
+	"porthole/internal/base/fault"
 	"porthole/internal/door"
-	"porthole/internal/download"
-	"porthole/internal/fault"
 	"porthole/internal/tool"
+	"porthole/internal/web/download"
 )
 
 // Config limits the console's pictures.
@@ -57,7 +57,7 @@ func call[Q any](limiter tool.Limiter, handle func(http.ResponseWriter, *http.Re
 		if err := json.Unmarshal(body, &request); err != nil {
 			return fault.New(fault.InvalidArgument, "The body is not the JSON that the console sends. Reload the page.").Because(err)
 		}
-		release, err := limiter.Admit(r.Context(), caller.From(r.Context()))
+		release, err := limiter.Admit(r.Context(), access.From(r.Context()))
 		if err != nil {
 			return err
 		}

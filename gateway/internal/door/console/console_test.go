@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"porthole/internal/access/token"
 	"porthole/internal/app"
-	"porthole/internal/guard"
 	"porthole/internal/testkit"
-	"porthole/internal/token"
+	"porthole/internal/web/guard"
 )
 
 const noToken = "Authorization: "

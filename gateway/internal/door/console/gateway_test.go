@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"porthole/internal/app"
-	"porthole/internal/config"
+	"porthole/internal/base/config"
 	"porthole/internal/testkit"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	_ "golang.org/x/image/webp" // registers the format
 
-	"porthole/internal/download"
-	"porthole/internal/fault"
-	"porthole/internal/guard"
-	"porthole/internal/weburl"
+	"porthole/internal/base/fault"
+	"porthole/internal/web/download"
+	"porthole/internal/web/guard"
+	"porthole/internal/web/weburl"
 )
 
 // maxPixels keeps a small file from unpacking to gigabytes in the browser.

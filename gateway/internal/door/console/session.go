@@ -8,12 +8,12 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"porthole/internal/args"
-	"porthole/internal/caller"
-	"porthole/internal/connect"
+	"porthole/internal/access"
+	"porthole/internal/base/config"
+	"porthole/internal/base/fault"
 	"porthole/internal/door"
-	"porthole/internal/fault"
-	"porthole/internal/version"
+	"porthole/internal/door/connect"
+	"porthole/internal/job/args"
 )
 
 type session struct {
@@ -45,8 +45,8 @@ type formField struct {
 
 // session says who is signed in and what the forms hold.
 func (d Deps) session(w http.ResponseWriter, r *http.Request) {
-	who := caller.From(r.Context())
-	s := session{Version: version.Number, Caller: who.Name, Admin: who.Admin, Codes: map[fault.Code]string{}}
+	who := access.From(r.Context())
+	s := session{Version: config.Version, Caller: who.Name, Admin: who.Admin, Codes: map[fault.Code]string{}}
 	for _, kind := range fault.Kinds {
 		s.Codes[kind.Code] = kind.Meaning
 	}

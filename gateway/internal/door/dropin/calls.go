@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"porthole/internal/fault"
-	"porthole/internal/fetch"
-	"porthole/internal/search"
+	"porthole/internal/base/fault"
+	"porthole/internal/job/fetch"
+	"porthole/internal/job/search"
 	"porthole/internal/tool"
 )
 

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/internal/args"
+	"porthole/internal/base/fault"
+	"porthole/internal/base/spell"
 	"porthole/internal/door"
-	"porthole/internal/fault"
-	"porthole/internal/spell"
+	"porthole/internal/job/args"
 )
 
 // Options is a request's JSON body.

@@ -4,17 +4,17 @@ import (
 	"encoding/json"
 	"reflect"
 
-	"porthole/internal/answer"
-	"porthole/internal/fault"
+	"porthole/internal/base/config"
+	"porthole/internal/base/fault"
+	"porthole/internal/job"
 	"porthole/internal/tool"
-	"porthole/internal/version"
 )
 
 type object = map[string]any
 
 // openAPI describes the tools from the same structs that serve them.
 func openAPI(tools []tool.Any) object {
-	failure := answer.Schema(reflect.TypeFor[fault.Error]())
+	failure := job.Schema(reflect.TypeFor[fault.Error]())
 	for _, kind := range fault.Kinds {
 		failure.Properties["code"].Enum = append(failure.Properties["code"].Enum, kind.Code)
 	}
@@ -22,7 +22,7 @@ func openAPI(tools []tool.Any) object {
 	for _, t := range tools {
 		spec := t.Describe()
 		request, response := spec.Title+"Request", spec.Title+"Response"
-		schemas[request], schemas[response] = spec.Args.Schema(), answer.Schema(spec.Response)
+		schemas[request], schemas[response] = spec.Args.Schema(), job.Schema(spec.Response)
 		paths["/v1/"+spec.Name] = object{"post": object{
 			"operationId": spec.Name, "summary": spec.Title, "description": spec.Description,
 			"requestBody": object{"required": true, "content": object{
@@ -36,7 +36,7 @@ func openAPI(tools []tool.Any) object {
 	}
 	return object{
 		"openapi":    "3.1.0",
-		"info":       object{"title": "Porthole", "version": version.Number, "description": "Search, read and crawl the web. Offsets and lengths count Unicode code points."},
+		"info":       object{"title": "Porthole", "version": config.Version, "description": "Search, read and crawl the web. Offsets and lengths count Unicode code points."},
 		"paths":      paths,
 		"security":   []object{{"token": []string{}}},
 		"components": object{"schemas": schemas, "securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}}},

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"porthole/internal/answer"
+	"porthole/internal/base/fault"
 	"porthole/internal/door"
-	"porthole/internal/fault"
+	"porthole/internal/job"
 	"porthole/internal/tool"
 )
 
@@ -49,7 +49,7 @@ func handler(t tool.Any) http.HandlerFunc {
 }
 
 // writeJSON gives an answer in which nothing succeeded the status of its error, and keeps its items.
-func writeJSON(w http.ResponseWriter, result answer.Answer, err *fault.Error) {
+func writeJSON(w http.ResponseWriter, result job.Answer, err *fault.Error) {
 	if err != nil {
 		door.WriteError(w, err)
 		return
@@ -57,7 +57,7 @@ func writeJSON(w http.ResponseWriter, result answer.Answer, err *fault.Error) {
 	door.WriteJSON(w, status(w, result.Failure()), result)
 }
 
-func writeText(w http.ResponseWriter, result answer.Answer, err *fault.Error) {
+func writeText(w http.ResponseWriter, result job.Answer, err *fault.Error) {
 	text, failure := tool.Text(result, err)
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.WriteHeader(status(w, failure))

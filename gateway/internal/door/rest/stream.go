@@ -7,8 +7,8 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"porthole/internal/fault"
-	"porthole/internal/progress"
+	"porthole/internal/base/fault"
+	"porthole/internal/job"
 	"porthole/internal/tool"
 )
 
@@ -48,7 +48,7 @@ func stream(ctx context.Context, w http.ResponseWriter, t tool.Any, arguments []
 			_ = http.NewResponseController(w).Flush()
 		}
 	}
-	result, err := t.Call(progress.With(ctx, func(done, total int, message string) {
+	result, err := t.Call(job.WithProgress(ctx, func(done, total int, message string) {
 		send(Line[any]{Progress: &Progress{done, total, message}})
 	}), arguments)
 	text, failure := tool.Text(result, err)

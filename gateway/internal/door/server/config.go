@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"porthole/internal/config"
+	"porthole/internal/base/config"
 )
 
 // Config says where and to whom the gateway listens.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/rs/cors"
 
-	"porthole/internal/caller"
+	"porthole/internal/access"
+	"porthole/internal/base/fault"
 	"porthole/internal/door"
-	"porthole/internal/fault"
-	"porthole/internal/weburl"
+	"porthole/internal/web/weburl"
 )
 
 // Handler is the whole HTTP interface.
@@ -46,7 +46,7 @@ func (s *Server) protect(route door.Route) http.HandlerFunc {
 		who, err := s.admit(route, r)
 		if err == nil {
 			who.Address = r.RemoteAddr
-			route.Handler(w, r.WithContext(caller.With(r.Context(), who)))
+			route.Handler(w, r.WithContext(access.With(r.Context(), who)))
 			return
 		}
 		if err.Code == fault.Unauthorized {
@@ -56,16 +56,16 @@ func (s *Server) protect(route door.Route) http.HandlerFunc {
 	}
 }
 
-func (s *Server) admit(route door.Route, r *http.Request) (caller.Identity, *fault.Error) {
+func (s *Server) admit(route door.Route, r *http.Request) (access.Identity, *fault.Error) {
 	origin := r.Header.Get("Origin")
 	switch {
 	case !s.allowsHost(hostOf(r.Host)):
-		return caller.Identity{}, fault.New(fault.Forbidden, "This gateway does not answer to the name %q. The operator can add it to PORTHOLE_ALLOWED_HOSTS.", hostOf(r.Host))
+		return access.Identity{}, fault.New(fault.Forbidden, "This gateway does not answer to the name %q. The operator can add it to PORTHOLE_ALLOWED_HOSTS.", hostOf(r.Host))
 	// A browser sends no Origin when another site's <img> or link makes a GET.
 	case origin != "" && !s.allowsOrigin(r, origin), origin == "" && route.Access != door.Open && r.Header.Get("Sec-Fetch-Site") == "cross-site":
-		return caller.Identity{}, fault.New(fault.Forbidden, "Pages of that site may not call this gateway. The operator can add its origin to PORTHOLE_ALLOWED_ORIGINS.")
+		return access.Identity{}, fault.New(fault.Forbidden, "Pages of that site may not call this gateway. The operator can add its origin to PORTHOLE_ALLOWED_ORIGINS.")
 	case !s.tokens.Required():
-		return caller.Admin, nil
+		return access.Admin, nil
 	}
 	secret := presented(r)
 	if secret == "" && route.Token != nil {

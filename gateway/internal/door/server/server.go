@@ -12,8 +12,8 @@ import (
 	"net/http"
 	"time"
 
+	"porthole/internal/access/token"
 	"porthole/internal/door"
-	"porthole/internal/token"
 )
 
 // Server is the gateway's HTTP side.

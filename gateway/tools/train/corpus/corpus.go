@@ -14,7 +14,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/net/publicsuffix"
 
-	"porthole/internal/media"
+	"porthole/internal/web/media"
 )
 
 // Page is a line of a set's truth.jsonl. It has either the whole main text, or

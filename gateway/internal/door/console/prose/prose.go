@@ -15,7 +15,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"porthole/internal/markdown"
+	"porthole/internal/text/markdown"
 )
 
 // Node is an element, or text when it has no Tag.

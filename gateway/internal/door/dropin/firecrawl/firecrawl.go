@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"time"
 
+	"porthole/internal/base/fault"
 	"porthole/internal/door"
 	"porthole/internal/door/dropin"
-	"porthole/internal/fault"
 	"porthole/internal/tool"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"porthole/internal/crawl"
 	"porthole/internal/door/dropin"
+	"porthole/internal/job/crawl"
 )
 
 type mapRequest struct {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"porthole/internal/base/fault"
 	"porthole/internal/door/dropin"
-	"porthole/internal/fault"
-	"porthole/internal/fetch"
-	"porthole/internal/markdown"
+	"porthole/internal/job/fetch"
+	"porthole/internal/text/markdown"
 )
 
 type scrapeRequest struct {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"porthole/internal/door/dropin"
-	"porthole/internal/search"
+	"porthole/internal/job/search"
 )
 
 type searchRequest struct {

@@ -4,11 +4,11 @@ package openwebui
 import (
 	"context"
 
+	"porthole/internal/base/fault"
 	"porthole/internal/door"
 	"porthole/internal/door/dropin"
-	"porthole/internal/fault"
-	"porthole/internal/fetch"
-	"porthole/internal/search"
+	"porthole/internal/job/fetch"
+	"porthole/internal/job/search"
 	"porthole/internal/tool"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"porthole/internal/search"
-	"porthole/internal/searxng"
+	"porthole/internal/job/search"
+	"porthole/internal/upstream/searxng"
 )
 
 // reply has SearXNG's seven keys, each always present.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/internal/base/fault"
+	"porthole/internal/base/untrusted"
 	"porthole/internal/door"
 	"porthole/internal/door/dropin"
-	"porthole/internal/fault"
-	"porthole/internal/search"
+	"porthole/internal/job/search"
 	"porthole/internal/tool"
-	"porthole/internal/untrusted"
 )
 
 type request struct {

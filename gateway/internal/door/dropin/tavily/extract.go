@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"porthole/internal/door/dropin"
-	"porthole/internal/fetch"
-	"porthole/internal/markdown"
+	"porthole/internal/job/fetch"
+	"porthole/internal/text/markdown"
 )
 
 type extractRequest struct {

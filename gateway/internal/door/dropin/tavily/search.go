@@ -5,10 +5,10 @@ import (
 	"context"
 	"time"
 
+	"porthole/internal/base/fault"
 	"porthole/internal/door/dropin"
-	"porthole/internal/fault"
-	"porthole/internal/fetch"
-	"porthole/internal/search"
+	"porthole/internal/job/fetch"
+	"porthole/internal/job/search"
 )
 
 type searchRequest struct {

@@ -9,12 +9,12 @@ import (
 	"net/http"
 	"time"
 
+	"porthole/internal/base/fault"
 	"porthole/internal/door"
 	"porthole/internal/door/dropin"
-	"porthole/internal/fault"
-	"porthole/internal/markdown"
+	"porthole/internal/text/markdown"
 	"porthole/internal/tool"
-	"porthole/internal/weburl"
+	"porthole/internal/web/weburl"
 )
 
 // chunkChars is the size of one of Tavily's chunks.

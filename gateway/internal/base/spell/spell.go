@@ -1,0 +1,44 @@
+// Package spell finds what a caller probably meant by a name that is not known.
+package spell
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+
+	"porthole/internal/base/untrusted"
+)
+
+// Fold reduces a name to its lower-case letters and digits, so that
+// "maxResults", "max-results" and "Max Results" compare equal.
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// maxCompared bounds the edit distance, whose cost is quadratic.
+const maxCompared = 100
+
+// Closest returns up to n of the known names, the nearest to name first.
+func Closest(name string, known []string, n int) []string {
+	name = Fold(untrusted.Clip(name, maxCompared))
+	distance := make(map[string]float64, len(known))
+	for _, k := range known {
+		folded := Fold(untrusted.Clip(k, maxCompared))
+		d := float64(levenshtein.ComputeDistance(name, folded)) / float64(max(len(name), len(folded), 1))
+		if name != "" && folded != "" && (strings.Contains(folded, name) || strings.Contains(name, folded)) {
+			d--
+		}
+		distance[k] = d
+	}
+	nearest := slices.Clone(known)
+	slices.SortStableFunc(nearest, func(a, b string) int { return cmp.Compare(distance[a], distance[b]) })
+	return nearest[:min(n, len(nearest))]
+}

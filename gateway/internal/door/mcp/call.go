@@ -1,0 +1,85 @@
+package mcp
+
+import (
+	"context"
+	"sync"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/internal/job"
+	"porthole/internal/text/content"
+	"porthole/internal/tool"
+)
+
+// pictured is an answer with images for the model to see.
+type pictured interface{ Images() []*content.Image }
+
+func (s *Server) handler(t tool.Any) sdk.ToolHandler {
+	return func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		ctx, cancel := untilDisconnect(ctx)
+		defer cancel()
+		if token := req.Params.GetProgressToken(); token != nil {
+			ctx = job.WithProgress(ctx, notifier(ctx, req.Session, token))
+		}
+		result, err := t.Call(ctx, req.Params.Arguments)
+		text, failure := tool.Text(result, err)
+		reply := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: failure != nil}
+		if p, ok := result.(pictured); ok {
+			for _, image := range p.Images() {
+				reply.Content = append(reply.Content, &sdk.ImageContent{Data: image.Data, MIMEType: image.MIMEType})
+			}
+		}
+		switch {
+		case s.cfg.Structured && err != nil:
+			reply.StructuredContent = job.Common{Code: err.Code, Message: err.Message}
+		case s.cfg.Structured:
+			reply.StructuredContent = result
+		}
+		return reply, nil
+	}
+}
+
+// notifier sends progress that only ever rises, as the protocol demands, and none after the call.
+func notifier(ctx context.Context, session *sdk.ServerSession, token any) job.Progress {
+	var mu sync.Mutex
+	last := -1
+	return func(done, total int, message string) {
+		mu.Lock()
+		defer mu.Unlock()
+		if done > last && ctx.Err() == nil {
+			last = done
+			// A client that has left will not get the answer either.
+			_ = session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: float64(done), Total: float64(total), Message: message})
+		}
+	}
+}
+
+// textResult is a CallToolResult of text alone. The SDK's own type marshals
+// through two nested Marshalers, each of which scans the whole text again.
+type textResult struct {
+	sdk.ResultBase
+	Content    [1]textContent `json:"content"`
+	IsError    bool           `json:"isError,omitempty"`
+	ResultType string         `json:"resultType,omitempty"`
+}
+
+type textContent struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// flatten swaps the usual result for a textResult, which is the same on the wire.
+func flatten(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, req)
+		reply, ok := result.(*sdk.CallToolResult)
+		if err != nil || !ok || len(reply.Content) != 1 || reply.StructuredContent != nil {
+			return result, err
+		}
+		flat := &textResult{Content: [1]textContent{{"text", reply.Content[0].(*sdk.TextContent).Text}}, IsError: reply.IsError}
+		if isSessionless(req) {
+			flat.ResultType = "complete" // required from revision 2026-07-28
+		}
+		return flat, nil
+	}
+}

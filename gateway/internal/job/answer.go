@@ -1,0 +1,33 @@
+// Package job declares what every job returns and how it reports progress, so that a door can show any of them.
+// The jobs are the packages below this one.
+package job
+
+import "porthole/internal/base/fault"
+
+// Answer is a job's response. Its JSON form is what REST and --json give.
+type Answer interface {
+	// Text is the answer for a model: web text inside the untrusted markers,
+	// our own words outside them. The doors put Common.Notes in front of it.
+	Text() string
+	// Failure is the error of a call in which nothing succeeded, or else nil.
+	Failure() *fault.Error
+	// Shared comes from embedding Common.
+	Shared() *Common
+}
+
+// Common is embedded in every response.
+type Common struct {
+	// Notes concern the whole call, such as an argument that was clamped.
+	Notes []string `json:"notes,omitempty"`
+	// Cached is true when all of the answer came from the cache.
+	Cached bool `json:"cached"`
+	// Code and Message repeat the Failure, so that JSON without a success reads as an error.
+	Code    fault.Code `json:"code,omitempty"`
+	Message string     `json:"message,omitempty"`
+}
+
+// Shared returns the common fields.
+func (c *Common) Shared() *Common { return c }
+
+// ErrorLine is how a failure reads in a text answer.
+func ErrorLine(err *fault.Error) string { return "Error " + err.Error() }

@@ -1,0 +1,113 @@
+package polite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"porthole/internal/web/download"
+	"porthole/internal/web/weburl"
+)
+
+const (
+	// maxTries is how often a request is made that the site answers with "not now".
+	maxTries = 4
+	// firstWait follows a 429 that names no time, and doubles with each further one.
+	firstWait = time.Second
+	// maxPause bounds a Retry-After, so that one answer cannot shut a site out for good.
+	maxPause = time.Hour
+)
+
+// Session is one call's requests. It is safe for concurrent use.
+type Session struct {
+	hosts *Hosts
+	// ctx ends with the call; a read that calls share has no deadline of its own.
+	ctx      context.Context
+	deadline time.Time
+	start    *url.URL
+	robots   sync.Map // an origin to its func() (*Robots, error)
+}
+
+// Session serves until ctx, which must have a deadline, ends. Credentials in
+// start go with every request to its origin, and with no other.
+func (h *Hosts) Session(ctx context.Context, start *url.URL) *Session {
+	deadline, _ := ctx.Deadline()
+	return &Session{hosts: h, ctx: ctx, deadline: deadline, start: start}
+}
+
+// Signed returns the address with the credentials that belong to it.
+func (s *Session) Signed(u *url.URL) *url.URL {
+	signed := *u
+	if signed.User = nil; u.Scheme == s.start.Scheme && u.Host == s.start.Host {
+		signed.User = s.start.User
+	}
+	return &signed
+}
+
+// Get is download.Client.Get with manners. Its error may be a *Later.
+func (s *Session) Get(ctx context.Context, req download.Request) (*download.Response, error) {
+	req.URL = s.Signed(req.URL)
+	if req.After != nil && req.Follow != nil { // before its robots.txt is asked for
+		if err := req.Follow(req.URL); err != nil {
+			return nil, err
+		}
+	}
+	first, err := s.Admit(req.URL, req.From)
+	if err != nil {
+		return nil, err
+	}
+	release, err := s.hosts.connections.Acquire(ctx, weburl.HostPort(req.URL))
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	// Once a redirect has passed a public host, not even a robots.txt is read from a private one.
+	follow, from := req.Follow, min(req.From, first.Origin)
+	req.Follow = func(target *url.URL) error {
+		if *target == *req.URL && req.After != nil {
+			return nil // a meta refresh, which has had its checks
+		}
+		if follow != nil {
+			if err := follow(target); err != nil {
+				return err
+			}
+		}
+		next, err := s.Admit(target, from)
+		if err != nil {
+			return err
+		}
+		from = min(from, next.Origin)
+		return s.hosts.await(ctx, target, next.Delay, s.deadline)
+	}
+	return s.persist(ctx, req, first.Delay)
+}
+
+// persist repeats a request for as long as the site says to come back shortly.
+func (s *Session) persist(ctx context.Context, req download.Request, delay time.Duration) (*download.Response, error) {
+	for try := 0; ; try++ {
+		if err := s.hosts.await(ctx, req.URL, delay, s.deadline); err != nil {
+			if later, ok := errors.AsType[*Later](err); ok {
+				later.Refused = try > 0
+			}
+			return nil, err
+		}
+		resp, err := s.hosts.client.Get(ctx, req)
+		if err != nil {
+			return nil, err
+		}
+		wait := download.RetryAfter(resp.Header)
+		if resp.Status != http.StatusTooManyRequests && (resp.Status != http.StatusServiceUnavailable || wait == 0) {
+			return resp, nil
+		}
+		wait = min(cmp.Or(wait, firstWait<<try), maxPause)
+		s.hosts.hold(s.hosts.paused, resp.URL, wait)
+		if try == maxTries-1 {
+			return resp, nil
+		}
+		resp.Close()
+	}
+}

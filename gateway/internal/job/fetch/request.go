@@ -1,0 +1,88 @@
+package fetch
+
+import (
+	"slices"
+	"strings"
+
+	"porthole/internal/base/fault"
+	"porthole/internal/reader/extract"
+)
+
+// ModeLLM has the operator's language model answer the query from the page.
+const ModeLLM = "llm"
+
+// MaxURLs is the max tag of Request.URLs.
+const MaxURLs = 20
+
+// Request is the arguments of fetch.
+type Request struct {
+	URL       string   `json:"url" alias:"uri,link,address"`
+	URLs      []string `json:"urls" max:"20" help:"Read in parallel, sharing max_chars"`
+	Query     string   `json:"query" max:"2000" alias:"question,prompt,q" help:"A question or keywords: get only the passages that answer it"`
+	Mode      string   `json:"mode" default:"main" enum:"main,full,links,llm" synonyms:"markdown=main,text=main,article=main,all=full" help:"main content, full visible page or its links"`
+	Selector  string   `json:"selector" max:"1000" alias:"css_selector" help:"CSS selector: only the parts that match"`
+	MaxChars  int      `json:"max_chars" default:"20000" min:"1" max:"200000" alias:"max_length,max_characters"`
+	Offset    int      `json:"offset" min:"0" alias:"start_index,start_char" help:"Character to start at, as an earlier answer gives"`
+	Outline   bool     `json:"outline" help:"Only the headings, with offsets and sizes"`
+	Section   string   `json:"section" max:"1000" alias:"heading" help:"Only this heading, API entry or \"Pages 7-9\" of a PDF"`
+	Render    string   `json:"render" default:"auto" enum:"auto,always,never" synonyms:"true=always,false=never" help:"Run the page's JavaScript"`
+	Fresh     bool     `json:"fresh" help:"Skip the cache"`
+	TimeoutMS int      `json:"timeout_ms" min:"1"`
+
+	// CharsEach replaces MaxChars for a door whose clients are programs that want whole pages,
+	// from the top whatever the #fragment.
+	CharsEach int `json:"-"`
+}
+
+// Addresses lists what was asked for, in order.
+func (r Request) Addresses() []string {
+	given := r.URLs
+	if r.URL != "" && !slices.Contains(r.URLs, r.URL) {
+		given = append([]string{r.URL}, r.URLs...)
+	}
+	var addresses []string
+	for _, entry := range given {
+		addresses = append(addresses, splitAddresses(entry)...)
+	}
+	return addresses
+}
+
+// splitAddresses parts a list that a model wrote as one string. It leaves
+// alone an address that merely holds a comma, a space or another address.
+func splitAddresses(text string) []string {
+	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && strings.Contains(text, "://") {
+		text = strings.NewReplacer(`", "`, " ", `","`, " ", "', '", " ", "','", " ").Replace(strings.Trim(text, `[]"' `))
+	}
+	if !strings.Contains(text, "?") && strings.Count(text, "://") == strings.Count(text, ",http")+1 {
+		text = strings.ReplaceAll(text, ",http", " http")
+	}
+	words := strings.Fields(text)
+	for i, word := range words {
+		if !strings.HasPrefix(strings.ToLower(word), "http") || !strings.Contains(word, "://") {
+			return []string{text}
+		}
+		if i < len(words)-1 {
+			words[i] = strings.TrimRight(word, ",;")
+		}
+	}
+	return words
+}
+
+func (r Request) validate(addresses []string) error {
+	switch {
+	case len(addresses) == 0:
+		return fault.New(fault.InvalidArgument, `Give url or urls, as in {"url": "https://example.org/page"}. To find pages, use search.`)
+	case len(addresses) > MaxURLs:
+		return fault.New(fault.InvalidArgument, "There are %d addresses; the limit is %d. Split them over several calls.", len(addresses), MaxURLs)
+	case r.Mode == ModeLLM && r.Query == "":
+		return fault.New(fault.InvalidArgument, "mode=llm needs a query: the question to answer from the page.")
+	}
+	return nil
+}
+
+func (r Request) extractMode() extract.Mode {
+	if r.Mode == ModeLLM {
+		return extract.Main
+	}
+	return extract.Mode(r.Mode)
+}

@@ -1,0 +1,109 @@
+package fetch
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"porthole/internal/base/fault"
+	"porthole/internal/job"
+	"porthole/internal/reader"
+	"porthole/internal/text/content"
+	"porthole/internal/text/passage"
+	"porthole/internal/text/window"
+)
+
+// Response has a page for each address, in the order asked.
+type Response struct {
+	job.Common
+	Pages []Page `json:"pages"`
+
+	request Request
+}
+
+// Page is the part of one document that was asked for. Offsets and lengths count code points.
+type Page struct {
+	URL      string `json:"url"`
+	FinalURL string `json:"final_url,omitempty"`
+	content.Metadata
+	// Content is Markdown: a window, the passages joined, or the model's reply.
+	Content     string `json:"content"`
+	ContentType string `json:"content_type,omitempty"`
+	Extractor   string `json:"extractor,omitempty"`
+	PageCount   int    `json:"page_count,omitempty"`
+	// Offset, NextOffset and TotalChars count within the section, if one was named.
+	Offset     int  `json:"offset,omitempty"`
+	Truncated  bool `json:"truncated"`
+	NextOffset int  `json:"next_offset,omitempty"`
+	TotalChars int  `json:"total_chars,omitempty"`
+	// Headings and Passages have offsets in the whole document.
+	Headings []window.Heading  `json:"headings,omitempty"`
+	Passages []passage.Passage `json:"passages,omitempty"`
+	// WrittenBy names the language model that wrote Content, in mode=llm.
+	WrittenBy string         `json:"written_by,omitempty"`
+	Image     *content.Image `json:"image,omitempty"`
+	Thin      bool           `json:"thin,omitempty"`
+	Cached    bool           `json:"cached"`
+	ReadAt    *time.Time     `json:"read_at,omitempty"`
+	Notes     []string       `json:"notes,omitempty"`
+	Error     *fault.Error   `json:"error,omitempty"`
+}
+
+func (p *Page) describe(doc *reader.Page, cached bool) {
+	p.FinalURL, p.Metadata, p.ContentType, p.Extractor = doc.URL, doc.Metadata, doc.ContentType, doc.Extractor
+	p.PageCount, p.Image, p.Thin, p.Notes = doc.Pages, doc.Image, doc.Thin, slices.Clone(doc.Notes)
+	p.Cached, p.ReadAt = cached, new(doc.Read.UTC().Truncate(time.Second))
+}
+
+// maxNamesakes is how many other sections of the same name a note lists.
+const maxNamesakes = 8
+
+func (p *Page) noteNamesakes(others []window.Heading) {
+	if len(others) == 0 {
+		return
+	}
+	var offsets []string
+	for _, h := range others[:min(len(others), maxNamesakes)] {
+		offsets = append(offsets, strconv.Itoa(h.Offset))
+	}
+	p.Notes = append(p.Notes, fmt.Sprintf(`This is the first of %d sections of that name. For another, write section as "Parent > Heading", or drop section and give its offset: %s.`, len(others)+1, strings.Join(offsets, ", ")))
+}
+
+// Failure is the first page's error when every page failed.
+func (r *Response) Failure() *fault.Error {
+	if slices.ContainsFunc(r.Pages, func(p Page) bool { return p.Error == nil }) {
+		return nil
+	}
+	return r.Pages[0].Error
+}
+
+// maxImageBytes bounds the images of one answer, beyond its first.
+const maxImageBytes = 4_000_000
+
+func (r *Response) limitImages() {
+	total := 0
+	for i := range r.Pages {
+		p := &r.Pages[i]
+		if p.Image == nil {
+			continue
+		}
+		if total > 0 && total+len(p.Image.Data) > maxImageBytes {
+			p.Image, p.Notes = nil, append(p.Notes, "The image is left out, as this answer is full. Fetch it alone.")
+			continue
+		}
+		total += len(p.Image.Data)
+	}
+}
+
+// Images are the pages that are pictures, for a door that can show them.
+func (r *Response) Images() []*content.Image {
+	var images []*content.Image
+	for _, p := range r.Pages {
+		if p.Image != nil {
+			images = append(images, p.Image)
+		}
+	}
+	return images
+}

@@ -1,0 +1,94 @@
+package research
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+	"time"
+
+	"porthole/internal/base/fault"
+	"porthole/internal/base/untrusted"
+	"porthole/internal/job/search"
+	"porthole/internal/reader"
+	"porthole/internal/text/passage"
+	"porthole/internal/web/guard"
+)
+
+// lead is a search result that may be worth reading.
+type lead struct {
+	result search.Result
+	url    *url.URL
+	site   string
+	from   guard.Origin
+	score  float64
+	tops   bool // it is the first of some list
+
+	started time.Time
+	outcome
+	// original is the better lead that says all that this one does.
+	original *lead
+	mirrors  []string
+}
+
+// outcome is how a read ended: with a page or with an error.
+type outcome struct {
+	page   *reader.Page
+	cached bool
+	// gist is the little of the page that best answers the question.
+	gist []passage.Passage
+	err  *fault.Error
+}
+
+func (l *lead) running() bool { return !l.started.IsZero() && l.page == nil && l.err == nil }
+
+// inPlay reports whether the lead is, or may yet become, a source of passages.
+func (l *lead) inPlay() bool { return l.err == nil && l.original == nil }
+
+// document is empty for a lead that was not read.
+func (l *lead) document() passage.Source {
+	if l.page == nil {
+		return passage.Source{}
+	}
+	return passage.Source{Title: l.page.Title, Markdown: l.page.Markdown, Site: l.site}
+}
+
+// repeats reports whether all that the lead says on the question is in the other,
+// word for word. Two pages that are alike but for the answer are thus both kept.
+func (l *lead) repeats(other *lead) bool {
+	if l.page == nil || other.page == nil {
+		return false
+	}
+	if l.page.URL == other.page.URL {
+		return true
+	}
+	compared := false
+	for _, p := range l.gist {
+		for line := range strings.SplitSeq(p.Text, "\n") {
+			if line == "" || line[0] == '#' {
+				continue // a mirror has its own title
+			}
+			if compared = true; !strings.Contains(other.page.Markdown, line) {
+				return false
+			}
+		}
+	}
+	return compared
+}
+
+// Bounds, in code points, on what a source shows beside its passages.
+const (
+	maxTitle   = 200
+	maxSnippet = 300
+)
+
+func (l *lead) source(passages []passage.Passage) Source {
+	day, _, _ := strings.Cut(l.result.Published, "T")
+	s := Source{Title: l.result.Title, URL: l.result.URL, Date: day, Passages: passages, Mirrors: l.mirrors, Error: l.err}
+	if l.page != nil {
+		s.Title, s.Date = cmp.Or(l.page.Title, s.Title), cmp.Or(l.page.Date, s.Date)
+	}
+	if s.Title = untrusted.Clip(s.Title, maxTitle); len(passages) == 0 {
+		s.Passages, s.Snippet = []passage.Passage{}, untrusted.Clip(l.result.Snippet, maxSnippet)
+	}
+	return s
+}

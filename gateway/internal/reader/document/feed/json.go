@@ -1,0 +1,46 @@
+package feed
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"html"
+	"net/url"
+
+	"github.com/tidwall/gjson"
+
+	"porthole/internal/reader/document/limits"
+)
+
+// maxEntries is far above the longest-running podcasts.
+const maxEntries = 100_000
+
+func parseJSON(text []byte, base *url.URL) (*Feed, error) {
+	if !json.Valid(text) {
+		return nil, limits.Damaged("feed", errors.New("not JSON"))
+	}
+	root := gjson.ParseBytes(text)
+	items := root.Get("items")
+	if !items.IsArray() {
+		return nil, limits.Damaged("feed", errors.New("no items"))
+	}
+	if items.Get("#").Int() > maxEntries {
+		return nil, errTooLong()
+	}
+	f := &Feed{
+		Title: line(root.Get("title").Str), Description: line(root.Get("description").Str),
+		Language: line(root.Get("language").Str), Next: resolve(base, root.Get("next_url").Str),
+	}
+	for _, item := range items.Array() {
+		get := func(path string) string { return item.Get(path).Str }
+		f.Entries = append(f.Entries, Entry{
+			Title:      line(get("title")),
+			URL:        resolve(base, cmp.Or(get("url"), get("external_url"))),
+			Author:     line(cmp.Or(get("authors.0.name"), get("author.name"))),
+			Date:       day(cmp.Or(get("date_published"), get("date_modified"))),
+			Summary:    cmp.Or(html.EscapeString(get("summary")), get("content_html"), html.EscapeString(get("content_text"))),
+			Attachment: resolve(base, get("attachments.0.url")),
+		})
+	}
+	return f, nil
+}

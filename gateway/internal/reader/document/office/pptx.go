@@ -1,0 +1,151 @@
+package office
+
+import (
+	"cmp"
+	"strings"
+
+	"porthole/internal/reader/document/blocks"
+	"porthole/internal/reader/document/bundle"
+	"porthole/internal/reader/document/limits"
+	"porthole/internal/reader/document/xmltree"
+	"porthole/internal/text/content"
+)
+
+// PPTX converts a PowerPoint file, a heading for each slide in the order shown.
+func PPTX(body []byte, l limits.Limits) (*content.Document, error) {
+	const main = "ppt/presentation.xml"
+	file := bundle.Open(body, "PPTX", l)
+	m := bundle.Metadata(file.OptionalXML("docProps/core.xml"))
+	if m.Title == "PowerPoint Presentation" {
+		m.Title = ""
+	}
+	relations := file.Relations(main)
+	w := blocks.New(l)
+	count := 0
+	for id := range file.XML(main).Child("sldIdLst").All("sldId") {
+		part := relations[relationID(id)].Target
+		root := file.XML(part)
+		s := &slideReader{file: file, relations: file.Relations(part)}
+		shapes := s.shapes(root.Child("cSld", "spTree"))
+		if count++; count == 1 {
+			m.Title = cmp.Or(m.Title, s.title)
+		}
+		write(w, []block{slideHeading(count, s.title, root.Attr("show") == "0" || root.Attr("show") == "false")})
+		write(w, append(shapes, s.notes()))
+	}
+	return file.Document(w, m)
+}
+
+// relationID is the "id" that has a prefix; the one without is something else.
+func relationID(n *xmltree.Node) string {
+	for _, a := range n.Attrs {
+		if a.Name.Local == "id" && a.Name.Space != "" {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+type slideReader struct {
+	file      *bundle.Bundle
+	relations bundle.Relations
+	title     string
+}
+
+// shapes keeps the order of the file, which is the one that screen readers follow.
+func (s *slideReader) shapes(parent *xmltree.Node) (all []block) {
+	for _, n := range parent.Nodes() {
+		switch n.Name {
+		case "sp":
+			all = append(all, s.shape(n)...)
+		case "pic":
+			all = append(all, block{text: picture(n.Child("nvPicPr", "cNvPr").Attr("descr"))})
+		case "graphicFrame":
+			data := n.Child("graphic", "graphicData")
+			all = append(append(all, s.table(data.Child("tbl"))...), graphic(s.file, s.relations, data)...)
+		case "grpSp", "AlternateContent", "Choice":
+			all = append(all, s.shapes(n)...)
+		}
+	}
+	return all
+}
+
+func (s *slideReader) shape(n *xmltree.Node) []block {
+	placeholder := n.Child("nvSpPr", "nvPr", "ph")
+	role := placeholder.Attr("type")
+	switch {
+	case role == "sldNum", role == "dt", role == "ftr", role == "hdr":
+		return nil
+	case (role == "title" || role == "ctrTitle") && s.title == "":
+		s.title = blocks.OneLine(flatten(s.paragraphs(n.Child("txBody"), false)))
+		return nil
+	}
+	return s.paragraphs(n.Child("txBody"), placeholder != nil && (role == "" || role == "body" || role == "obj"))
+}
+
+// paragraphs reads a text. In a slide's body, bullets are the default.
+func (s *slideReader) paragraphs(body *xmltree.Node, bulleted bool) (all []block) {
+	var count counts
+	for p := range body.All("p") {
+		properties := p.Child("pPr")
+		b := block{text: s.text(p), level: min(number(properties.Attr("lvl"), 0), len(count)-1)}
+		if strings.TrimSpace(b.text) == "" {
+			continue
+		}
+		clear(count[b.level+1:])
+		if auto := properties.Child("buAutoNum"); auto != nil {
+			b.kind, b.label = item, blocks.Number(number(auto.Attr("startAt"), 1)+count[b.level])
+			count[b.level]++
+		} else if count[b.level] = 0; properties.Child("buChar") != nil || bulleted && properties.Child("buNone") == nil {
+			b.kind = item
+		}
+		all = append(all, b)
+	}
+	return all
+}
+
+func (s *slideReader) text(p *xmltree.Node) string {
+	var out strings.Builder
+	for _, n := range p.Children {
+		switch equation := n.First("oMath"); {
+		case equation != nil:
+			out.WriteString("$" + formula(equation) + "$")
+		case n.Is("br"):
+			out.WriteByte('\n')
+		case n.Is("r"), n.Is("fld"):
+			text := n.Child("t").Text()
+			if number(n.Child("rPr").Attr("baseline"), 0) > 0 && isExponent(text) {
+				out.WriteByte('^')
+			}
+			out.WriteString(link(text, s.relations[n.Child("rPr", "hlinkClick").Attr("id")].Target))
+		}
+	}
+	return out.String()
+}
+
+func (s *slideReader) table(n *xmltree.Node) []block {
+	var cells [][][]block
+	for tr := range n.All("tr") {
+		var row [][]block
+		for tc := range tr.All("tc") {
+			row = append(row, s.paragraphs(tc.Child("txBody"), false))
+		}
+		cells = append(cells, row)
+	}
+	return tableOf(cells)
+}
+
+func (s *slideReader) notes() block {
+	part := s.relations.Find("notesSlide", "")
+	if !s.file.Has(part) {
+		return block{}
+	}
+	s.relations = s.file.Relations(part)
+	var all []block
+	for shape := range s.file.XML(part).All("sp") {
+		if placeholder := shape.Child("nvSpPr", "nvPr", "ph"); placeholder == nil || placeholder.Attr("type") == "body" {
+			all = append(all, s.paragraphs(shape.Child("txBody"), false)...)
+		}
+	}
+	return speakerNotes(all)
+}

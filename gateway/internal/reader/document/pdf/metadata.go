@@ -1,0 +1,30 @@
+package pdf
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"porthole/internal/reader/document/blocks"
+	"porthole/internal/text/content"
+)
+
+// placeholder is what programs write when nobody gave a title or author.
+var placeholder = regexp.MustCompile(`(?i)^(untitled( document)?|unknown|\(?anonymous\)?|about:blank|powerpoint presentation)$|^microsoft \w+ - |\.(docx?|dvi|tex|pdf|indd|qxd|odt|pptx?|xlsx?|e?ps)$`)
+
+func (in *instance) metadata() content.Metadata {
+	get := func(key string) string {
+		value := blocks.OneLine(in.text("FPDF_GetMetaText", in.document, in.put([]byte(key+"\x00"))))
+		if placeholder.MatchString(value) {
+			return ""
+		}
+		return value
+	}
+	m := content.Metadata{Title: get("Title"), Author: get("Author"), Description: get("Subject")}
+	const layout = "20060102"
+	created := strings.TrimPrefix(get("CreationDate"), "D:")
+	if date, err := time.Parse(layout, created[:min(len(created), len(layout))]); err == nil {
+		m.Date = date.Format(time.DateOnly)
+	}
+	return m
+}

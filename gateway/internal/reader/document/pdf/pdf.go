@@ -1,0 +1,147 @@
+package pdf
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/klippa-app/go-pdfium"
+	"golang.org/x/sync/errgroup"
+
+	"porthole/internal/base/fault"
+	"porthole/internal/reader/document/limits"
+	"porthole/internal/text/content"
+)
+
+const (
+	// maxLanes is where more sandboxes, each parsing the fonts anew, stop paying.
+	maxLanes = 6
+	// sandboxSize is about what a sandbox takes beside its copy of the file.
+	sandboxSize = 24 << 20
+
+	// pdfium's error numbers.
+	needsPassword = 4
+	unknownCipher = 5
+)
+
+// Engine converts one file at a time. Each file gets new sandboxes, so that it
+// can neither see nor change what becomes of another.
+type Engine struct {
+	lanes int
+	pool  pdfium.Pool
+	spare chan *instance // made ahead, between files
+}
+
+// NewEngine makes an engine that reads pages on so many processors at once. It
+// costs nothing until the first file.
+func NewEngine(processors int) *Engine {
+	lanes := min(processors, maxLanes)
+	return &Engine{lanes: lanes, spare: make(chan *instance, min(lanes, 2))}
+}
+
+// Convert turns a PDF into Markdown. The first call's cacheDir and memory limit stay.
+func (e *Engine) Convert(body []byte, l limits.Limits, cacheDir string) (doc *content.Document, err error) {
+	if e.pool == nil {
+		if e.pool, err = load(cacheDir, int64(l.Memory)); err != nil {
+			return nil, err
+		}
+	}
+	f, err := e.read(body, l)
+	go e.restock()
+	if t, ok := errors.AsType[trap](err); ok {
+		if errors.Is(t.error, errNoMemory) {
+			return nil, l.OutOfMemory()
+		}
+		return nil, limits.Damaged("PDF", err)
+	} else if err != nil {
+		return nil, err
+	}
+	return f.document(l)
+}
+
+// file is all that we take from pdfium.
+type file struct {
+	content.Metadata
+	pages     []page
+	bookmarks []bookmark
+}
+
+func (e *Engine) read(body []byte, l limits.Limits) (f *file, err error) {
+	defer catch(&err)
+	in, err := e.open(body)
+	if err != nil {
+		return nil, err
+	}
+	defer in.sandbox.Close()
+	count := max(0, in.number("FPDF_GetPageCount", in.document))
+	if count > l.Pages {
+		return nil, limits.Exceeded(fmt.Sprintf("has %d pages, past the limit of %d", count, l.Pages), "PORTHOLE_DOCUMENT_MAX_PAGES")
+	}
+	f = &file{pages: make([]page, count)}
+	var next atomic.Int64
+	readPages := func(in *instance) (err error) {
+		defer catch(&err)
+		defer next.Store(int64(count)) // a failure stops the other lanes
+		r := newPageReader(in)
+		for i := int(next.Add(1) - 1); i < count; i = int(next.Add(1) - 1) {
+			f.pages[i] = r.read(i)
+		}
+		return nil
+	}
+	var others errgroup.Group
+	for range min(e.lanes, count, int(l.Memory)/4/(len(body)+sandboxSize)) - 1 {
+		others.Go(func() error {
+			_, err := fault.Contain(func() (any, error) {
+				in, err := e.open(body)
+				if err != nil {
+					return nil, err
+				}
+				defer in.sandbox.Close()
+				return nil, readPages(in)
+			})
+			return err
+		})
+	}
+	defer func() { err = errors.Join(err, others.Wait()) }()
+	f.Metadata, f.bookmarks = in.metadata(), in.bookmarks()
+	return f, readPages(in)
+}
+
+// open gives a new sandbox with the file in it.
+func (e *Engine) open(body []byte) (in *instance, err error) {
+	select {
+	case in = <-e.spare:
+	default:
+		if in, err = newInstance(e.pool); err != nil {
+			return nil, err
+		}
+	}
+	defer func(in *instance) {
+		if err != nil {
+			in.sandbox.Close()
+		}
+	}(in)
+	defer catch(&err)
+	switch failure := in.open(body); failure {
+	case 0:
+		return in, nil
+	case needsPassword, unknownCipher:
+		return nil, limits.Locked("PDF")
+	default:
+		return nil, limits.Damaged("PDF", fmt.Errorf("pdfium error %d", failure))
+	}
+}
+
+func (e *Engine) restock() {
+	for len(e.spare) < cap(e.spare) {
+		in, err := newInstance(e.pool)
+		if err != nil {
+			return // open meets the same error and reports it
+		}
+		select {
+		case e.spare <- in:
+		default:
+			in.sandbox.Close()
+		}
+	}
+}

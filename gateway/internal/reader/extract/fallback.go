@@ -1,0 +1,57 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"porthole/internal/reader/extract/dom"
+	"porthole/internal/reader/extract/visible"
+)
+
+// Sizes of text, in bytes.
+const (
+	// maxThin is the most main content for which the text kept for crawlers is tried.
+	maxThin = 500
+	// minCarried is the least such text that is content rather than a plea for JavaScript.
+	minCarried = 200
+)
+
+// carried replaces thin main content with the text that the page carries for
+// clients that run no scripts, if that is much longer. No reader sees that
+// text, so it is never added to a page that has content of its own.
+func (p *page) carried(res *Result, shown int) error {
+	for _, source := range []struct{ name, markup string }{{"noscript", p.noscript()}, {"json-ld", p.head.data.body()}} {
+		doc, err := dom.Parse([]byte(source.markup))
+		if err != nil {
+			return tooLarge(err)
+		}
+		visible.Prune(doc, false)
+		if size := int(doc.Body.Size); size >= max(minCarried, 2*shown) && !pleadsForScripts(doc.Body) {
+			if source.name == "noscript" && p.opt.Mode != Full {
+				p.chooseMain(doc.Body, res.Title)
+			}
+			if text, anchors := p.write(doc.Body); len(text) > len(res.Markdown) {
+				res.Markdown, res.Anchors, res.Extractor, res.Notes, shown = text, anchors, source.name, nil, size
+			}
+		}
+		doc.Release()
+	}
+	return nil
+}
+
+func pleadsForScripts(body *dom.Node) bool {
+	text := strings.ToLower(body.Line(maxWall))
+	return body.Size < 3*minCarried && strings.Contains(text, "javascript") && dom.ContainsAny(text, "enable", "disabled", "browser", "aktivier", "activ")
+}
+
+// noscript returns the markup of the page's larger <noscript> elements.
+func (p *page) noscript() string {
+	var markup strings.Builder
+	for _, n := range p.doc.Meta {
+		if n.Tag == atom.Noscript && len(n.Source()) >= minCarried {
+			markup.WriteString("<div>" + n.Source() + "</div>")
+		}
+	}
+	return markup.String()
+}

@@ -1,0 +1,88 @@
+package extract_test
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"porthole/internal/base/fault"
+	"porthole/internal/reader/extract"
+	"porthole/internal/reader/extract/dom"
+)
+
+func FuzzHTML(f *testing.F) {
+	for _, seed := range []string{
+		site("T", "<h1>T</h1>"+prose("weather", 1)),
+		`<table><tr><th rowspan=2 colspan=3>a<td><pre>1</pre><tr><td><ol start=3><li>b</table>`,
+		`<a href=/a><h2><b>x<p>y</a></b><img alt=a srcset="a.png 1x, b.png 2x"><sup><a href=#n>1</a></sup><li id=n><code>z</code>`,
+		`<style>.a>b.c{display:none}@media x{#d{left:-1e9px}}</style><p class=a style="font:0/0 a"><b class=c>é河</b>`,
+		`<math><mover><mi>a</mi></mover><mfrac/></math><span class=math>\(a\)</span><span class=MathJax></span><script type=math/tex>b</script>`,
+		`<x-y><template shadowrootmode=open><slot name=a></slot></template><i slot=a>b</i></x-y><svg><title><p></svg><!--a--!>`,
+		`<meta http-equiv=refresh content="0;url=a"><base href=//b><script type=application/ld+json>[{"@type":"Question","text":"<p>a</p>","author":["b"]}]</script><noscript>c</noscript>`,
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, page string) {
+		for _, opt := range []extract.Options{{WithLinks: true}, {Mode: extract.Full}, {Mode: extract.Links}, {Selector: "*:not(html,body)"}} {
+			opt.URL = address
+			res, err := extract.HTML(t.Context(), []byte(page), opt)
+			switch {
+			case fault.Is(err, fault.NoMatch, fault.TooLarge):
+			case err != nil:
+				t.Fatal(err)
+			case utf8.ValidString(page) && !utf8.ValidString(res.Markdown+res.Title):
+				t.Fatalf("broke a character: %q", res.Markdown+res.Title)
+			}
+		}
+	})
+}
+
+// Each page here would take minutes, or gigabytes, if any step were quadratic.
+func TestLargeAndDeepPages(t *testing.T) {
+	const n = 40_000
+	repeat := strings.Repeat
+	for name, page := range map[string]string{
+		"nested blocks":     repeat("<div>", n) + "needle",
+		"nested quotations": repeat("<blockquote><ul><li>", n) + repeat("<p>needle", 1000),
+		"nested tables":     repeat("<table><tr><td>", n) + "needle",
+		"nested inline":     repeat("<b><code><sup><span class=katex>", n) + "needle",
+		"nested notices":    repeat("<div class=cookie-bar>", 500) + repeat("<i>needle</i>", n),
+		"one line":          repeat("needle ", 10*n),
+		"one word":          "needle" + repeat("&<*", 4*n),
+		"siblings":          repeat("<p>needle</p>", n),
+		"hidden siblings":   repeat("x<p hidden>a</p>", n) + "needle",
+		"misnested":         repeat("<b><div>needle</b>", n),
+		"open comments":     "needle<script>" + repeat("<!--<script>", n),
+		"open drawings":     repeat("<svg><p>needle", n),
+		"spans":             "<table>" + repeat("<tr><th rowspan=9999 colspan=999>needle<td>b", n/10),
+		"pictures":          repeat("<a href=/a><img alt=needle src=/a.png></a>", n),
+		"rules":             "<style>" + repeat("a b c .x{display:none}", n) + "</style>" + repeat("<div class=x>", 500) + repeat("<i class=x>needle</i>", n/10),
+		"long address":      "<base href=/" + repeat("a", 4000) + "/>" + repeat("<a href=b>needle</a>", n/10),
+		"shadow roots":      repeat("<p><template shadowrootmode=open><slot></slot></template>", n/10) + "needle",
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := read(t, page, extract.Options{WithLinks: true}).Markdown
+			if !strings.Contains(got, "needle") || len(got) > 1<<20+20*len(page) {
+				t.Errorf("%d bytes gave %d: %.100q", len(page), len(got), got)
+			}
+		})
+	}
+}
+
+func TestSelectorThatWouldBacktrackIsRefused(t *testing.T) {
+	page := []byte(strings.Repeat("<div>", 200) + "x")
+	if _, err := extract.HTML(t.Context(), page, extract.Options{Selector: "p" + strings.Repeat(" div", 12)}); !fault.Is(err, fault.TooLarge) {
+		t.Errorf("got %v", err)
+	}
+	if got := read(t, string(page), extract.Options{Selector: "body div" + strings.Repeat(" > div", 12)}).Markdown; got != "x" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for _, page := range []string{strings.Repeat("<br>", dom.MaxNodes+10), "<p " + strings.Repeat("a ", 600) + ">"} {
+		if _, err := extract.HTML(t.Context(), []byte(page), extract.Options{}); !fault.Is(err, fault.TooLarge) {
+			t.Errorf("%.20s: got %v", page, err)
+		}
+	}
+}

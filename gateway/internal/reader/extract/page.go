@@ -1,0 +1,104 @@
+package extract
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"porthole/internal/base/fault"
+	"porthole/internal/reader/extract/choose"
+	"porthole/internal/reader/extract/dom"
+	"porthole/internal/reader/extract/link"
+	"porthole/internal/reader/extract/visible"
+	"porthole/internal/reader/extract/write"
+	"porthole/internal/text/content"
+)
+
+// page is a parsed page, cut down to what is visible.
+type page struct {
+	opt        Options
+	doc        *dom.Document
+	head       *head
+	base       link.Base
+	found      visible.Found
+	selected   []*dom.Node
+	references []reference
+}
+
+func open(ctx context.Context, source []byte, opt Options) (*page, error) {
+	doc, err := dom.Parse(source)
+	if err != nil {
+		return nil, tooLarge(err)
+	}
+	p := &page{opt: opt, doc: doc, head: readHead(doc), base: link.NewBase(doc, opt.URL)}
+	visible.Compose(doc)
+	linking := []*dom.Node{doc.Root}
+	if opt.Selector != "" {
+		if p.selected, err = selectIn(ctx, doc, opt.Selector); err != nil {
+			doc.Release()
+			return nil, err
+		}
+		if opt.Mode == Links {
+			linking = p.selected
+		}
+	}
+	if opt.WithLinks || opt.Mode == Links {
+		p.references = referencesIn(linking)
+	}
+	p.found = visible.Prune(doc, opt.Rendered)
+	return p, nil
+}
+
+func tooLarge(cause error) error {
+	return fault.New(fault.TooLarge, "The page is past the limit of %d elements and texts, or has too many attributes. Look for a version split into several pages.", dom.MaxNodes).Because(cause)
+}
+
+func (p *page) write(nodes ...*dom.Node) (string, map[string]content.Anchor) {
+	return write.Markdown(nodes, write.Options{Base: p.base, BareImages: p.opt.WithLinks})
+}
+
+// minLeftOut is how many words must be left out for a note to say so.
+const minLeftOut = 150
+
+func (p *page) writeBody(res *Result) error {
+	size := int(p.doc.Body.Size)
+	if p.opt.Mode != Full {
+		out := p.chooseMain(p.doc.Body, res.Title)
+		if size = out.Size; out.Notable >= max(minLeftOut, out.Words/2) || out.Left >= max(minLeftOut, 3*out.Words) {
+			res.Notes = []string{fmt.Sprintf("This is the main content; mode=full has about %d more words.", out.Left)}
+		}
+	}
+	p.found.Tabs.Label()
+	res.Markdown, res.Anchors = p.write(p.doc.Body)
+	if size > maxThin || res.Wall != "" || p.opt.Rendered && size > 0 || !res.Scripted && p.doc.Body.Prose() > 0 {
+		return nil
+	}
+	err := p.carried(res, size)
+	if res.Markdown == "" && !res.Scripted && res.Refresh == "" { // all that a frameset has to show is where its frames are
+		_, frames := p.links(slices.DeleteFunc(referencesIn([]*dom.Node{p.doc.Body}), func(r reference) bool { return !r.node.Has("src") }))
+		res.Markdown = linkList(frames)
+	}
+	return err
+}
+
+func (p *page) chooseMain(body *dom.Node, title string) choose.Outcome {
+	model := p.opt.Model
+	if model == nil {
+		model = choose.Trained()
+	}
+	blocks := choose.Split(body, p.hints(title))
+	defer blocks.Release()
+	out := blocks.Main(model)
+	if out.Size > 2*len(title) {
+		omitTitle(body, title)
+	}
+	return out
+}
+
+func (p *page) hints(title string) choose.Hints {
+	hints := choose.Hints{Title: title, Description: field(p.head.summary, maxDescription) + " " + field(p.head.data.description, 3*maxDescription), Types: p.head.data.types}
+	if p.opt.URL != nil {
+		hints.Path = p.opt.URL.Path
+	}
+	return hints
+}

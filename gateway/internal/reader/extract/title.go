@@ -1,0 +1,84 @@
+package extract
+
+import (
+	"strings"
+	"unicode"
+
+	"porthole/internal/reader/extract/dom"
+)
+
+var titleSeparators = []string{" | ", " – ", " — ", " - ", " · ", " • ", " :: ", " » ", "｜"}
+
+// chooseTitle prefers the headline that the head confirms, since it lacks the
+// site's name. It also returns what follows it in <title>, which is that name.
+func (h *head) chooseTitle(headlines []*dom.Node, site string) (title, rest string) {
+	declared := []string{field(h.socialTitle, maxTitle), field(h.data.headline, maxTitle), field(h.title, maxTitle)}
+	for _, n := range headlines {
+		text := n.Title(maxTitle)
+		if len(text) <= len(title) || sameWords(text, site) {
+			continue
+		}
+		for _, candidate := range declared {
+			if letters := lettersOf(text); letters != "" && strings.Contains(lettersOf(candidate), letters) &&
+				(strings.HasPrefix(lettersOf(candidate), letters) || 2*len(text) > len(candidate)) {
+				title = text
+			}
+		}
+	}
+	for _, candidate := range declared {
+		if !sameWords(candidate, site) {
+			fill(&title, withoutSite(candidate, site))
+		}
+	}
+	fill(&title, h.title)
+	if title == "" && headlines != nil {
+		title = headlines[0].Title(maxTitle)
+	}
+	if after, ok := strings.CutPrefix(declared[2], title); ok {
+		for _, separator := range titleSeparators {
+			if at := strings.LastIndex(after, separator); at >= 0 {
+				return title, after[at+len(separator):]
+			}
+		}
+	}
+	return title, ""
+}
+
+func withoutSite(title, site string) string {
+	for _, separator := range titleSeparators {
+		if at := strings.LastIndex(title, separator); at > 0 && sameWords(title[at+len(separator):], site) {
+			return title[:at]
+		}
+		if before, after, found := strings.Cut(title, separator); found && sameWords(before, site) {
+			return after
+		}
+	}
+	return title
+}
+
+func sameWords(a, b string) bool { return b != "" && lettersOf(a) == lettersOf(b) }
+
+func lettersOf(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}
+
+// omitTitle leaves out the heading that opens the main content if it repeats the title.
+func omitTitle(body *dom.Node, title string) {
+	const reach = 300 // bytes of kept text before it
+	before := int32(0)
+	for n := range body.All() {
+		if n.IsText() && n.Is&dom.Omitted == 0 {
+			if before += n.Size; before > reach {
+				return
+			}
+		}
+		if n.Is&dom.Heading != 0 && int(n.Size) <= 2*len(title)+8 && sameWords(n.Line(maxTitle), title) {
+			n.Is |= dom.Omitted
+		}
+	}
+}

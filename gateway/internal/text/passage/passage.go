@@ -1,0 +1,155 @@
+// Package passage chooses the parts of a document that answer a question, with
+// no language model. A document is divided into sentences, rows and code
+// blocks; a small trained model gives each its chance of holding the answer;
+// and the budget is filled with the best chances for their length.
+package passage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"porthole/internal/text/window"
+)
+
+// Passage is a span of a document, verbatim.
+type Passage struct {
+	Text string `json:"text"`
+	// Offset is where Text starts in the document, in code points.
+	Offset int `json:"offset"`
+	// Headings are those above it, the outermost first.
+	Headings []string `json:"headings,omitempty"`
+	// TableHeader is set when Text starts inside a table, below its header.
+	TableHeader string `json:"table_header,omitempty"`
+	// Score is the estimated chance that the answer is here and not elsewhere.
+	Score float64 `json:"-"`
+
+	fence    string // set when Text is a part of a code block
+	moreRows bool   // the passage before it is of the same table
+}
+
+// Source is a document to choose from.
+type Source struct {
+	// Title tells the document's topic from what a query asks about it. Without
+	// one, the document's opening stands in.
+	Title    string
+	Markdown string
+	// Site groups the sources that together may not take the whole budget.
+	Site string
+}
+
+// Select returns the passages of md that best answer query, in page order, or
+// none when nothing matches. Joined, they have at most maxChars code points.
+func Select(md, query string, maxChars int) []Passage {
+	return Source{Markdown: md}.Select(query, maxChars)
+}
+
+// Select is the package's Select, helped by the title.
+func (s Source) Select(query string, maxChars int) []Passage {
+	return Trained().Select([]Source{s}, []string{query}, maxChars)[0]
+}
+
+// Select chooses across sources, the most promising first, and returns each
+// one's passages; maxChars is for all together. The first query is the question,
+// and counts as much as all the others. What a source repeats of another is left out.
+func (m *Model) Select(sources []Source, queries []string, maxChars int) [][]Passage {
+	passages := make([][]Passage, len(sources))
+	if len(sources) == 0 || maxChars < 1 {
+		return passages
+	}
+	layouts, chances := make([]*layout, len(sources)), make([][]float64, len(sources))
+	for n, s := range sources {
+		layouts[n] = divide(s.Markdown, maxChars)
+		chances[n] = make([]float64, len(layouts[n].units))
+	}
+	for i, query := range queries {
+		weight := 1 / float64(min(len(queries), 2))
+		if i > 0 {
+			weight /= float64(len(queries) - 1)
+		}
+		m.judge(query, weight, sources, layouts, chances)
+	}
+	for n, chosen := range choose(sources, layouts, chances, maxChars) {
+		passages[n] = layouts[n].passages(chosen, chances[n])
+	}
+	return passages
+}
+
+// passages joins the chosen units that touch.
+func (l *layout) passages(chosen []bool, chances []float64) []Passage {
+	var passages []Passage
+	at, offset, lastBlock := int32(0), 0, int32(-1)
+	for i := 0; i < len(chosen); i++ {
+		if !chosen[i] {
+			continue
+		}
+		first := l.units[i]
+		at, offset = first.start, offset+window.Length(l.md[at:first.start])
+		p := Passage{Offset: offset, Headings: l.path(i), Score: chances[i], fence: l.fence(i)}
+		if b := &l.blocks[first.block]; b.Kind == window.KindTable && int(first.start) > b.Start {
+			p.TableHeader, p.moreRows = b.frame, first.block == lastBlock
+		}
+		for ; i+1 < len(chosen) && chosen[i+1] && l.continues(i+1); i++ {
+			p.Score += chances[i+1]
+		}
+		p.Text = l.md[first.start:l.units[i].end]
+		passages, lastBlock = append(passages, p), l.units[i].block
+	}
+	return passages
+}
+
+func (l *layout) path(i int) []string {
+	var path []string
+	h := l.units[i].heading
+	if l.kind(i) == window.KindHeading {
+		h = int32(i)
+	}
+	for ; h >= 0; h = l.units[h].heading {
+		if title := l.blocks[l.units[h].block].Title(l.md); title != "" {
+			path = append(path, title)
+		}
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// block is the passage as Markdown, with the fence or header that it needs.
+func (p Passage) block() string {
+	switch {
+	case p.fence != "":
+		return p.fence + "\n" + p.Text + "\n" + window.OpeningFence(p.fence)
+	case p.TableHeader != "" && !p.moreRows:
+		return p.TableHeader + "\n" + p.Text
+	}
+	return p.Text
+}
+
+const separator = "\n\n"
+
+// Join makes one Markdown text of the passages.
+func Join(passages []Passage) string {
+	var out strings.Builder
+	for i, p := range passages {
+		if p.moreRows {
+			out.WriteString("\n")
+		} else if i > 0 {
+			out.WriteString(separator)
+		}
+		out.WriteString(p.block())
+	}
+	return out.String()
+}
+
+// Format writes the passages for a model, each under a line with its offset
+// and, where it changes, its heading path. All of it is web text.
+func Format(passages []Passage) string {
+	blocks := make([]string, len(passages))
+	for i, p := range passages {
+		path := ""
+		if len(p.Headings) > 0 && (i == 0 || !slices.Equal(p.Headings, passages[i-1].Headings)) {
+			path = " " + strings.Join(p.Headings, " > ")
+		}
+		blocks[i] = fmt.Sprintf("[offset %d]%s\n%s", p.Offset, path, p.block())
+	}
+	return strings.Join(blocks, separator)
+}

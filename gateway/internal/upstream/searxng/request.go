@@ -1,0 +1,137 @@
+package searxng
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"porthole/internal/base/config"
+	"porthole/internal/base/fault"
+	"porthole/internal/web/download"
+)
+
+// maxQueryString keeps a request line within what reverse proxies accept.
+const maxQueryString = 4000
+
+// SearXNG's limiter refuses Go's own User-Agent.
+var userAgent = []string{"Porthole/" + config.Version}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// response is a whole answer with status 200.
+type response struct {
+	body, timing string
+}
+
+// get makes one request. It goes straight to the transport, so no redirect is
+// ever followed and no error quotes the query.
+func (in *instance) get(parent context.Context, path, params string, limit time.Duration) (response, error) {
+	ctx, cancel := context.WithTimeout(parent, limit)
+	defer cancel()
+	req, err := in.newRequest(ctx, path, params)
+	if err != nil {
+		return response{}, err
+	}
+	resp, err := in.transport.RoundTrip(req)
+	if err != nil {
+		return response{}, broken(parent, err, limit)
+	}
+	defer resp.Body.Close()
+
+	body := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(body)
+	body.Reset()
+	size, err := body.ReadFrom(io.LimitReader(resp.Body, int64(in.cfg.MaxReply)+1))
+	switch {
+	case resp.StatusCode != http.StatusOK:
+		return response{}, in.refused(resp, body.String())
+	case err != nil:
+		return response{}, broken(parent, err, limit)
+	case size > int64(in.cfg.MaxReply):
+		return response{}, &outage{what: fmt.Sprintf("sent more than %s (PORTHOLE_SEARXNG_MAX_REPLY)", in.cfg.MaxReply), status: resp.StatusCode}
+	}
+	return response{body: body.String(), timing: strings.Join(resp.Header["Server-Timing"], ",")}, nil
+}
+
+func (in *instance) newRequest(ctx context.Context, path, params string) (*http.Request, error) {
+	method, form := http.MethodGet, io.Reader(nil)
+	if path == "/search" && len(params) > maxQueryString {
+		method, form = http.MethodPost, strings.NewReader(params)
+	}
+	req, err := http.NewRequestWithContext(ctx, method, in.name+path, form)
+	if err != nil {
+		return nil, err
+	}
+	if form != nil {
+		req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	} else {
+		req.URL.RawQuery = params
+	}
+	req.Header["User-Agent"] = userAgent
+	if in.auth != "" {
+		req.Header.Set("Authorization", in.auth)
+	}
+	return req, nil
+}
+
+// broken explains a request that got no whole answer.
+func broken(parent context.Context, err error, limit time.Duration) error {
+	if parent.Err() != nil {
+		return parent.Err()
+	}
+	down := &outage{what: "broke the connection", cause: err}
+	op, _ := errors.AsType[*net.OpError](err)
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		down.what = "did not answer within " + limit.String()
+	} else if _, ok := errors.AsType[*net.DNSError](err); ok {
+		down.what, down.absent = "has a name that does not resolve", true
+	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		down.what = "has a certificate that is not trusted (see PORTHOLE_CA_FILE)"
+	} else if op != nil && op.Op == "dial" {
+		down.what, down.absent = "refuses connections", true
+	}
+	return down
+}
+
+// refused explains a status other than 200.
+func (in *instance) refused(resp *http.Response, body string) error {
+	status := resp.StatusCode
+	if why := gjson.Get(body, "error").Str; status == http.StatusBadRequest && why != "" {
+		return fault.New(fault.InvalidArgument, "SearXNG refused the search: %s. Change or drop that argument.", line(why, maxTitle))
+	}
+	down := &outage{what: fmt.Sprintf("answered %d", status), status: status, retry: download.RetryAfter(resp.Header)}
+	switch {
+	case status == http.StatusUnauthorized:
+		down.what += " (it needs the right user:password@ in SEARXNG_URL)"
+	case status == http.StatusNotFound:
+		down.what += " (SEARXNG_URL should be the address of its front page)"
+	case status == http.StatusTooManyRequests:
+		down.what += " (too many requests; a private instance needs server.limiter: false)"
+		in.pace.slowDown()
+	case status/100 == 3:
+		if to, err := url.Parse(resp.Header.Get("Location")); err == nil && to.Host != "" {
+			down.what += " pointing to " + line(to.Scheme+"://"+to.Host, maxName)
+		}
+		down.what += " (redirects are not followed: SEARXNG_URL must be the final address)"
+	}
+	down.harmless = down.retry > 0 // the pause is as long as it asks, not the breaker's
+	in.pace.hold(down.retry)
+	return down
+}
+
+// hasStatus reports whether the instance answered with that status.
+func hasStatus(err error, status int) bool {
+	down, ok := errors.AsType[*outage](err)
+	return ok && down.status == status
+}
