@@ -35,7 +35,7 @@ build: ## build bin/porthole
 run: build ## run the gateway alone
 	@exec bin/porthole serve $(if $(wildcard .env),--env-file .env)
 test: ## run the tests, and say which need a service that is missing
-	@set -o pipefail; cd gateway && go test -json -vet=off $(or $(PACKAGES),./...) | go run ./tools/testreport
+	@set -o pipefail; cd gateway && go test -json -vet=off $(or $(PACKAGES),./...) | go run ./cmd/testreport
 lint: ## run go vet, golangci-lint, ShellCheck and actionlint
 	@bash scripts/lint.sh
 bench: build ## time Porthole beside its peers (PAGES=folder)

@@ -8,6 +8,8 @@ import "context"
 type Identity struct {
 	Name  string
 	Admin bool
+	// OneOfSeveral is true where there are named tokens, so that this one must leave room for the others.
+	OneOfSeveral bool
 	// Address is the client's IP address, when it came over a network.
 	Address string
 	// The token's own limits; zero is the gateway's default.

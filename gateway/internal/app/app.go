@@ -8,9 +8,11 @@ import (
 	"porthole/internal/access/quota"
 	"porthole/internal/access/token"
 	"porthole/internal/access/usage"
+	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
 	"porthole/internal/base/kv"
 	"porthole/internal/base/metrics"
+	"porthole/internal/door"
 	"porthole/internal/door/console"
 	"porthole/internal/door/dropin/firecrawl"
 	"porthole/internal/door/dropin/openwebui"
@@ -42,6 +44,7 @@ type App struct {
 	Health *health.Monitor
 
 	settings *Settings
+	budget   *budget.Budget
 	archives *archive.Store
 	stages   reader.Stages
 	valkey   *kv.Client
@@ -57,7 +60,8 @@ func New(s *Settings) (*App, error) {
 	if err != nil {
 		return nil, BadSetting(err)
 	}
-	a := &App{settings: s, metrics: metrics.New()}
+	a := &App{settings: s, budget: budget.New(s.Budget), metrics: metrics.New()}
+	a.budget.LimitHeap()
 	var searxngErr, valkeyErr error
 	a.searxng, searxngErr = searxng.New(s.SearXNG, route.Transport())
 	a.valkey, valkeyErr = kv.New(s.Valkey)
@@ -81,7 +85,7 @@ func New(s *Settings) (*App, error) {
 	if s.Usage.Audit {
 		observers = append(observers, usage.Audit(s.DataDir))
 	}
-	gate := tool.NewGate(s.Calls, a.limiter, observers...)
+	gate := tool.NewGate(s.Calls, a.budget, a.limiter, observers...)
 	a.archives = archive.New(s.Archive, s.DataDir)
 	a.Tools = tool.NewBox(gate, tool.Jobs{
 		Search: searches, Research: researcher, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil, Crawl: crawl.New(s.Crawl, pages, a.archives),
@@ -95,7 +99,7 @@ func New(s *Settings) (*App, error) {
 // Server puts every HTTP door in front of the tools.
 func (a *App) Server() *server.Server {
 	s := a.settings
-	return server.New(s.Server, token.NewStore(s.Token, s.DataDir), slices.Concat(
+	return server.New(s.Server, token.NewStore(s.Token, s.DataDir), door.WithinBudget(a.budget, slices.Concat(
 		mcp.New(s.MCP, a.Tools.All()).Routes(),
 		rest.Routes(a.Tools.All()),
 		tavily.Routes(a.Tools), firecrawl.Routes(a.Tools), openwebui.Routes(a.Tools), searx.Routes(a.Tools),
@@ -104,7 +108,7 @@ func (a *App) Server() *server.Server {
 		console.Routes(console.Deps{
 			Config: s.Console, Tools: a.Tools.All(), Download: a.stages.Download, Limiter: a.limiter, PublicURL: string(s.Server.PublicURL), Command: s.Command,
 		}),
-	))
+	)))
 }
 
 // Close stops what the gateway started.

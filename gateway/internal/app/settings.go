@@ -12,6 +12,7 @@ import (
 	"porthole/internal/access/quota"
 	"porthole/internal/access/token"
 	"porthole/internal/access/usage"
+	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/base/kv"
@@ -39,6 +40,7 @@ import (
 type Settings struct {
 	Server     server.Config `section:"The gateway"`
 	DataDir    string        `env:"PORTHOLE_DATA_DIR" help:"Folder for tokens, archives and the audit log; by default porthole/data in the user's data folder."`
+	Budget     budget.Config
 	Calls      tool.Config
 	MCP        mcp.Config
 	Console    console.Config

@@ -48,7 +48,7 @@ func (c *cli) stdioCommand() *cobra.Command {
 				return err
 			}
 			defer closeTools()
-			return mcp.New(c.settings.MCP, tools).ServeStdio(ctx, standardInput(), cmd.OutOrStdout(), c.settings.Server.ShutdownTimeout)
+			return mcp.New(c.settings.MCP, tools).ServeStdio(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), c.settings.Server.ShutdownTimeout)
 		}),
 	}
 }

@@ -8,10 +8,10 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/segmentio/encoding/json"
-
+	"porthole/internal/base/budget"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
+	"porthole/internal/text/content"
 )
 
 // Access says who may use a route.
@@ -37,6 +37,13 @@ type Route struct {
 	Token func(*http.Request) string
 }
 
+const (
+	// ordinaryBody, in bytes, is too little for the budget to count.
+	ordinaryBody = 32 << 10
+	// bodyCopies is how many times its size a body takes once it is decoded.
+	bodyCopies = 4
+)
+
 // ReadBody reads a request's body, up to the server's limit.
 func ReadBody(r *http.Request) ([]byte, *fault.Error) {
 	body, err := io.ReadAll(r.Body)
@@ -46,12 +53,15 @@ func ReadBody(r *http.Request) ([]byte, *fault.Error) {
 	if err != nil {
 		return nil, fault.New(fault.InvalidArgument, "The request's body broke off. Send it again.").Because(err)
 	}
+	if len(body) > ordinaryBody {
+		return body, fault.From(budget.Keep(r.Context(), bodyCopies*int64(len(body))))
+	}
 	return body, nil
 }
 
 // WriteJSON answers with a value.
 func WriteJSON(w http.ResponseWriter, status int, value any) {
-	body, err := json.Append(nil, value, json.SortMapKeys)
+	body, err := content.JSON(value)
 	if err != nil {
 		WriteError(w, fault.From(err))
 		return

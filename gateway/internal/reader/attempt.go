@@ -9,6 +9,7 @@ import (
 
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/extract"
+	"porthole/internal/web/weburl"
 )
 
 // attempt is one read that missed the cache.
@@ -38,6 +39,22 @@ func (a *attempt) run(ctx context.Context) (*Page, time.Duration, error) {
 	if err != nil {
 		return nil, 0, err
 	}
+	return a.finish(ctx, best)
+}
+
+// refreshTarget is where a meta refresh leads, or nil. A page that reloads itself leads nowhere.
+func (d *draft) refreshTarget() *url.URL {
+	if d.refresh == "" || d.blocked() {
+		return nil
+	}
+	next, err := weburl.Resolve(d.final, d.refresh)
+	if err != nil || weburl.Public(weburl.WithoutAnchor(next)) == weburl.Public(weburl.WithoutAnchor(d.final)) {
+		return nil
+	}
+	return next
+}
+
+func (a *attempt) finish(ctx context.Context, best *draft) (*Page, time.Duration, error) {
 	var browserErr error
 	if a.wantsBrowser(best) {
 		var rendered *draft

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/reader/document"
@@ -17,19 +18,10 @@ import (
 	"porthole/internal/web/weburl"
 )
 
-// Convert reads a file that a crawler has downloaded itself, to save it as well.
-func (r *Reader) Convert(ctx context.Context, resp *download.Response, kind media.Type) (*Page, error) {
-	d, err := (&attempt{Reader: r, src: Source{Mode: extract.Main}}).convert(ctx, resp, kind, false)
-	if err != nil {
-		return nil, err
-	}
-	return &d.Page, d.refusal
-}
-
 // convert makes a draft of a site's answer. A wall is a draft too, since another path may get past it.
 func (a *attempt) convert(ctx context.Context, resp *download.Response, kind media.Type, rendered bool) (*draft, error) {
 	d := &draft{final: resp.URL, html: kind.IsHTML(), Page: Page{
-		URL: weburl.Public(withoutAnchor(resp.URL)), ContentType: kind.Name, Origin: resp.Origin, Validators: resp.Validators(), Read: time.Now(),
+		URL: weburl.Public(weburl.WithoutAnchor(resp.URL)), ContentType: kind.Name, Origin: resp.Origin, Validators: resp.Validators(), Read: time.Now(),
 	}}
 	statusErr := resp.Err()
 	mayBeWall := d.html && resp.Status == http.StatusServiceUnavailable
@@ -61,15 +53,9 @@ func (a *attempt) convertFile(ctx context.Context, d *draft, resp *download.Resp
 	return nil
 }
 
-// largePage is in bytes.
-const largePage = 1_000_000
-
 func (a *attempt) extract(ctx context.Context, d *draft, body []byte, kind media.Type, rendered bool) error {
-	turn := a.parsing
-	if len(body) > largePage {
-		turn = a.parsingLarge
-	}
-	if err := turn.Acquire(ctx); err != nil {
+	turn, err := budget.Work(ctx, int64(len(body)))
+	if err != nil {
 		return err
 	}
 	defer turn.Release()

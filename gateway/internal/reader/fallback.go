@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"net/url"
-	"regexp"
 	"time"
 
 	"porthole/internal/base/fault"
@@ -12,12 +11,13 @@ import (
 	"porthole/internal/web/download"
 	"porthole/internal/web/guard"
 	"porthole/internal/web/media"
+	"porthole/internal/web/weburl"
 )
 
 // rendered has the browser draw the page at which the download ended.
 func (a *attempt) rendered(ctx context.Context, static *draft) (*draft, error) {
 	target := *static.final
-	if IsRoute(a.src.URL.Fragment) {
+	if weburl.IsRoute(a.src.URL.Fragment) {
 		target.Fragment, target.RawFragment = a.src.URL.Fragment, a.src.URL.RawFragment
 	}
 	page, err := a.Renderer.Render(ctx, render.Request{URL: &target, From: static.Origin, UserAgent: a.Download.UserAgents()[0]})
@@ -56,15 +56,7 @@ func (a *attempt) scraped(ctx context.Context, best *draft) *draft {
 	return best
 }
 
-// secretParameter matches the query parameters in which links carry credentials.
-var secretParameter = regexp.MustCompile(`(?i)(^|[&;#?])[^=&]*(token|secret|passw|pwd|key|auth|sig|session|credential|jwt|code)[^=&]*=`)
-
 // mayLeave reports whether the address may be told to a third party.
 func mayLeave(d *draft, asked *url.URL) bool {
-	for _, u := range []*url.URL{asked, d.final} {
-		if u.User != nil || secretParameter.MatchString(u.RawQuery) || secretParameter.MatchString(u.Fragment) {
-			return false
-		}
-	}
-	return d.Origin == guard.Public
+	return d.Origin == guard.Public && !weburl.HoldsSecret(asked.String()) && !weburl.HoldsSecret(d.final.String())
 }

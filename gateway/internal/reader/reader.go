@@ -7,21 +7,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"net/url"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
 
 	"porthole/internal/base/cache"
-	"porthole/internal/base/slots"
 	"porthole/internal/reader/document"
 	"porthole/internal/reader/extract"
 	"porthole/internal/reader/render"
 	"porthole/internal/text/content"
 	"porthole/internal/web/download"
 	"porthole/internal/web/guard"
+	"porthole/internal/web/weburl"
 )
 
 // Config holds the lifetimes and the thin-page threshold.
@@ -53,19 +51,13 @@ type Reader struct {
 	Stages
 	cfg   Config
 	pages *cache.Kind[*Page]
-	// parsing keeps few trees in memory; more at once would finish no sooner.
-	parsing *slots.Pool
-	// parsingLarge is for the pages whose tree can take hundreds of megabytes.
-	parsingLarge *slots.Pool
 }
 
 // New makes a reader.
 func New(cfg Config, stages Stages) *Reader {
 	return &Reader{
 		Stages: stages, cfg: cfg,
-		pages:        cache.NewKind(stages.Cache, "page", (*Page).size),
-		parsing:      slots.New("pages being converted", 2*runtime.GOMAXPROCS(0), math.MaxInt32),
-		parsingLarge: slots.New("large pages being converted", 2, math.MaxInt32),
+		pages: cache.NewKind(stages.Cache, "page", (*Page).size),
 	}
 }
 
@@ -130,7 +122,7 @@ func (r *Reader) Read(ctx context.Context, src Source) (page *Page, cached bool,
 	if err := r.Guard.Check(src.URL, src.From); err != nil {
 		return nil, false, err
 	}
-	src.Mode, src.Render, src.URL = cmp.Or(src.Mode, extract.Main), cmp.Or(src.Render, Auto), withoutAnchor(src.URL)
+	src.Mode, src.Render, src.URL = cmp.Or(src.Mode, extract.Main), cmp.Or(src.Render, Auto), weburl.WithoutAnchor(src.URL)
 	page, cached, err = r.pages.Get(ctx, r.key(src), src.Fresh, func(ctx context.Context) (*Page, time.Duration, error) {
 		return (&attempt{Reader: r, src: src}).run(ctx)
 	})
@@ -138,23 +130,9 @@ func (r *Reader) Read(ctx context.Context, src Source) (page *Page, cached bool,
 		// What a crawl has just read, a fetch need not download again.
 		plain := *page
 		plain.Links, src.Crawl, src.From = nil, nil, guard.Direct
-		r.pages.Put(ctx, r.key(src), &plain, r.cfg.PageLifetime)
+		r.pages.Put(ctx, r.key(src), &plain, cache.Terms{Lifetime: r.cfg.PageLifetime})
 	}
 	return page, cached, err
-}
-
-// withoutAnchor drops a fragment, unless it is a single-page application's route.
-func withoutAnchor(u *url.URL) *url.URL {
-	bare := *u
-	if !IsRoute(u.Fragment) {
-		bare.Fragment, bare.RawFragment = "", ""
-	}
-	return &bare
-}
-
-// IsRoute reports whether a fragment picks a page, as in "#/guide", rather than a place in one.
-func IsRoute(fragment string) bool {
-	return strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!")
 }
 
 func (r *Reader) key(src Source) string {

@@ -12,27 +12,32 @@ import (
 	"porthole/internal/reader/extract"
 	"porthole/internal/web/download"
 	"porthole/internal/web/media"
-	"porthole/internal/web/weburl"
 )
 
-// maxRefreshes is how many meta refreshes in a row are followed.
-const maxRefreshes = 5
+// MaxRefreshes is how many meta refreshes in a row are followed.
+const MaxRefreshes = 5
+
+// ErrRefreshLoop is the error past MaxRefreshes.
+var ErrRefreshLoop = fault.New(fault.TooManyRedirects, "The page refreshes to another more than %d times, probably in a loop. Use another source.", MaxRefreshes)
+
+// AcceptHTML is the Accept header of a read that needs the page's own HTML.
+const AcceptHTML = "text/html,application/xhtml+xml,*/*;q=0.8"
 
 // static downloads and converts the address, following meta refreshes.
 func (a *attempt) static(ctx context.Context) (*draft, error) {
 	req := download.Request{URL: a.src.URL, From: a.src.From}
-	for range maxRefreshes + 1 {
+	for range MaxRefreshes + 1 {
 		d, err := a.asEachAgent(ctx, req)
-		if err != nil || d.refresh == "" || d.blocked() {
-			return d, err
+		if err != nil {
+			return nil, err
 		}
-		next, err := weburl.Resolve(d.final, d.refresh)
-		if err != nil || *withoutAnchor(next) == *withoutAnchor(d.final) {
-			return d, nil // a page that reloads itself leads nowhere
+		next := d.refreshTarget()
+		if next == nil {
+			return d, nil
 		}
 		req.URL, req.After, req.From = next, d.final, d.Origin
 	}
-	return nil, fault.New(fault.TooManyRedirects, "The page refreshes to another more than %d times, probably in a loop. Use another source.", maxRefreshes)
+	return nil, ErrRefreshLoop
 }
 
 // asEachAgent moves on to the next User-Agent when a site refuses one. A 429 is an error, so it ends the round.
@@ -47,7 +52,7 @@ func (a *attempt) asEachAgent(ctx context.Context, req download.Request) (d *dra
 }
 
 func (a *attempt) header(agent string, first bool) http.Header {
-	accept := "text/html,application/xhtml+xml,*/*;q=0.8"
+	accept := AcceptHTML
 	if a.wantsText() && a.src.Crawl == nil && a.src.Render != Always {
 		accept = "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,*/*;q=0.8"
 	}

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"porthole/internal/access"
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/base/metrics"
-	"porthole/internal/base/slots"
 	"porthole/internal/job"
 	"porthole/internal/web/weburl"
 )
@@ -28,30 +28,31 @@ type Limiter interface {
 // Gate is what every call passes through.
 type Gate struct {
 	timeout   time.Duration
-	calls     *slots.Pool
+	calls     *budget.Pool
+	budget    *budget.Budget
 	limiter   Limiter
 	observers []func(metrics.Call)
 }
 
 // NewGate makes a gate that tells the observers of each call.
-func NewGate(cfg Config, limiter Limiter, observers ...func(metrics.Call)) *Gate {
-	return &Gate{timeout: cfg.Timeout, calls: slots.New("calls at once", cfg.MaxCalls, 0), limiter: limiter, observers: observers}
+func NewGate(cfg Config, b *budget.Budget, limiter Limiter, observers ...func(metrics.Call)) *Gate {
+	return &Gate{timeout: cfg.Timeout, calls: budget.NewPool("calls at once", cfg.MaxCalls, 0), budget: b, limiter: limiter, observers: observers}
 }
 
 // InFlight counts the calls under way.
 func (g *Gate) InFlight() int {
 	held, _ := g.calls.Load()
-	return held
+	return int(held)
 }
 
 // addressed is a request that names pages, which the audit log records.
 type addressed interface{ Addresses() []string }
 
-// recordable gives the addresses without their credentials.
+// recordable gives the addresses without their passwords and other secrets.
 func recordable(addresses []string) (shown []string) {
 	for _, address := range addresses {
 		if u, err := weburl.Parse(address); err == nil {
-			shown = append(shown, weburl.Public(u))
+			shown = append(shown, weburl.Redact(u.String()))
 		}
 	}
 	return shown
@@ -90,10 +91,13 @@ func (g *Gate) admit(ctx context.Context, who access.Identity, run func(context.
 		return nil, err
 	}
 	defer release()
-	if err := g.calls.Acquire(ctx); err != nil {
+	ctx, end := g.budget.Begin(ctx, who.Name, !who.OneOfSeveral)
+	defer end()
+	turn, err := g.calls.Turn(ctx)
+	if err != nil {
 		return nil, err
 	}
-	defer g.calls.Release()
+	defer turn.Release()
 	ctx, cancel := context.WithTimeout(ctx, g.timeout)
 	defer cancel()
 	return run(ctx)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"porthole/internal/access"
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/base/metrics"
 	"porthole/internal/job"
@@ -72,7 +73,7 @@ func (anyone) Admit(context.Context, access.Identity) (func(), error) { return f
 func TestAPanicOrAHangFailsThatCallAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var codes []fault.Code
-		gate := NewGate(Config{Timeout: time.Minute, MaxCalls: 1}, anyone{}, func(c metrics.Call) { codes = append(codes, c.Code) })
+		gate := NewGate(Config{Timeout: time.Minute, MaxCalls: 1}, budget.New(budget.Config{}), anyone{}, func(c metrics.Call) { codes = append(codes, c.Code) })
 		job := newTool(gate, Spec{Name: "job"}, func(ctx context.Context, r request) (*response, error) {
 			switch r.Do {
 			case "panic":
@@ -96,8 +97,8 @@ func TestAPanicOrAHangFailsThatCallAlone(t *testing.T) {
 }
 
 func TestRecordedAddressesHoldNoSecret(t *testing.T) {
-	got := recordable([]string{"https://ada:hunter2@example.org/a\nb", "two words"})
-	if want := []string{"https://example.org/ab"}; !slices.Equal(got, want) {
+	got := recordable([]string{"https://ada:hunter2@example.org/a\nb", "two words", "example.org/?id=7&access_token=abc"})
+	if want := []string{"https://example.org/ab", "https://example.org/?id=7&access_token=REDACTED"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

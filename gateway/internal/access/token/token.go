@@ -117,12 +117,14 @@ func (s *Store) Required() bool {
 
 // Identify returns who holds a secret.
 func (s *Store) Identify(secret string) (access.Identity, bool) {
-	sum := hash(secret)
+	sum, named := hash(secret), s.current()
 	if subtle.ConstantTimeCompare([]byte(sum), []byte(s.adminHash)) == 1 {
-		return access.Admin, true
+		admin := access.Admin
+		admin.OneOfSeveral = len(named) > 0
+		return admin, true
 	}
-	r, ok := s.current()[sum]
-	return access.Identity{Name: r.Name, RatePerMinute: r.RatePerMinute, Concurrency: r.Concurrency}, ok
+	r, ok := named[sum]
+	return access.Identity{Name: r.Name, OneOfSeveral: true, RatePerMinute: r.RatePerMinute, Concurrency: r.Concurrency}, ok
 }
 
 // current rereads the file when it has changed. One that cannot be read admits no named token.

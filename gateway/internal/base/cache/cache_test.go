@@ -50,7 +50,7 @@ func TestFreshReplacesAndLifetimeEnds(t *testing.T) {
 	if got := get(t, k, "a", "1", false) + get(t, k, "a", "2", false) + get(t, k, "a", "3", true) + get(t, k, "a", "4", false); got != "1133" {
 		t.Errorf("got %s", got)
 	}
-	k.Put(t.Context(), "b", note{"old"}, 20*time.Millisecond)
+	k.Put(t.Context(), "b", note{"old"}, Terms{Lifetime: 20 * time.Millisecond})
 	testkit.Eventually(t, "the entry expires", func() bool { return get(t, k, "b", "new", false) == "new" })
 }
 

@@ -48,7 +48,7 @@ func (k *Kind[T]) Get(ctx context.Context, key string, fresh bool, load Load[T])
 			value, lifetime, err := load(ctx)
 			// A load that was cut short may have settled for less than the whole.
 			if err == nil && lifetime > 0 && ctx.Err() == nil {
-				k.write(ctx, key, value, lifetime)
+				k.write(ctx, key, value, Terms{Lifetime: lifetime})
 			}
 			return value, err
 		})
@@ -56,10 +56,21 @@ func (k *Kind[T]) Get(ctx context.Context, key string, fresh bool, load Load[T])
 	return value, false, err
 }
 
+// Terms say how a value is kept.
+type Terms struct {
+	// Lifetime is zero for not at all.
+	Lifetime time.Duration
+	// Local keeps the value out of Valkey, as one that holds a secret must be.
+	Local bool
+}
+
+// Find returns the key's value, if the cache has one.
+func (k *Kind[T]) Find(ctx context.Context, key string) (T, bool) { return k.read(ctx, k.hashed(key)) }
+
 // Put stores a value that was made some other way.
-func (k *Kind[T]) Put(ctx context.Context, key string, value T, lifetime time.Duration) {
-	if lifetime > 0 {
-		k.write(ctx, k.hashed(key), value, lifetime)
+func (k *Kind[T]) Put(ctx context.Context, key string, value T, terms Terms) {
+	if terms.Lifetime > 0 {
+		k.write(ctx, k.hashed(key), value, terms)
 	}
 }
 

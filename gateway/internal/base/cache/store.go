@@ -3,9 +3,9 @@ package cache
 import (
 	"context"
 	"encoding/binary"
+	"encoding/json"
 	"time"
 
-	"github.com/segmentio/encoding/json"
 	"github.com/valkey-io/valkey-go"
 )
 
@@ -62,13 +62,15 @@ func (k *Kind[T]) readValkey(ctx context.Context, key string) (e entry, ok bool)
 	return e, true
 }
 
-func (k *Kind[T]) write(ctx context.Context, key string, value T, lifetime time.Duration) {
+func (k *Kind[T]) write(ctx context.Context, key string, value T, terms Terms) {
+	lifetime := terms.Lifetime
 	e := entry{value: value, stamp: newStamp(lifetime), size: k.size(value)}
 	k.cache.keep(key, e)
-	if !k.cache.valkey.Up() {
+	if terms.Local || !k.cache.valkey.Up() {
 		return
 	}
-	stored, err := json.Append(append(make([]byte, 0, e.size+e.size/8+entryOverhead), e.stamp[:]...), value, 0)
+	encoded, err := json.Marshal(value)
+	stored := append(e.stamp[:], encoded...)
 	if err != nil {
 		return
 	}

@@ -83,15 +83,5 @@ func Contain[T any](work func() (T, error)) (result T, err error) {
 			err = From(fmt.Errorf("panic: %v", p))
 		}
 	}()
-	growStack(0)
 	return work()
-}
-
-// growStack grows a new goroutine's stack in one step, while there is little to
-// copy. Growing it bit by bit took a tenth of a search's time.
-//
-//go:noinline
-func growStack(i int) byte {
-	var frame [10 << 10]byte
-	return frame[i]
 }

@@ -18,6 +18,7 @@ import (
 	"porthole/internal/job/fetch"
 	"porthole/internal/text/content"
 	"porthole/internal/tool"
+	"porthole/internal/web/weburl"
 )
 
 // Gateway is a client of a running gateway.
@@ -28,7 +29,7 @@ type Gateway struct {
 
 // New makes a client.
 func New(address, token string, transport http.RoundTripper) (*Gateway, error) {
-	if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if u, err := url.Parse(address); err != nil || u.Host == "" || !weburl.IsWeb(u) {
 		return nil, errors.New("PORTHOLE_GATEWAY_URL: expected an address such as http://127.0.0.1:8000")
 	}
 	return &Gateway{

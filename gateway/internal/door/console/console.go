@@ -3,10 +3,9 @@
 package console
 
 import (
+	"encoding/json"
 	"net/http"
 	"time"
-
-	"github.com/segmentio/encoding/json"
 
 	"porthole/internal/access"
 	"porthole/internal/base/config"

@@ -2,11 +2,10 @@ package console
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"net/netip"
 	"net/url"
-
-	"github.com/segmentio/encoding/json"
 
 	"porthole/internal/access"
 	"porthole/internal/base/config"

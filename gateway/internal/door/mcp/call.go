@@ -53,33 +53,3 @@ func notifier(ctx context.Context, session *sdk.ServerSession, token any) job.Pr
 		}
 	}
 }
-
-// textResult is a CallToolResult of text alone. The SDK's own type marshals
-// through two nested Marshalers, each of which scans the whole text again.
-type textResult struct {
-	sdk.ResultBase
-	Content    [1]textContent `json:"content"`
-	IsError    bool           `json:"isError,omitempty"`
-	ResultType string         `json:"resultType,omitempty"`
-}
-
-type textContent struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
-}
-
-// flatten swaps the usual result for a textResult, which is the same on the wire.
-func flatten(next sdk.MethodHandler) sdk.MethodHandler {
-	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
-		result, err := next(ctx, method, req)
-		reply, ok := result.(*sdk.CallToolResult)
-		if err != nil || !ok || len(reply.Content) != 1 || reply.StructuredContent != nil {
-			return result, err
-		}
-		flat := &textResult{Content: [1]textContent{{"text", reply.Content[0].(*sdk.TextContent).Text}}, IsError: reply.IsError}
-		if isSessionless(req) {
-			flat.ResultType = "complete" // required from revision 2026-07-28
-		}
-		return flat, nil
-	}
-}

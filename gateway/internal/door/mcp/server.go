@@ -43,7 +43,7 @@ func New(cfg Config, tools []tool.Any) *Server {
 		// The SDK's typed tools refuse arguments that models really send, so ours decode their own.
 		s.protocol.AddTool(s.describe(t.Describe()), s.handler(t))
 	}
-	s.protocol.AddReceivingMiddleware(contain, toolsOnly, flatten)
+	s.protocol.AddReceivingMiddleware(contain, toolsOnly)
 	return s
 }
 

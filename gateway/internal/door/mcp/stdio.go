@@ -4,13 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/segmentio/encoding/json"
 )
 
 // maxLine is the longest message on standard input, as over HTTP by default.
@@ -136,7 +136,7 @@ func (c *lineConn) refuse(code int64, message string) {
 }
 
 func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
-	line, err := encode(message)
+	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
 	}
@@ -156,14 +156,4 @@ func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 	}
 	_, err = c.out.Write(append(line, '\n'))
 	return err
-}
-
-// encode spares a result, which the SDK has just marshalled, a second validation.
-func encode(message jsonrpc.Message) ([]byte, error) {
-	response, ok := message.(*jsonrpc.Response)
-	if !ok || response.Error != nil {
-		return jsonrpc.EncodeMessage(message)
-	}
-	line, err := json.Append(append(make([]byte, 0, len(response.Result)+64), `{"jsonrpc":"2.0","id":`...), response.ID.Raw(), 0)
-	return append(append(append(line, `,"result":`...), response.Result...), '}'), err
 }

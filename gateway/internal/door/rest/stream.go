@@ -5,10 +5,9 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/segmentio/encoding/json"
-
 	"porthole/internal/base/fault"
 	"porthole/internal/job"
+	"porthole/internal/text/content"
 	"porthole/internal/tool"
 )
 
@@ -42,7 +41,7 @@ func stream(ctx context.Context, w http.ResponseWriter, t tool.Any, arguments []
 		if finished {
 			return
 		}
-		encoded, _ := json.Append(nil, line, 0)
+		encoded, _ := content.JSON(line)
 		_, _ = w.Write(append(encoded, '\n')) // a client that has left cancels ctx
 		if finished = line.Progress == nil; !finished {
 			_ = http.NewResponseController(w).Flush()

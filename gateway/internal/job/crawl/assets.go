@@ -20,7 +20,6 @@ import (
 	"porthole/internal/job/crawl/polite"
 	"porthole/internal/job/crawl/walk"
 	"porthole/internal/library/archive"
-	"porthole/internal/reader"
 	"porthole/internal/text/markdown"
 	"porthole/internal/web/download"
 	"porthole/internal/web/guard"
@@ -184,7 +183,7 @@ func (c *collector) save(ctx context.Context, e archive.Entry, resp *download.Re
 	e.Type, e.Validators, e.TextError = kind.Name, resp.Validators(), nil
 	var markdown string
 	if archive.IsDocument(kind.Name) {
-		doc, err := c.reader.Convert(ctx, resp, kind)
+		doc, err := c.reader.ConvertFile(ctx, resp, kind)
 		if walk.Interrupts(ctx, err) {
 			return err
 		}
@@ -208,7 +207,7 @@ func relink(ctx context.Context, out *archive.Writer, walker *walk.Walk, trail [
 		address, place, hasPlace := strings.Cut(link.URL, "#")
 		known := walker.Resolve(link.URL)
 		for _, e := range []archive.Entry{out.Asset(address), out.Asset(known), out.Page(known)} {
-			if e.Path != "" && hasPlace && !reader.IsRoute(place) {
+			if e.Path != "" && hasPlace && !weburl.IsRoute(place) {
 				return archive.Relative(e.Path) + "#" + place
 			} else if e.Path != "" {
 				return archive.Relative(e.Path)

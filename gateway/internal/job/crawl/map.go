@@ -6,12 +6,13 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
+	"porthole/internal/base/cache"
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/job/crawl/walk"
 	"porthole/internal/text/passage"
 	"porthole/internal/web/guard"
+	"porthole/internal/web/weburl"
 )
 
 func (s *Service) mapSite(ctx context.Context, req Request, start *url.URL) (*Response, error) {
@@ -20,7 +21,7 @@ func (s *Service) mapSite(ctx context.Context, req Request, start *url.URL) (*Re
 		wanted = s.cfg.MaxFound
 	}
 	key := s.reader.Guard.Scope(guard.Direct) + "\n" + start.String()
-	trail, _, _ := s.trails.Get(ctx, key, false, func(context.Context) ([]walk.Node, time.Duration, error) { return nil, 0, nil }) // a miss is no error
+	trail, _ := s.trails.Find(ctx, key)
 	work, cancel := working(ctx, s.cfg.MapTimeout)
 	defer cancel()
 	result, err := walkFor(work, req.Query, s.walkOptions(work, start, wanted, trail))
@@ -37,7 +38,7 @@ func (s *Service) mapSite(ctx context.Context, req Request, start *url.URL) (*Re
 		trail = walk.WithoutOutages(trail)
 	}
 	if !resp.Cached {
-		s.trails.Put(ctx, key, trail, s.cfg.MapLifetime)
+		s.trails.Put(ctx, key, trail, cache.Terms{Lifetime: s.cfg.MapLifetime, Local: weburl.HoldsSecret(start.String())})
 	}
 	if req.Assets {
 		resp.Notes = append(resp.Notes, "assets was ignored, as a map saves nothing; use mode=archive.")

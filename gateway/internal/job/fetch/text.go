@@ -7,14 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/segmentio/encoding/json"
-
 	"porthole/internal/base/untrusted"
 	"porthole/internal/job"
 	"porthole/internal/job/args"
-	"porthole/internal/reader"
+	"porthole/internal/text/content"
 	"porthole/internal/text/passage"
 	"porthole/internal/text/window"
+	"porthole/internal/web/weburl"
 )
 
 // Text implements job.Answer.
@@ -139,8 +138,8 @@ func nextCall(req Request, address string, offset int) string {
 		}
 		return value
 	}
-	if page, fragment, _ := strings.Cut(address, "#"); offset == 0 && !reader.IsRoute(fragment) {
-		address = page // or the call would start at the fragment
+	if offset == 0 {
+		address, _ = weburl.CutAnchor(address) // or the call would start at the fragment
 	}
 	next := struct {
 		URL      string `json:"url"`
@@ -158,6 +157,6 @@ func nextCall(req Request, address string, offset int) string {
 	if req.MaxChars != defaults.MaxChars {
 		next.MaxChars = req.MaxChars
 	}
-	encoded, _ := json.Append(nil, next, 0) // strings and numbers always encode
+	encoded, _ := content.JSON(next) // strings and numbers always encode
 	return "fetch " + untrusted.Clean(string(encoded))
 }

@@ -13,6 +13,7 @@ import (
 	"porthole/internal/reader"
 	"porthole/internal/text/passage"
 	"porthole/internal/text/window"
+	"porthole/internal/web/weburl"
 )
 
 // view is the text that a request is about, before it has a share of max_chars.
@@ -30,7 +31,7 @@ type view struct {
 
 func newView(req Request, fragment string, doc *reader.Page, page *Page) (*view, error) {
 	v := &view{req: req, page: page, text: doc.Markdown, offset: req.Offset}
-	fragment, _, _ = strings.Cut(fragment, ":~:") // the rest tells a browser what to highlight
+	fragment = weburl.WithoutHighlight(fragment)
 	switch {
 	case req.Section != "":
 		region, err := sectionOf(doc, req.Section)
@@ -39,7 +40,7 @@ func newView(req Request, fragment string, doc *reader.Page, page *Page) (*view,
 		}
 		v.text, v.base = region.Text, region.Heading.Offset
 		page.noteNamesakes(region.Others)
-	case fragment != "" && !reader.IsRoute(fragment) && req.Offset == 0 && req.Query == "" && !req.Outline && req.CharsEach == 0:
+	case fragment != "" && !weburl.IsRoute(fragment) && req.Offset == 0 && req.Query == "" && !req.Outline && req.CharsEach == 0:
 		v.startAt(fragment, doc)
 	}
 	v.length = window.Length(v.text)

@@ -5,12 +5,10 @@ import (
 	"net"
 	"net/url"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/publicsuffix"
 
 	"porthole/internal/job/search"
-	"porthole/internal/reader"
 	"porthole/internal/web/guard"
 	"porthole/internal/web/weburl"
 )
@@ -26,11 +24,7 @@ func fuse(lists []list, k int) []*lead {
 			if err != nil {
 				continue // a magnet link, or a database's row
 			}
-			key := result.URL
-			if !reader.IsRoute(u.Fragment) {
-				key, _, _ = strings.Cut(key, "#")
-			}
-			key = search.URLKey(key)
+			key := search.URLKey(weburl.WithoutAnchor(u).String())
 			found := byKey[key]
 			if found == nil {
 				found = &lead{result: result, url: u, site: siteOf(u)}

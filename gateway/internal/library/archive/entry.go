@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/segmentio/encoding/json"
+	"porthole/internal/text/content"
 )
 
 // Page is what is known of a page; only its URL if that is nothing.
@@ -79,8 +79,8 @@ func withHead(e Entry, markdown string) []byte {
 	text := []byte(headRule)
 	for _, field := range [][2]string{{"url", e.URL}, {"title", e.Title}, {"date", e.Date}} {
 		if field[1] != "" {
-			text, _ = json.Append(append(text, field[0]+": "...), field[1], 0) // a string always encodes
-			text = append(text, '\n')
+			quoted, _ := content.JSON(field[1]) // a string always encodes
+			text = fmt.Appendf(text, "%s: %s\n", field[0], quoted)
 		}
 	}
 	return fmt.Appendf(text, "%s\n%s\n", headRule, strings.TrimRight(markdown, "\n"))

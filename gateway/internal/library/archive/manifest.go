@@ -2,16 +2,16 @@ package archive
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"slices"
 	"time"
 
-	"github.com/segmentio/encoding/json"
-
 	"porthole/internal/base/fault"
 	"porthole/internal/reader"
+	"porthole/internal/text/content"
 )
 
 // Format is the version of an archive's layout and manifest.
@@ -187,7 +187,8 @@ func readLines[T any](root *os.Root, name string) (values []T, err error) {
 
 func lines[T any](values []T) (text []byte) {
 	for i := range values {
-		text, _ = json.Append(text, &values[i], 0) // our own structs always encode
+		line, _ := content.JSON(&values[i]) // our own structs always encode
+		text = append(text, line...)
 		text = append(text, '\n')
 	}
 	return text

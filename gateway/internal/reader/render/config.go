@@ -15,7 +15,7 @@ type Config struct {
 	Renderer Where         `env:"PORTHOLE_RENDERER" default:"auto" help:"The browser: auto starts an installed Chromium when a page needs one, off uses none, and a comma list of DevTools addresses uses every replica that their names resolve to."`
 	Program  string        `env:"PORTHOLE_BROWSER" help:"The Chromium program that auto starts, if not the first one found."`
 	Pages    int           `env:"PORTHOLE_RENDER_PAGES" default:"4" min:"1" help:"Pages rendered at once."`
-	Queue    int           `env:"PORTHOLE_RENDER_QUEUE" default:"64" help:"Pages that may wait for the browser; more are refused as busy."`
+	Queue    int           `env:"PORTHOLE_RENDER_QUEUE" default:"64" help:"Pages of one token that may wait for the browser; more are refused as busy."`
 	Timeout  time.Duration `env:"PORTHOLE_RENDER_TIMEOUT" default:"20s" min:"10ms" help:"Time for one page in the browser, after its wait for a turn."`
 	Page     tab.Config
 	Browser  browser.Config

@@ -10,11 +10,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
-	"porthole/internal/base/slots"
 	"porthole/internal/reader/render/browser"
 	"porthole/internal/reader/render/tab"
 	"porthole/internal/web/guard"
+	"porthole/internal/web/weburl"
 )
 
 type (
@@ -28,7 +29,7 @@ type (
 type Renderer struct {
 	cfg   Config
 	guard *guard.Guard
-	turns *slots.Pool
+	turns *budget.Pool
 	// pool is nil without a browser. Looking for one is put off, to keep start-up quick.
 	pool func() *browser.Pool
 
@@ -41,7 +42,7 @@ type Renderer struct {
 // New makes a renderer. It starts nothing until a page needs it.
 func New(cfg Config, g *guard.Guard) *Renderer {
 	return &Renderer{
-		cfg: cfg, guard: g, turns: slots.New("pages in the browser", cfg.Pages, cfg.Queue),
+		cfg: cfg, guard: g, turns: budget.NewPool("pages in the browser", cfg.Pages, cfg.Queue),
 		pool: sync.OnceValue(cfg.newPool), spares: map[*browser.Browser]chan opened{},
 	}
 }
@@ -72,7 +73,7 @@ func (r *Renderer) Render(ctx context.Context, req Request) (*Page, error) {
 	if !r.Enabled() {
 		return nil, errNoBrowser
 	}
-	if req.URL.Scheme != "http" && req.URL.Scheme != "https" {
+	if !weburl.IsWeb(req.URL) {
 		return nil, fault.New(fault.InvalidArgument, "Only http and https addresses can be rendered.")
 	}
 	if err := r.guard.Check(req.URL, req.From); err != nil {
@@ -92,12 +93,13 @@ func (r *Renderer) Render(ctx context.Context, req Request) (*Page, error) {
 }
 
 func (r *Renderer) attempt(ctx context.Context, req Request) (*Page, error) {
-	if err := r.turns.Acquire(ctx); err != nil {
+	turn, err := r.turns.Turn(ctx)
+	if err != nil {
 		return nil, err
 	}
 	b, release, err := r.pool().Acquire(ctx)
 	if err != nil {
-		r.turns.Release()
+		turn.Release()
 		if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 			return nil, err
 		}
@@ -113,7 +115,7 @@ func (r *Renderer) attempt(ctx context.Context, req Request) (*Page, error) {
 		}
 		// The caller need not wait for this, but the next page does.
 		go func() {
-			defer r.turns.Release()
+			defer turn.Release()
 			defer release()
 			if got.tab == nil {
 				got = <-next
@@ -173,7 +175,8 @@ type Stats struct {
 // Stats returns the figures.
 func (r *Renderer) Stats() Stats {
 	s := Stats{Rendered: r.rendered.Load(), Failed: r.failed.Load()}
-	s.Open, s.Waiting = r.turns.Load()
+	open, waiting := r.turns.Load()
+	s.Open, s.Waiting = int(open), waiting
 	if r.Enabled() {
 		s.Browsers, s.Starts = r.pool().Load()
 	}

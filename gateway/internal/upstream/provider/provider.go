@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"porthole/internal/base/config"
+	"porthole/internal/web/weburl"
 )
 
 // Config holds the providers' keys, addresses and limits.
@@ -46,7 +47,7 @@ type Base string
 // UnmarshalText reads an address.
 func (b *Base) UnmarshalText(text []byte) error {
 	u, err := url.Parse(string(text))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.RawQuery != "" || u.Fragment != "" {
+	if err != nil || !weburl.IsWeb(u) || u.Host == "" || u.RawQuery != "" || u.Fragment != "" {
 		return errors.New("an address that begins with http:// or https:// and has no query")
 	}
 	*b = Base(strings.TrimRight(u.String(), "/"))

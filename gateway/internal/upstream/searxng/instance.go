@@ -13,8 +13,9 @@ import (
 
 	"github.com/sony/gobreaker/v2"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
-	"porthole/internal/base/slots"
+	"porthole/internal/web/weburl"
 )
 
 // instance is one SearXNG and what has been learnt about it.
@@ -28,7 +29,7 @@ type instance struct {
 
 	breaker    *gobreaker.TwoStepCircuitBreaker[struct{}]
 	lastOutage atomic.Pointer[outage]
-	slots      *slots.Pool
+	turns      *budget.Pool
 	pace       pacer
 	health     health
 	catalogs   catalogs
@@ -54,7 +55,7 @@ func newInstance(life context.Context, cfg *Config, address string, transport ht
 	}
 	base, err := url.Parse(address)
 	// An @ past the host means that a password's own /, ? or # was taken for the end of the host.
-	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" || strings.Contains(base.Path+base.RawQuery+base.Fragment, "@") {
+	if err != nil || base.Hostname() == "" || !weburl.IsWeb(base) || strings.Contains(base.Path+base.RawQuery+base.Fragment, "@") {
 		// The parser's error would show the password.
 		return nil, errors.New("expected http[s]://[user:password@]host[:port][/prefix], with special characters in the password percent-encoded")
 	}
@@ -66,7 +67,7 @@ func newInstance(life context.Context, cfg *Config, address string, transport ht
 	in := &instance{
 		cfg: cfg, life: life, transport: transport,
 		name:  base.Scheme + "://" + base.Host + prefix,
-		slots: slots.New("searches", cfg.Concurrency, cfg.Queue),
+		turns: budget.NewPool("searches", cfg.Concurrency, cfg.Queue),
 		pace:  pacer{cfg: cfg},
 	}
 	if base.User != nil {

@@ -1,17 +1,13 @@
 package searxng
 
 import (
-	"bytes"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -19,6 +15,7 @@ import (
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 	"porthole/internal/web/download"
+	"porthole/internal/web/egress"
 )
 
 // maxQueryString keeps a request line within what reverse proxies accept.
@@ -26,8 +23,6 @@ const maxQueryString = 4000
 
 // SearXNG's limiter refuses Go's own User-Agent.
 var userAgent = []string{"Porthole/" + config.Version}
-
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // response is a whole answer with status 200.
 type response struct {
@@ -49,10 +44,8 @@ func (in *instance) get(parent context.Context, path, params string, limit time.
 	}
 	defer resp.Body.Close()
 
-	body := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(body)
-	body.Reset()
-	size, err := body.ReadFrom(io.LimitReader(resp.Body, int64(in.cfg.MaxReply)+1))
+	var body strings.Builder
+	size, err := io.Copy(&body, io.LimitReader(resp.Body, int64(in.cfg.MaxReply)+1))
 	switch {
 	case resp.StatusCode != http.StatusOK:
 		return response{}, in.refused(resp, body.String())
@@ -91,14 +84,16 @@ func broken(parent context.Context, err error, limit time.Duration) error {
 		return parent.Err()
 	}
 	down := &outage{what: "broke the connection", cause: err}
-	op, _ := errors.AsType[*net.OpError](err)
-	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+	switch egress.FailureOf(err) {
+	case egress.TimedOut:
 		down.what = "did not answer within " + limit.String()
-	} else if _, ok := errors.AsType[*net.DNSError](err); ok {
+	case egress.NoSuchHost, egress.LookupFailed:
 		down.what, down.absent = "has a name that does not resolve", true
-	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+	case egress.BadCertificate:
 		down.what = "has a certificate that is not trusted (see PORTHOLE_CA_FILE)"
-	} else if op != nil && op.Op == "dial" {
+	case egress.HandshakeFailed:
+		down.what = "did not complete a secure connection (is SEARXNG_URL meant to start with http://?)"
+	case egress.Refused:
 		down.what, down.absent = "refuses connections", true
 	}
 	return down

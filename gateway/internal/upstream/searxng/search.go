@@ -10,6 +10,7 @@ import (
 
 	"github.com/sony/gobreaker/v2"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 )
 
@@ -113,13 +114,14 @@ func (r *run) failed(asked []*Engine) bool {
 
 // round asks each of the engines at most once, and waits for the steady ones.
 func (r *run) round(ctx context.Context, engines []*Engine) error {
-	if err := r.admit(ctx); err != nil {
+	turn, err := r.admit(ctx)
+	if err != nil {
 		return err
 	}
 	began := time.Now()
 	l := r.health.plan(engines, r.cfg.SlowEngine)
-	// The slot is held until SearXNG is done, even if the caller leaves.
-	steady := r.launch(l.steady, r.slots.Release)
+	// The turn is held until SearXNG is done, even if the caller leaves.
+	steady := r.launch(l.steady, turn.Release)
 	var others []*flight
 	for _, lane := range [][]*Engine{l.mending, l.slipping} {
 		if len(lane) > 0 {
@@ -161,20 +163,22 @@ func (r *run) round(ctx context.Context, engines []*Engine) error {
 	return ctx.Err()
 }
 
-// admit takes a slot, and then a turn, so that queued searches see a slowdown
+// admit takes a turn, and only then waits for the pace, so that queued searches see a slowdown
 // that began while they waited.
-func (in *instance) admit(ctx context.Context) error {
-	if err := in.slots.Acquire(ctx); err != nil {
-		return err
+func (in *instance) admit(ctx context.Context) (*budget.Grant, error) {
+	turn, err := in.turns.Turn(ctx)
+	if err != nil {
+		return nil, err
 	}
-	err := in.pace.turn(ctx)
+	err = in.pace.turn(ctx)
 	if err == nil && in.breaker.State() == gobreaker.StateOpen { // it opened while this search was queued
 		err = in.rested()
 	}
 	if err != nil {
-		in.slots.Release()
+		turn.Release()
+		return nil, err
 	}
-	return err
+	return turn, nil
 }
 
 // flight is one request. It runs to its end whoever waits, since its outcome

@@ -24,10 +24,11 @@ func (in *instance) suggest(ctx context.Context, prefix, language string) ([]str
 	if err != nil {
 		return nil, err
 	}
-	if err := in.admit(ctx); err != nil {
+	turn, err := in.admit(ctx)
+	if err != nil {
 		return nil, err
 	}
-	defer in.slots.Release()
+	defer turn.Release()
 	params := url.Values{"q": {disarm(prefix, false)}}
 	if language != "" && language != "auto" {
 		params.Set("language", language)

@@ -1,20 +1,24 @@
 package download
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
+	"math"
 	"mime"
 	"net/http"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
-	"porthole/internal/web/media"
 )
 
 const (
-	// largeBody is the size past which a body needs one of the few large places.
+	// firstBuffer holds the start of a body of unknown length.
+	firstBuffer = 64 << 10
+	// largeBody is the size past which Config.Large counts a body.
 	largeBody = 4_000_000
 	// maxErrorBody is enough of an error page to recognise a wall.
 	maxErrorBody = 1 << 20
@@ -25,46 +29,90 @@ func (c *Client) readBody(ctx context.Context, answer *http.Response, resp *Resp
 	if answer.StatusCode < http.StatusBadRequest && answer.ContentLength > limit {
 		return tooLarge(answer, limit)
 	}
+	isError := answer.StatusCode >= http.StatusMultipleChoices
 	body, err := decompress(answer)
-	if err == nil {
-		defer body.Close()
+	switch {
+	case err != nil && isError:
+		return nil // the status is the news
+	case err != nil:
+		return fmt.Errorf("unpacking the body: %w", err)
 	}
-	if answer.StatusCode >= http.StatusMultipleChoices {
-		if err == nil {
-			resp.Body, _ = io.ReadAll(io.LimitReader(body, maxErrorBody)) // the status is the news
-		}
+	defer body.Close()
+	if isError {
+		_ = c.fill(ctx, answer, resp, body, maxErrorBody) // likewise
 		return nil
 	}
-	if err != nil {
-		return err
+	return c.fill(ctx, answer, resp, body, limit)
+}
+
+// fill reads into a buffer that grows as the budget allows, so that a slow download holds little more than it has got.
+func (c *Client) fill(ctx context.Context, answer *http.Response, resp *Response, body io.Reader, limit int64) error {
+	size, length := int64(firstBuffer), int64(math.MaxInt64)
+	if answer.ContentLength >= 0 && answer.Header.Get("Content-Encoding") == "" {
+		size, length = largeBody+1, answer.ContentLength
 	}
-	var buffer bytes.Buffer
-	fill := func(size int64) (more bool, err error) {
-		buffer.Grow(int(min(max(answer.ContentLength, 32<<10), size)) + bytes.MinRead)
-		_, err = buffer.ReadFrom(io.LimitReader(body, size+1-int64(buffer.Len())))
-		return int64(buffer.Len()) > size, err
-	}
-	more, err := fill(min(limit, largeBody))
-	if more || buffer.Len() > int(min(c.cfg.MaxPage, c.cfg.MaxFile)) { // a small body need not be examined
-		limit = min(limit, c.limitFor(resp, buffer.Bytes()))
-	}
-	if more && err == nil && limit > largeBody {
-		if err := c.large.Acquire(ctx); err != nil {
+	for typed := false; ; size *= 2 {
+		most := min(length, limit) + 1 // the last byte shows that the body has ended, or is over the limit
+		if err := c.grow(ctx, resp, min(size, most), most); err != nil {
 			return err
 		}
-		resp.release = append(resp.release, c.large.Release)
-		_, err = fill(limit)
+		ended, err := readMore(resp, body)
+		if err != nil {
+			return fmt.Errorf("reading the body: %w", err)
+		}
+		got := int64(len(resp.Body))
+		if !typed && got > int64(min(c.cfg.MaxPage, c.cfg.MaxFile, largeBody)) { // a small body need not be examined
+			limit, typed = min(limit, c.limitFor(resp)), true
+		}
+		if got > limit {
+			return tooLarge(answer, limit)
+		}
+		if ended {
+			resp.buffer.Resize(int64(cap(resp.Body)))
+			return nil
+		}
 	}
-	if int64(buffer.Len()) > limit {
-		return tooLarge(answer, limit)
+}
+
+// grow moves the body to a buffer of size bytes, or of as many as the budget has if that is still more than now.
+func (c *Client) grow(ctx context.Context, resp *Response, size, most int64) error {
+	if c.large != nil && resp.large == nil && len(resp.Body) > largeBody {
+		turn, err := c.large.Turn(ctx)
+		if err != nil {
+			return err
+		}
+		resp.large = turn
 	}
-	resp.Body = buffer.Bytes()
-	return err
+	if resp.buffer.Weight() <= int64(len(resp.Body)) {
+		larger, err := budget.Buffer(ctx, size, most)
+		if err != nil {
+			return err
+		}
+		defer resp.buffer.Release()
+		resp.buffer = larger
+	}
+	resp.Body = append(make([]byte, 0, min(size, resp.buffer.Weight())), resp.Body...)
+	return nil
+}
+
+// readMore reads until the buffer is full or the body ends. Unlike io.ReadFull, it tells a body that ends from one that breaks off.
+func readMore(resp *Response, body io.Reader) (ended bool, err error) {
+	for len(resp.Body) < cap(resp.Body) {
+		n, err := body.Read(resp.Body[len(resp.Body):cap(resp.Body)])
+		resp.Body = resp.Body[:len(resp.Body)+n]
+		if errors.Is(err, io.EOF) {
+			return true, nil
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return false, nil
 }
 
 // limitFor goes by the type that the body will be converted as, since a download's header is often wrong.
-func (c *Client) limitFor(resp *Response, start []byte) int64 {
-	if media.Detect(start, resp.Header.Get("Content-Type"), resp.FileName()).IsHTML() {
+func (c *Client) limitFor(resp *Response) int64 {
+	if resp.Type().IsHTML() {
 		return int64(c.cfg.MaxPage)
 	}
 	return int64(c.cfg.MaxFile)

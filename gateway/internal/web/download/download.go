@@ -11,9 +11,10 @@ import (
 	"path"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/config"
-	"porthole/internal/base/slots"
 	"porthole/internal/web/guard"
+	"porthole/internal/web/media"
 )
 
 // Config holds the limits.
@@ -23,30 +24,33 @@ type Config struct {
 	MaxPage       config.Bytes  `env:"PORTHOLE_MAX_PAGE_SIZE" default:"16MB" min:"1KB" help:"Largest HTML page, after decompression."`
 	MaxFile       config.Bytes  `env:"PORTHOLE_MAX_FILE_SIZE" default:"64MB" min:"1KB" help:"Largest file of any other type, after decompression."`
 	MaxRedirects  int           `env:"PORTHOLE_MAX_REDIRECTS" default:"10" help:"Redirects followed for one address."`
-	Concurrent    int           `env:"PORTHOLE_DOWNLOADS" default:"64" min:"1" help:"Downloads at once, in all. One named token gets at most half."`
+	Concurrent    int           `env:"PORTHOLE_DOWNLOADS" default:"64" min:"1" help:"Downloads at once, in all."`
 	PerHost       int           `env:"PORTHOLE_DOWNLOADS_PER_HOST" default:"8" min:"1" help:"Downloads at once from one host and port."`
-	Large         int           `env:"PORTHOLE_LARGE_DOWNLOADS" default:"2" min:"1" help:"Bodies over 4 MB held in memory at once; the others wait."`
-	Queue         int           `env:"PORTHOLE_DOWNLOAD_QUEUE" default:"1024" help:"Downloads that may wait for a turn; more are refused as busy."`
+	Large         int           `env:"PORTHOLE_LARGE_DOWNLOADS" min:"1" help:"Bodies over 4 MB held in memory at once; the others wait. Unset, PORTHOLE_MEMORY alone limits them."`
+	Queue         int           `env:"PORTHOLE_DOWNLOAD_QUEUE" default:"1024" help:"Downloads of one token that may wait for a turn; more are refused as busy."`
 	UserAgents    UserAgents    `env:"PORTHOLE_USER_AGENT" default:"Mozilla/5.0 (compatible; Porthole/1.0)" help:"The User-Agent. With several, parted by |, the next is tried when a site refuses one; never after a 429 and never in a crawl."`
 }
 
 // Client is safe for concurrent use.
 type Client struct {
-	cfg           Config
-	guard         *guard.Guard
-	transports    map[guard.Origin]*http.Transport
-	all, large    *slots.Pool
-	hosts, tokens *slots.Keyed
+	cfg        Config
+	guard      *guard.Guard
+	transports map[guard.Origin]*http.Transport
+	all        *budget.Pool
+	hosts      *budget.Keyed
+	// large is nil unless the operator counts large bodies.
+	large *budget.Pool
 }
 
 // New makes a client.
 func New(cfg Config, g *guard.Guard) *Client {
 	c := &Client{
 		cfg: cfg, guard: g, transports: map[guard.Origin]*http.Transport{},
-		all:    slots.New("downloads", cfg.Concurrent, cfg.Queue),
-		large:  slots.New("large downloads", cfg.Large, cfg.Queue),
-		hosts:  slots.NewKeyed("downloads from one site", cfg.PerHost, cfg.Queue),
-		tokens: slots.NewKeyed("downloads for one token", (cfg.Concurrent+1)/2, cfg.Queue),
+		all:   budget.NewPool("downloads", cfg.Concurrent, cfg.Queue),
+		hosts: budget.NewKeyed("downloads from one site", cfg.PerHost, cfg.Queue),
+	}
+	if cfg.Large > 0 {
+		c.large = budget.NewPool("large downloads", cfg.Large, cfg.Queue)
 	}
 	for _, from := range []guard.Origin{guard.Public, guard.Direct} {
 		t := g.Transport(from)
@@ -81,16 +85,23 @@ type Response struct {
 	Body   []byte
 	// Origin is what the page's own links and scripts count as.
 	Origin guard.Origin
+	// Freshness is what the answer and the redirects before it allow a cache.
+	Freshness Freshness
 
-	release []func()
+	turn, large, buffer *budget.Grant
 }
 
-// Close gives up the response's place. Its body stays valid.
+// Close drops the body, and gives back its memory and its turn. A second call does nothing.
 func (r *Response) Close() {
-	for _, release := range r.release {
-		release()
-	}
-	r.release = nil
+	r.Body = nil
+	r.buffer.Release()
+	r.large.Release()
+	r.turn.Release()
+}
+
+// Type is what the body is, by its bytes, its header and its name.
+func (r *Response) Type() media.Type {
+	return media.Detect(r.Body, r.Header.Get("Content-Type"), r.FileName())
 }
 
 // FileName is what the site calls the file: a hint to its type, and no name to save it under.
@@ -109,7 +120,7 @@ func (c *Client) Get(ctx context.Context, req Request) (*Response, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.cfg.Timeout)
 	defer cancel()
 	req.MaxBytes = cmp.Or(req.MaxBytes, int64(max(c.cfg.MaxFile, c.cfg.MaxPage)))
-	return (&journey{client: c, req: req}).run(ctx)
+	return (&redirects{client: c, req: req}).run(ctx)
 }
 
 // Close drops the idle connections.

@@ -18,7 +18,7 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
 
-	"porthole/internal/access"
+	"porthole/internal/base/budget"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 	"porthole/internal/testkit"
@@ -180,7 +180,7 @@ func TestThePageLimitHoldsHoweverAPageBegins(t *testing.T) {
 }
 
 func TestSizeLimits(t *testing.T) {
-	w := newWeb(t, func(c *download.Config) { c.MaxPage, c.MaxFile = 1000, 5_000_000 })
+	w := newWeb(t, func(c *download.Config) { c.MaxPage, c.MaxFile, c.Large = 1000, 5_000_000, 2 })
 	w.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
 		var out io.Writer = w
 		if r.FormValue("gzip") != "" {
@@ -198,7 +198,7 @@ func TestSizeLimits(t *testing.T) {
 	w.want(w.private+"/sized?kind=page", bodies["page"])
 	w.refuses(w.private+"/sized?kind=page&more=x", fault.TooLarge, "1.0 kB")
 	w.refuses(w.private+"/sized?kind=file&more=x", fault.TooLarge, "text/plain, 5.0 MB")
-	for range 3 { // more than the places for large bodies, so each must have been given back
+	for range 3 { // more than the turns for large bodies, so each must have been given back
 		w.want(w.private+"/sized?kind=file", bodies["file"])
 		w.refuses(w.private+"/endless", fault.TooLarge)
 		w.refuses(w.private+"/endless?gzip=1", fault.TooLarge)
@@ -230,7 +230,9 @@ func TestOneTokenCannotTakeEveryDownload(t *testing.T) {
 	w.HandleFunc("/hang", func(_ http.ResponseWriter, r *http.Request) { close(held); <-r.Context().Done() })
 	get := func(token, path string) error {
 		u, _ := weburl.Parse("https://public.example" + path)
-		resp, err := w.client.Get(access.With(t.Context(), access.Identity{Name: token}), download.Request{URL: u})
+		ctx, end := budget.New(budget.Config{}).Begin(t.Context(), token, false)
+		defer end()
+		resp, err := w.client.Get(ctx, download.Request{URL: u})
 		if err == nil {
 			resp.Close()
 		}
@@ -238,7 +240,7 @@ func TestOneTokenCannotTakeEveryDownload(t *testing.T) {
 	}
 	go func() { _ = get("runaway", "/hang") }() // it ends with the test
 	<-held
-	testkit.WantFault(t, get("runaway", "/ok"), fault.Busy, "one token")
+	testkit.WantFault(t, get("runaway", "/ok"), fault.Busy, "downloads")
 	if err := get("ada", "/ok"); err != nil {
 		t.Error(err)
 	}

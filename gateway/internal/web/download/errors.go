@@ -2,15 +2,14 @@ package download
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
-	"net"
 	"net/http"
 	"net/url"
 	"strconv"
 	"time"
 
 	"porthole/internal/base/fault"
+	"porthole/internal/web/egress"
 )
 
 // explain sorts a network failure into its kind.
@@ -18,27 +17,23 @@ func explain(target *url.URL, err error) error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return known
 	}
-	host := target.Hostname()
-	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
-	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
-	lookup, isLookup := errors.AsType[*net.DNSError](err)
-	network, isNetwork := errors.AsType[net.Error](err)
-	operation, isOperation := errors.AsType[*net.OpError](err)
-	var sorted *fault.Error
-	switch {
-	case errors.Is(err, context.Canceled):
+	if errors.Is(err, context.Canceled) {
 		return err
-	case isLookup && lookup.IsNotFound:
+	}
+	host := target.Hostname()
+	var sorted *fault.Error
+	switch egress.FailureOf(err) {
+	case egress.NoSuchHost:
 		sorted = fault.New(fault.DNSFailed, "There is no host named %s. Check the spelling, or search for the page.", host)
-	case isLookup:
+	case egress.LookupFailed:
 		sorted = fault.New(fault.DNSFailed, "The name %s could not be looked up. Retry once; if every site fails, the gateway's network is down.", host)
-	case badCertificate:
+	case egress.BadCertificate:
 		sorted = fault.New(fault.TLSFailed, "The certificate of %s is not valid, so the page was not read. Use another source.", host)
-	case notTLS, isOperation && operation.Op == "remote error":
+	case egress.HandshakeFailed:
 		sorted = fault.New(fault.TLSFailed, "%s did not complete a secure connection. If the site is plain http, fetch it with http://.", host)
-	case isNetwork && network.Timeout():
+	case egress.TimedOut:
 		sorted = fault.New(fault.Timeout, "%s did not answer in time. Use another source, or retry later.", host)
-	case isOperation && operation.Op == "dial":
+	case egress.Refused:
 		sorted = fault.New(fault.Unreachable, "%s does not accept connections. Check the address, or use another source.", target.Host)
 	default:
 		sorted = fault.New(fault.Unreachable, "The answer from %s broke off or was garbled. Retry once, then use another source.", host)

@@ -12,6 +12,8 @@ import (
 	"os"
 	"time"
 
+	"porthole/internal/web/weburl"
+
 	"golang.org/x/net/http/httpproxy"
 )
 
@@ -35,7 +37,7 @@ func New(cfg Config) (*Route, error) {
 	r := &Route{proxyFor: (&httpproxy.Config{HTTPProxy: proxy, HTTPSProxy: proxy, NoProxy: cmp.Or(cfg.NoProxy, usual.NoProxy)}).ProxyFunc()}
 	if proxy != "" {
 		u, _ := (&httpproxy.Config{HTTPSProxy: proxy}).ProxyFunc()(&url.URL{Scheme: "https", Host: "example.org"})
-		if u == nil || u.Scheme != "http" && u.Scheme != "https" {
+		if u == nil || !weburl.IsWeb(u) {
 			return nil, errors.New("HTTPS_PROXY: expected http://[user:password@]host:port, or the same with https")
 		}
 	}

@@ -55,18 +55,24 @@ func parse(base, ref, shown string) (*url.URL, error) {
 	if err != nil {
 		return nil, fault.New(fault.InvalidArgument, "%q is not a web address. Give a whole one, such as https://example.org/page; for words, use search.", untrusted.Clip(shown, 200))
 	}
-	if u.Scheme != "http" && u.Scheme != "https" {
+	if !IsWeb(u) {
 		return nil, fault.New(fault.InvalidArgument, "Only http and https addresses can be read, not %s: ones.", untrusted.Clip(u.Scheme, 20))
 	}
 	return u, nil
 }
 
-// Public spells the address without its credentials, for an answer.
-func Public(u *url.URL) string {
-	shown := *u
-	shown.User = nil
-	return shown.String()
+// IsWeb reports whether the address is http or https.
+func IsWeb(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }
+
+// WithoutLogin returns a copy of the address without its user and password.
+func WithoutLogin(u *url.URL) *url.URL {
+	bare := *u
+	bare.User = nil
+	return &bare
 }
+
+// Public spells the address without its login, for an answer.
+func Public(u *url.URL) string { return WithoutLogin(u).String() }
 
 // HostPort is the host and port that the address is dialled at.
 func HostPort(u *url.URL) string {

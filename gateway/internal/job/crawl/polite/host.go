@@ -6,12 +6,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"net/url"
 	"sync"
 	"time"
 
-	"porthole/internal/base/slots"
+	"porthole/internal/base/budget"
 	"porthole/internal/web/download"
 	"porthole/internal/web/weburl"
 )
@@ -19,7 +18,7 @@ import (
 // Hosts is what all crawls of one gateway share, so that two of them are no harder on a site than one.
 type Hosts struct {
 	client      *download.Client
-	connections *slots.Keyed
+	connections *budget.Keyed
 
 	mu sync.Mutex
 	// paused and paced hold the time before which a host gets no request:
@@ -30,7 +29,7 @@ type Hosts struct {
 // NewHosts allows that many requests at once to each host.
 func NewHosts(client *download.Client, connections int) *Hosts {
 	return &Hosts{
-		client: client, connections: slots.NewKeyed("requests to one site", connections, math.MaxInt32),
+		client: client, connections: budget.NewKeyed("requests to one site", connections, budget.Unbounded),
 		paused: map[string]time.Time{}, paced: map[string]time.Time{},
 	}
 }

@@ -60,11 +60,11 @@ func (s *Session) Get(ctx context.Context, req download.Request) (*download.Resp
 	if err != nil {
 		return nil, err
 	}
-	release, err := s.hosts.connections.Acquire(ctx, weburl.HostPort(req.URL))
+	turn, err := s.hosts.connections.Turn(ctx, weburl.HostPort(req.URL))
 	if err != nil {
 		return nil, err
 	}
-	defer release()
+	defer turn.Release()
 	// Once a redirect has passed a public host, not even a robots.txt is read from a private one.
 	follow, from := req.Follow, min(req.From, first.Origin)
 	req.Follow = func(target *url.URL) error {

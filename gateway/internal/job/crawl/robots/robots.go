@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"porthole/internal/job/crawl/site"
+	"porthole/internal/web/weburl"
 )
 
 const (
@@ -98,7 +98,7 @@ func (r *Rules) add(name, value string) {
 	if value == "" {
 		return
 	}
-	value = site.Escaped(value)
+	value = weburl.Escaped(value)
 	added := rule{allow: name == "allow", weight: 2 * len(value)}
 	if added.allow {
 		added.weight++ // Allow wins a tie
@@ -118,7 +118,7 @@ func (r *Rules) Allows(u *url.URL) bool {
 	if len(r.rules) == 0 || u.Path == "/robots.txt" {
 		return true
 	}
-	target := literal.Replace(site.Escaped(u.RequestURI()))
+	target := literal.Replace(weburl.Escaped(u.RequestURI()))
 	for _, rule := range r.rules {
 		if rule.matches(target) {
 			return rule.allow

@@ -5,6 +5,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"porthole/internal/web/weburl"
 )
 
 // Scope is a host, with or without "www.", and a path on it.
@@ -18,7 +20,7 @@ var pageFile = regexp.MustCompile(`(?i)\.(s?html?|xhtml|php|aspx?|jsp|md|txt)$`)
 // ScopeOf is what lies under an address. One that names a file, as
 // /docs/intro.html does, stands for its folder.
 func ScopeOf(u *url.URL) Scope {
-	folder := Escaped(u.EscapedPath())
+	folder := weburl.Escaped(u.EscapedPath())
 	if pageFile.MatchString(folder) {
 		folder = path.Dir(folder)
 	}
@@ -46,7 +48,9 @@ func (s Scope) Parent() Scope {
 func (s Scope) String() string { return s.scheme + "://" + s.host + s.path + "/" }
 
 // OnSite reports whether the address is on the scope's host, at any path.
-func (s Scope) OnSite(u *url.URL) bool { return host(u) == host(&url.URL{Host: s.host}) }
+func (s Scope) OnSite(u *url.URL) bool {
+	return weburl.BareHost(u) == weburl.BareHost(&url.URL{Host: s.host})
+}
 
 // Excludes is a quick test of an address that is not yet parsed: true means surely on another host.
 func (s Scope) Excludes(address string) bool {
@@ -58,7 +62,7 @@ func (s Scope) Excludes(address string) bool {
 
 // Holds reports whether the address is in the scope.
 func (s Scope) Holds(u *url.URL) bool {
-	rest, ok := strings.CutPrefix(Escaped(u.EscapedPath()), s.path)
+	rest, ok := strings.CutPrefix(weburl.Escaped(u.EscapedPath()), s.path)
 	return ok && s.OnSite(u) && (rest == "" || rest[0] == '/')
 }
 
@@ -72,5 +76,5 @@ func (s Scope) Respell(u *url.URL) {
 
 // Below is the part of an address's path, or of its route, that lies under the scope.
 func (s Scope) Below(u *url.URL) string {
-	return strings.TrimPrefix(Escaped(u.EscapedPath()), s.path) + strings.TrimPrefix(u.Fragment, "!")
+	return strings.TrimPrefix(weburl.Escaped(u.EscapedPath()), s.path) + strings.TrimPrefix(u.Fragment, "!")
 }

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"testing"
 
+	"porthole/internal/web/weburl"
+
 	"pgregory.net/rapid"
 )
 
@@ -47,8 +49,8 @@ func TestScope(t *testing.T) {
 
 func TestEscapedIsIdempotent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		if once := Escaped(rapid.StringMatching(`[%a-fA-F0-9 é/]*`).Draw(t, "text")); Escaped(once) != once {
-			t.Fatalf("%q became %q", once, Escaped(once))
+		if once := weburl.Escaped(rapid.StringMatching(`[%a-fA-F0-9 é/]*`).Draw(t, "text")); weburl.Escaped(once) != once {
+			t.Fatalf("%q became %q", once, weburl.Escaped(once))
 		}
 	})
 }

@@ -9,7 +9,6 @@ import (
 
 	"porthole/internal/base/untrusted"
 	"porthole/internal/job/crawl/site"
-	"porthole/internal/reader"
 	"porthole/internal/web/guard"
 	"porthole/internal/web/weburl"
 )
@@ -37,10 +36,8 @@ type lead struct {
 
 // withoutPlace drops a fragment that is not a route.
 func withoutPlace(address string) string {
-	if bare, fragment, _ := strings.Cut(address, "#"); !reader.IsRoute(fragment) {
-		return bare
-	}
-	return address
+	page, _ := weburl.CutAnchor(address)
+	return page
 }
 
 // add notes a lead found at parent, and reports whether it is a page that parent's family had not given.

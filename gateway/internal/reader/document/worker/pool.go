@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
-	"porthole/internal/base/slots"
 )
 
 // maxQueue is how many jobs may wait for a process.
@@ -19,7 +19,7 @@ const maxQueue = 256
 type Pool[Job, Result any] struct {
 	memory  int64
 	idleFor time.Duration
-	slots   *slots.Pool
+	slots   *budget.Pool
 	life    context.Context
 	end     context.CancelFunc
 	running sync.WaitGroup
@@ -32,15 +32,16 @@ type Pool[Job, Result any] struct {
 // memory. It starts none.
 func NewPool[Job, Result any](size int, memory int64, idleFor time.Duration) *Pool[Job, Result] {
 	life, end := context.WithCancel(context.Background())
-	return &Pool[Job, Result]{memory: memory, idleFor: idleFor, slots: slots.New("document conversions", size, maxQueue), life: life, end: end}
+	return &Pool[Job, Result]{memory: memory, idleFor: idleFor, slots: budget.NewPool("document conversions", size, maxQueue), life: life, end: end}
 }
 
 // Run does a job in a process, which is killed if ctx ends first.
 func (p *Pool[Job, Result]) Run(ctx context.Context, job Job) (result Result, err error) {
-	if err := p.slots.Acquire(ctx); err != nil {
+	turn, err := p.slots.Turn(ctx)
+	if err != nil {
 		return result, err
 	}
-	defer p.slots.Release()
+	defer turn.Release()
 	child, err := p.take()
 	if err != nil {
 		return result, err

@@ -1,7 +1,6 @@
 package tab
 
 import (
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"porthole/internal/base/fault"
+	"porthole/internal/web/egress"
 	"porthole/internal/web/guard"
 	"porthole/internal/web/weburl"
 )
@@ -38,10 +38,12 @@ type document struct {
 
 // depart judges a navigation. It returns the address to go to instead, if any.
 func (r *route) depart(next *url.URL) (instead *url.URL, err error) {
-	if r.navigations++; r.navigations > maxNavigations {
+	r.navigations++
+	if r.navigations > maxNavigations {
 		return nil, fault.New(fault.TooManyRedirects, "The page redirects or reloads more than %d times, probably in a loop. Use another source.", maxNavigations)
 	}
-	if r.target == nil || r.target.Scheme != "https" || next.Scheme != "http" {
+	secure, upgraded := weburl.KeptSecure(r.target, next)
+	if !upgraded {
 		if r.target == nil || *r.target != *next {
 			r.insecure = nil
 		}
@@ -49,16 +51,10 @@ func (r *route) depart(next *url.URL) (instead *url.URL, err error) {
 		return nil, nil
 	}
 	if r.insecure != nil && *r.insecure == *next {
-		return nil, insecureRedirect(next)
+		return nil, weburl.InsecureRedirect(next)
 	}
-	secure := *next
-	secure.Scheme = "https"
-	r.target, r.insecure = &secure, next
-	return &secure, nil
-}
-
-func insecureRedirect(target *url.URL) error {
-	return fault.New(fault.InsecureRedirect, "The page leads from https to %s, which is not served over https. If unencrypted text will do, fetch that address.", weburl.Public(target))
+	r.target, r.insecure = secure, next
+	return secure, nil
 }
 
 func (r *route) arrive(e *network.EventResponseReceived) {
@@ -81,7 +77,7 @@ func (v *visit) commit(frame *cdp.Frame) error {
 		return fault.New(fault.RenderFailed, "The page's scripts lead away from the web, and only http and https are read. Fetch it with render=never.")
 	}
 	if v.route.insecure != nil && doc.status == http.StatusNotFound {
-		return insecureRedirect(v.route.insecure)
+		return weburl.InsecureRedirect(v.route.insecure)
 	}
 	if v.proxy.Origin(weburl.HostPort(doc.url)) == guard.Public {
 		v.proxy.Demote() // done already, unless the response was never intercepted
@@ -104,7 +100,6 @@ func (v *visit) navigationError(reason string) error {
 		target = v.req.URL
 	}
 	cause := v.proxy.Failure(weburl.HostPort(target))
-	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](cause)
 	known, isKnown := errors.AsType[*fault.Error](cause)
 	switch {
 	case isKnown:
@@ -112,8 +107,8 @@ func (v *visit) navigationError(reason string) error {
 	case reason == "net::ERR_PROXY_CONNECTION_FAILED":
 		return fault.New(fault.RendererUnavailable, "The browser cannot reach the gateway. Fetch with render=never; the operator may need to set PORTHOLE_RENDER_PROXY_HOST.")
 	case v.route.insecure != nil:
-		return insecureRedirect(v.route.insecure)
-	case badCertificate, strings.HasPrefix(reason, "net::ERR_CERT_"):
+		return weburl.InsecureRedirect(v.route.insecure)
+	case egress.FailureOf(cause) == egress.BadCertificate, strings.HasPrefix(reason, "net::ERR_CERT_"):
 		return fault.New(fault.TLSFailed, "The browser does not accept the certificate of %s. Use another source.", target.Hostname()).Because(cause)
 	}
 	return fault.New(fault.RenderFailed, "The browser could not load a page from %s (%s). Fetch it with render=never, or use another source.", target.Hostname(), reason).Because(cause)

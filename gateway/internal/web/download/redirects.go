@@ -1,0 +1,137 @@
+package download
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptrace"
+	"net/url"
+	"time"
+
+	"golang.org/x/net/publicsuffix"
+
+	"porthole/internal/base/fault"
+	"porthole/internal/web/guard"
+	"porthole/internal/web/weburl"
+)
+
+// redirects follows one request's redirects. net/http could, but each hop here
+// has its own origin, its own turn and its own scheme check.
+type redirects struct {
+	client *Client
+	req    Request
+	// jar lasts for these redirects only; publishers bounce readers through a cookie check.
+	jar *cookiejar.Jar
+}
+
+func (r *redirects) run(ctx context.Context) (*Response, error) {
+	previous, target, from := r.req.After, r.req.URL, r.req.From
+	freshness := Unrestricted
+	for range r.client.cfg.MaxRedirects + 1 {
+		resp, err := r.follow(ctx, previous, target, from)
+		if err != nil {
+			return nil, err
+		}
+		freshness = freshness.And(FreshnessOf(resp.Header, time.Now()))
+		if !isRedirect(resp.Status, resp.Header) {
+			resp.Freshness = freshness
+			return resp, nil
+		}
+		next, err := weburl.Resolve(resp.URL, resp.Header.Get("Location"))
+		if err != nil {
+			return nil, fault.New(fault.HTTPError, "%s redirects to an address that cannot be read. %s", target.Hostname(), fault.From(err).Message)
+		}
+		if _, upgraded := weburl.KeptSecure(previous, target); upgraded && next.String() == target.String() {
+			return nil, weburl.InsecureRedirect(target) // its https twin sends us back
+		}
+		previous, target, from = resp.URL, next, resp.Origin
+	}
+	return nil, fault.New(fault.TooManyRedirects, "The address redirects more than %d times, probably in a loop. Use another source.", r.client.cfg.MaxRedirects)
+}
+
+// follow makes the request that previous, which may be nil, led to.
+func (r *redirects) follow(ctx context.Context, previous, target *url.URL, from guard.Origin) (*Response, error) {
+	asked, upgraded := weburl.KeptSecure(previous, target)
+	if previous != nil && r.req.Follow != nil {
+		if err := r.req.Follow(asked); err != nil {
+			return nil, err
+		}
+	}
+	resp, err := r.hop(ctx, asked, from)
+	switch {
+	case !upgraded:
+		return resp, err
+	case err == nil && resp.Status == http.StatusNotFound:
+		resp.Close()
+		return nil, weburl.InsecureRedirect(target)
+	case fault.Is(err, fault.Unreachable, fault.TLSFailed, fault.Timeout):
+		return nil, weburl.InsecureRedirect(target)
+	}
+	return resp, err
+}
+
+func isRedirect(status int, header http.Header) bool {
+	return status/100 == 3 && status != http.StatusNotModified && header.Get("Location") != ""
+}
+
+// hop makes one request. Only a final response holds a turn when it returns.
+func (r *redirects) hop(ctx context.Context, target *url.URL, from guard.Origin) (*Response, error) {
+	c := r.client
+	if err := c.guard.Check(target, from); err != nil {
+		return nil, err
+	}
+	atHost, overall, err := c.awaitTurn(ctx, target)
+	if err != nil {
+		return nil, explain(target, err)
+	}
+	defer atHost.Release()
+	resp := &Response{URL: target, turn: overall}
+	if err := r.exchange(ctx, resp, from); err != nil {
+		resp.Close()
+		return nil, explain(target, err)
+	}
+	if isRedirect(resp.Status, resp.Header) {
+		resp.Close()
+	}
+	return resp, nil
+}
+
+func (r *redirects) exchange(ctx context.Context, resp *Response, from guard.Origin) error {
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(info httptrace.GotConnInfo) { resp.Origin = r.client.guard.OriginOf(info.Conn) },
+	})
+	answer, err := r.client.transports[from].RoundTrip(r.request(resp.URL).WithContext(traced))
+	if err != nil {
+		return err
+	}
+	defer answer.Body.Close()
+	resp.Status, resp.Header = answer.StatusCode, answer.Header
+	if !isRedirect(resp.Status, resp.Header) {
+		return r.client.readBody(ctx, answer, resp, r.req.MaxBytes)
+	}
+	if r.jar == nil {
+		r.jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
+	}
+	r.jar.SetCookies(resp.URL, answer.Cookies())
+	return nil
+}
+
+func (r *redirects) request(target *url.URL) *http.Request {
+	request := &http.Request{Method: http.MethodGet, URL: target, Header: http.Header{
+		"User-Agent":      {r.client.cfg.UserAgents[0]},
+		"Accept":          {"*/*"},
+		"Accept-Encoding": {acceptEncoding},
+	}}
+	maps.Copy(request.Header, r.req.Header)
+	if target.User != nil {
+		password, _ := target.User.Password()
+		request.SetBasicAuth(target.User.Username(), password)
+	}
+	if r.jar != nil {
+		for _, cookie := range r.jar.Cookies(target) {
+			request.AddCookie(cookie)
+		}
+	}
+	return request
+}
