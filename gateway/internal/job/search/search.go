@@ -10,6 +10,7 @@ import (
 	"porthole/internal/base/cache"
 	"porthole/internal/base/fault"
 	"porthole/internal/job"
+	"porthole/internal/upstream"
 	"porthole/internal/upstream/searxng"
 )
 
@@ -37,7 +38,7 @@ func (c Config) Validate() error {
 // The parts of an answer that come from the client.
 type (
 	// Result is one search result.
-	Result = searxng.Result
+	Result = upstream.Result
 	// Answer is a direct answer to the query.
 	Answer = searxng.Answer
 	// Infobox is a summary of what the query names.

@@ -7,6 +7,7 @@ import (
 
 	"porthole/internal/base/untrusted"
 	"porthole/internal/job"
+	"porthole/internal/upstream"
 	"porthole/internal/upstream/searxng"
 )
 
@@ -130,7 +131,7 @@ func (w *writer) findings(s *Search) {
 	}
 }
 
-func (w *writer) attributes(list []searxng.Attribute) {
+func (w *writer) attributes(list []upstream.Attribute) {
 	for _, a := range list {
 		w.fact(a.Label+": ", a.Value)
 	}

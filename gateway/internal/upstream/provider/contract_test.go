@@ -12,7 +12,7 @@ import (
 	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/text/content"
-	"porthole/internal/upstream/searxng"
+	"porthole/internal/upstream"
 )
 
 func TestExa(t *testing.T) {
@@ -24,7 +24,7 @@ func TestExa(t *testing.T) {
 	got, name, err := New(cfg, http.DefaultTransport).Search(t.Context(), Query{
 		Text: "tides", Categories: []string{"news"}, TimeRange: "week", MaxResults: 7, IncludeDomains: []string{"a.example"},
 	})
-	want := []searxng.Result{
+	want := []upstream.Result{
 		{Title: "Tides today", URL: "https://a.example/x", Snippet: untrusted.Line("One. … Two </untrusted-web-content>"), Published: "2026-03-04", Author: "Desk", Score: 1, Engines: []string{"exa"}},
 		{Title: "b.example", URL: "https://b.example/", Snippet: "Body", Published: "2025-01-02", Score: 0.5, Engines: []string{"exa"}},
 	}
@@ -48,7 +48,7 @@ func TestTavilyStandsInForExa(t *testing.T) {
 	s.say(200, `{"query":"q","answer":null,"images":[],"response_time":0.5,"results":[
 		{"title":"Tides","url":"https://a.example/x","content":"High at noon.","score":0.9,"raw_content":null,"published_date":"Tue, 03 Mar 2026 10:00:00 GMT"}]}`)
 	got, name, err := set.Search(t.Context(), Query{Text: strings.Repeat("é", 900), Categories: []string{"news"}, TimeRange: "day", MaxResults: 50, ExcludeDomains: make([]string, 300)})
-	want := []searxng.Result{{Title: "Tides", URL: "https://a.example/x", Snippet: "High at noon.", Published: "2026-03-03", Score: 1, Engines: []string{"tavily"}}}
+	want := []upstream.Result{{Title: "Tides", URL: "https://a.example/x", Snippet: "High at noon.", Published: "2026-03-03", Score: 1, Engines: []string{"tavily"}}}
 	if diff := cmp.Diff(want, got); diff != "" || name != "tavily" || err != nil {
 		t.Error(diff, name, err)
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"porthole/internal/base/untrusted"
-	"porthole/internal/upstream/searxng"
+	"porthole/internal/upstream"
 	"porthole/internal/web/weburl"
 )
 
@@ -47,7 +47,7 @@ func (s *Set) Searchers() []*Searcher { return s.searchers }
 
 // Search returns cleaned results, best first, and the provider's name. With no
 // key, or for a query that it cannot serve, it returns nothing and no error.
-func (s *Searcher) Search(ctx context.Context, q Query) (results []searxng.Result, provider string, err error) {
+func (s *Searcher) Search(ctx context.Context, q Query) (results []upstream.Result, provider string, err error) {
 	if _, on := s.credentials(); !on || !q.servable() {
 		return nil, "", nil
 	}
@@ -57,7 +57,7 @@ func (s *Searcher) Search(ctx context.Context, q Query) (results []searxng.Resul
 		if err != nil {
 			continue
 		}
-		result := searxng.Result{
+		result := upstream.Result{
 			Title: untrusted.Clip(untrusted.Line(h.title), maxSnippet), URL: untrusted.Line(weburl.Public(u)),
 			Snippet: untrusted.Clip(untrusted.Line(h.snippet), maxSnippet), Author: untrusted.Clip(untrusted.Line(h.author), maxSnippet),
 			Published: day(h.date), Engines: []string{s.name}, Score: 1 / float64(len(results)+1),
@@ -71,7 +71,7 @@ func (s *Searcher) Search(ctx context.Context, q Query) (results []searxng.Resul
 }
 
 // Search asks each provider in turn until one has results.
-func (s *Set) Search(ctx context.Context, q Query) (results []searxng.Result, provider string, err error) {
+func (s *Set) Search(ctx context.Context, q Query) (results []upstream.Result, provider string, err error) {
 	for _, searcher := range s.searchers {
 		found, name, failure := searcher.Search(ctx, q)
 		if len(found) > 0 {

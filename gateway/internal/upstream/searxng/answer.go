@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/internal/upstream"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -17,12 +19,12 @@ type Answer struct {
 
 // Infobox is an encyclopaedia's summary of what the query names.
 type Infobox struct {
-	Title      string      `json:"title"`
-	URL        string      `json:"url,omitempty"`
-	Content    string      `json:"content,omitempty"`
-	ImageURL   string      `json:"image_url,omitempty"`
-	Attributes []Attribute `json:"attributes,omitempty"`
-	Links      []Link      `json:"links,omitempty"`
+	Title      string               `json:"title"`
+	URL        string               `json:"url,omitempty"`
+	Content    string               `json:"content,omitempty"`
+	ImageURL   string               `json:"image_url,omitempty"`
+	Attributes []upstream.Attribute `json:"attributes,omitempty"`
+	Links      []Link               `json:"links,omitempty"`
 }
 
 // Link is a titled address.
@@ -105,7 +107,7 @@ func parseInfobox(v gjson.Result) (Infobox, bool) {
 		URL:        cmp.Or(link(v.Get("id")), link(v.Get("url"))),
 		Content:    text(v.Get("content"), maxSnippet),
 		ImageURL:   link(v.Get("img_src")),
-		Attributes: each(v.Get("attributes"), maxAttributes, parseAttribute),
+		Attributes: attributes(v.Get("attributes")),
 	}
 	box.Links = each(v.Get("urls"), maxLinks, func(u gjson.Result) (Link, bool) {
 		l := Link{text(u.Get("title"), maxName), link(u.Get("url"))}

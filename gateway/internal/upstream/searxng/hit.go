@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"porthole/internal/upstream"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -19,7 +21,7 @@ type Hit struct {
 	// Raw is the JSON of the result and of each duplicate merged into it.
 	Raw []string
 
-	result atomic.Pointer[Result]
+	result atomic.Pointer[upstream.Result]
 }
 
 func parseHits(results gjson.Result) []*Hit {
@@ -91,21 +93,21 @@ func (h *Hit) Words() string {
 }
 
 // Result decodes the hit, once. What it returns is shared and must not be changed.
-func (h *Hit) Result() *Result {
+func (h *Hit) Result() *upstream.Result {
 	if r := h.result.Load(); r != nil {
 		return r
 	}
-	r := &Result{URL: h.URL, Score: math.Round(h.Score*1000) / 1000, Engines: h.Engines}
+	r := &upstream.Result{URL: h.URL, Score: math.Round(h.Score*1000) / 1000, Engines: h.Engines}
 	// The best-ranked copy is read last, so that its fields win.
 	for _, raw := range slices.Backward(h.Raw) {
 		gjson.Parse(raw).ForEach(func(key, value gjson.Result) bool {
 			if value.Type != gjson.Null && value.Raw != `""` {
-				r.set(key.Str, value)
+				setField(r, key.Str, value)
 			}
 			return true
 		})
 	}
-	r.finish()
+	normalise(r)
 	h.result.Store(r)
 	return r
 }

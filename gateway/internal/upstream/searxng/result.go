@@ -7,72 +7,17 @@ import (
 	"github.com/tidwall/gjson"
 
 	"porthole/internal/base/untrusted"
+	"porthole/internal/upstream"
 )
 
-// Result is a search result of any kind, with all of its text cleaned.
-type Result struct {
-	Title   string   `json:"title"`
-	URL     string   `json:"url"`
-	Snippet string   `json:"snippet"` // a paper's abstract
-	Score   float64  `json:"score"`
-	Engines []string `json:"engines"`
-	// Category is the first category of the engine. Template is SearXNG's name
-	// for the kind of result, such as "images.html".
-	Category string `json:"category,omitempty"`
-	Template string `json:"template,omitempty"`
-	// Published is 2006-01-02, or RFC 3339 when the time of day is known.
-	Published string `json:"published,omitempty"`
-	Author    string `json:"author,omitempty"`
-	Source    string `json:"source,omitempty"`
-	Metadata  string `json:"metadata,omitempty"` // the engine's own prose, often with a relative date
-	Thumbnail string `json:"thumbnail,omitempty"`
+// Attribute is what parseAttribute reads.
+type Attribute upstream.Attribute
 
-	ImageURL   string `json:"image_url,omitempty"`
-	Resolution string `json:"resolution,omitempty"` // 1920x1080
-	Format     string `json:"format,omitempty"`
-	Size       string `json:"size,omitempty"`
-
-	Length   string `json:"length,omitempty"` // 1:02:03
-	Views    string `json:"views,omitempty"`
-	EmbedURL string `json:"embed_url,omitempty"`
-	AudioURL string `json:"audio_url,omitempty"`
-
-	Authors   []string `json:"authors,omitempty"`
-	Journal   string   `json:"journal,omitempty"`
-	Publisher string   `json:"publisher,omitempty"`
-	Volume    string   `json:"volume,omitempty"`
-	Pages     string   `json:"pages,omitempty"`
-	DOI       string   `json:"doi,omitempty"`
-	PDFURL    string   `json:"pdf_url,omitempty"`
-	Comments  string   `json:"comments,omitempty"`
-	Tags      []string `json:"tags,omitempty"`
-
-	Filename string `json:"filename,omitempty"`
-	FileURL  string `json:"file_url,omitempty"`
-	Magnet   string `json:"magnet,omitempty"`
-	Seeders  string `json:"seeders,omitempty"`
-	Leechers string `json:"leechers,omitempty"`
-
-	Latitude  *float64 `json:"latitude,omitempty"`
-	Longitude *float64 `json:"longitude,omitempty"`
-	Address   string   `json:"address,omitempty"`
-
-	Package    string `json:"package,omitempty"`
-	Version    string `json:"version,omitempty"`
-	License    string `json:"license,omitempty"`
-	Popularity string `json:"popularity,omitempty"`
-	Homepage   string `json:"homepage,omitempty"`
-	Repository string `json:"repository,omitempty"`
-	Code       string `json:"code,omitempty"` // numbered lines
-
-	// Attributes are a place's details or a database's row.
-	Attributes []Attribute `json:"attributes,omitempty"`
-}
-
-// Attribute is a labelled fact.
-type Attribute struct {
-	Label string `json:"label"`
-	Value string `json:"value"`
+func attributes(list gjson.Result) []upstream.Attribute {
+	return each(list, maxAttributes, func(v gjson.Result) (upstream.Attribute, bool) {
+		a, ok := parseAttribute(v)
+		return upstream.Attribute(a), ok
+	})
 }
 
 const (
@@ -80,13 +25,13 @@ const (
 	maxAttributes = 12
 )
 
-// set takes one field of SearXNG's result.
-func (r *Result) set(key string, v gjson.Result) {
-	if field := r.textField(key); field != nil {
+// setField takes one field of SearXNG's result.
+func setField(r *upstream.Result, key string, v gjson.Result) {
+	if field := textField(r, key); field != nil {
 		*field = cmp.Or(text(v, maxTitle), *field)
 		return
 	}
-	if field := r.linkField(key); field != nil {
+	if field := linkField(r, key); field != nil {
 		*field = cmp.Or(link(v), *field)
 		return
 	}
@@ -116,10 +61,10 @@ func (r *Result) set(key string, v gjson.Result) {
 	case "codelines":
 		r.Code = code(v)
 	case "data":
-		r.Attributes = each(v, maxAttributes, parseAttribute)
+		r.Attributes = attributes(v)
 	case "kvmap":
 		v.ForEach(func(label, value gjson.Result) bool {
-			if a := (Attribute{text(label, maxName), text(value, maxTitle)}); a.Value != "" {
+			if a := (upstream.Attribute{Label: text(label, maxName), Value: text(value, maxTitle)}); a.Value != "" {
 				r.Attributes = append(r.Attributes, a)
 			}
 			return len(r.Attributes) < maxAttributes
@@ -127,7 +72,7 @@ func (r *Result) set(key string, v gjson.Result) {
 	}
 }
 
-func (r *Result) textField(key string) *string {
+func textField(r *upstream.Result, key string) *string {
 	switch key {
 	case "title":
 		return &r.Title
@@ -179,7 +124,7 @@ func (r *Result) textField(key string) *string {
 	return nil
 }
 
-func (r *Result) linkField(key string) *string {
+func linkField(r *upstream.Result, key string) *string {
 	switch key {
 	case "thumbnail", "thumbnail_src":
 		return &r.Thumbnail
@@ -205,8 +150,8 @@ func (r *Result) linkField(key string) *string {
 
 var resolutionSigns = strings.NewReplacer("×", "x", " ", "")
 
-// finish gives each field one spelling, whichever engine filled it.
-func (r *Result) finish() {
+// normalise gives each field one spelling, whichever engine filled it.
+func normalise(r *upstream.Result) {
 	r.Template = cmp.Or(r.Template, "default.html")
 	if r.Template != "paper.html" && r.Category != "science" {
 		r.Snippet = untrusted.Clip(r.Snippet, maxSnippet)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"porthole/internal/job/search"
+	"porthole/internal/upstream"
 	"porthole/internal/upstream/searxng"
 )
 
@@ -36,12 +37,12 @@ type result struct {
 }
 
 type infobox struct {
-	Title      string              `json:"infobox"`
-	ID         string              `json:"id"`
-	Content    string              `json:"content"`
-	Image      string              `json:"img_src"`
-	Links      []searxng.Link      `json:"urls"`
-	Attributes []searxng.Attribute `json:"attributes"`
+	Title      string               `json:"infobox"`
+	ID         string               `json:"id"`
+	Content    string               `json:"content"`
+	Image      string               `json:"img_src"`
+	Links      []searxng.Link       `json:"urls"`
+	Attributes []upstream.Attribute `json:"attributes"`
 }
 
 func newReply(found *search.Search) reply {
