@@ -88,7 +88,8 @@ func New(s *Settings) (*App, error) {
 	gate := tool.NewGate(s.Calls, a.budget, a.limiter, observers...)
 	a.archives = archive.New(s.Archive, s.DataDir)
 	a.Tools = tool.NewBox(gate, tool.Jobs{
-		Search: searches, Research: researcher, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil, Crawl: crawl.New(s.Crawl, pages, a.archives),
+		Search: searches, Research: researcher, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil,
+		Crawl: crawl.New(s.Crawl, crawl.Parts{Guard: g, Download: a.stages.Download, Converter: pages, Browser: a.stages.Renderer, Cache: a.stages.Cache, Archives: a.archives}),
 	})
 	a.Health = health.New(s.Health, health.Parts{
 		Stages: a.stages, SearXNG: a.searxng, Defaults: s.Search, Valkey: a.valkey, Metrics: a.metrics, InFlight: gate.InFlight, DataDir: s.DataDir, Hosted: providers.Set,

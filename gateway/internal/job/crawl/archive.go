@@ -33,7 +33,7 @@ func trailName() string { return fmt.Sprintf("trail-%d.jsonl", walk.TrailVersion
 func (s *Service) archive(ctx context.Context, req Request, start *url.URL) (*Response, error) {
 	work, cancel := working(ctx, maxArchiveCall)
 	defer cancel()
-	out, err := s.store.Open(work, site.LooseKey(site.Clean(start)), site.Clean(start).String())
+	out, err := s.parts.Archives.Open(work, site.LooseKey(site.Clean(start)), site.Clean(start).String())
 	if err != nil {
 		return nil, err
 	}

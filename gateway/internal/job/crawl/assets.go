@@ -183,7 +183,8 @@ func (c *collector) save(ctx context.Context, e archive.Entry, resp *download.Re
 	e.Type, e.Validators, e.TextError = kind.Name, resp.Validators(), nil
 	var markdown string
 	if archive.IsDocument(kind.Name) {
-		doc, err := c.reader.ConvertFile(ctx, resp, kind)
+		doc, err := c.parts.Converter.ConvertFile(ctx, resp, kind)
+		defer doc.Release()
 		if walk.Interrupts(ctx, err) {
 			return err
 		}

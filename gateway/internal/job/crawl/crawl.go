@@ -13,7 +13,9 @@ import (
 	"porthole/internal/job/crawl/walk"
 	"porthole/internal/library/archive"
 	"porthole/internal/reader"
+	"porthole/internal/web/download"
 	"porthole/internal/web/guard"
+	"porthole/internal/web/media"
 	"porthole/internal/web/weburl"
 )
 
@@ -49,20 +51,36 @@ type Request struct {
 // Addresses lists what was asked for.
 func (r Request) Addresses() []string { return []string{r.URL} }
 
+// Parts are what a crawl works with.
+type Parts struct {
+	Guard     *guard.Guard
+	Download  *download.Client
+	Converter Converter
+	Browser   interface{ Enabled() bool }
+	// Cache holds what maps found. A crawl neither reads nor writes cached pages.
+	Cache    *cache.Cache
+	Archives *archive.Store
+}
+
+// Converter makes text of what a crawl has downloaded.
+type Converter interface {
+	walk.Converter
+	ConvertFile(ctx context.Context, resp *download.Response, kind media.Type) (*reader.Converted, error)
+}
+
 // Service runs the job. Nothing runs between calls: one that runs out of time leaves a trail for the next.
 type Service struct {
 	cfg    Config
-	reader *reader.Reader
-	store  *archive.Store
+	parts  Parts
 	hosts  *polite.Hosts
 	trails *cache.Kind[[]walk.Node]
 }
 
 // New makes the service.
-func New(cfg Config, r *reader.Reader, store *archive.Store) *Service {
+func New(cfg Config, parts Parts) *Service {
 	return &Service{
-		cfg: cfg, reader: r, store: store, hosts: polite.NewHosts(r.Download, cfg.Connections),
-		trails: cache.NewKind(r.Cache, "map", trailSize),
+		cfg: cfg, parts: parts, hosts: polite.NewHosts(parts.Download, cfg.Connections),
+		trails: cache.NewKind(parts.Cache, "map", trailSize),
 	}
 }
 
@@ -75,7 +93,7 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.reader.Guard.Check(start, guard.Direct); err != nil {
+	if err := s.parts.Guard.Check(start, guard.Direct); err != nil {
 		return nil, err
 	}
 	if req.Mode == ModeArchive {
@@ -101,7 +119,7 @@ func (s *Service) workers() int { return 2 * s.cfg.Connections }
 
 func (s *Service) walkOptions(ctx context.Context, start *url.URL, pages int, trail []walk.Node) walk.Options {
 	return walk.Options{
-		Reader: s.reader, Session: s.hosts.Session(ctx, start), Start: start,
+		Converter: s.parts.Converter, HasBrowser: s.parts.Browser.Enabled(), Session: s.hosts.Session(ctx, start), Start: start,
 		Workers: s.workers(), MaxPages: pages, MaxFound: s.cfg.MaxFound, Trail: trail,
 	}
 }

@@ -141,7 +141,10 @@ func (f *fixture) restart() *Service {
 		Documents: document.New(config.Defaults[document.Config]()), Renderer: render.New(renders, g),
 	}
 	f.t.Cleanup(stages.Renderer.Close)
-	f.service = New(f.cfg, reader.New(config.Defaults[reader.Config](), stages), archive.New(f.store, f.data))
+	f.service = New(f.cfg, Parts{
+		Guard: g, Download: stages.Download, Converter: reader.New(config.Defaults[reader.Config](), stages),
+		Browser: stages.Renderer, Cache: stages.Cache, Archives: archive.New(f.store, f.data),
+	})
 	return f.service
 }
 

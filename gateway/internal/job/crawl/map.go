@@ -20,7 +20,7 @@ func (s *Service) mapSite(ctx context.Context, req Request, start *url.URL) (*Re
 	if req.Query != "" {
 		wanted = s.cfg.MaxFound
 	}
-	key := s.reader.Guard.Scope(guard.Direct) + "\n" + start.String()
+	key := s.parts.Guard.Scope(guard.Direct) + "\n" + start.String()
 	trail, _ := s.trails.Find(ctx, key)
 	work, cancel := working(ctx, s.cfg.MapTimeout)
 	defer cancel()

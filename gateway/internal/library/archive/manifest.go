@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"porthole/internal/base/fault"
-	"porthole/internal/reader"
 	"porthole/internal/text/content"
+	"porthole/internal/web/download"
 )
 
 // Format is the version of an archive's layout and manifest.
@@ -82,7 +82,7 @@ type Entry struct {
 	Appended int64 `json:"appended,omitempty"`
 	// Linked names the set of files that a page's links were last pointed at.
 	Linked string `json:"linked,omitempty"`
-	reader.Validators
+	download.Validators
 }
 
 // Files lists the paths of all that the archive offers.

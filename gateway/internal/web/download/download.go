@@ -72,8 +72,9 @@ type Request struct {
 	MaxBytes int64
 	// After is the page whose meta refresh led here, which makes this request a redirect.
 	After *url.URL
-	// Follow, when set, may refuse a redirect's target.
-	Follow func(*url.URL) error
+	// Follow, when set, gives the address to ask for when an answer redirects to target.
+	// If it gives none, that answer is the final one: see Response.Redirect.
+	Follow func(target *url.URL) (*url.URL, error)
 }
 
 // Response is a site's final answer, of any status. Close it once the body

@@ -26,38 +26,57 @@ type redirects struct {
 }
 
 func (r *redirects) run(ctx context.Context) (*Response, error) {
-	previous, target, from := r.req.After, r.req.URL, r.req.From
+	target, from := r.req.URL, r.req.From
+	asked, upgraded := weburl.KeptSecure(r.req.After, target)
 	freshness := Unrestricted
 	for range r.client.cfg.MaxRedirects + 1 {
-		resp, err := r.follow(ctx, previous, target, from)
+		resp, err := r.ask(ctx, asked, target, upgraded, from)
 		if err != nil {
 			return nil, err
 		}
 		freshness = freshness.And(FreshnessOf(resp.Header, time.Now()))
+		resp.Freshness = freshness
 		if !isRedirect(resp.Status, resp.Header) {
-			resp.Freshness = freshness
 			return resp, nil
 		}
-		next, err := weburl.Resolve(resp.URL, resp.Header.Get("Location"))
+		next, err := resp.location()
 		if err != nil {
 			return nil, fault.New(fault.HTTPError, "%s redirects to an address that cannot be read. %s", target.Hostname(), fault.From(err).Message)
 		}
-		if _, upgraded := weburl.KeptSecure(previous, target); upgraded && next.String() == target.String() {
+		if upgraded && next.String() == target.String() {
 			return nil, weburl.InsecureRedirect(target) // its https twin sends us back
 		}
-		previous, target, from = resp.URL, next, resp.Origin
+		target, from = next, resp.Origin
+		asked, upgraded = weburl.KeptSecure(resp.URL, target)
+		if r.req.Follow == nil {
+			continue
+		}
+		asked, err = r.req.Follow(asked)
+		if err != nil {
+			return nil, err
+		}
+		if asked == nil {
+			return resp, nil
+		}
 	}
 	return nil, fault.New(fault.TooManyRedirects, "The address redirects more than %d times, probably in a loop. Use another source.", r.client.cfg.MaxRedirects)
 }
 
-// follow makes the request that previous, which may be nil, led to.
-func (r *redirects) follow(ctx context.Context, previous, target *url.URL, from guard.Origin) (*Response, error) {
-	asked, upgraded := weburl.KeptSecure(previous, target)
-	if previous != nil && r.req.Follow != nil {
-		if err := r.req.Follow(asked); err != nil {
-			return nil, err
-		}
+// Redirect is the target that Request.Follow declined, or nil for any other answer.
+func (r *Response) Redirect() *url.URL {
+	if !isRedirect(r.Status, r.Header) {
+		return nil
 	}
+	target, _ := r.location() // Get returns no redirect that it could not read
+	return target
+}
+
+func (r *Response) location() (*url.URL, error) {
+	return weburl.Resolve(r.URL, r.Header.Get("Location"))
+}
+
+// ask requests asked, which is target or, if upgraded, its https twin.
+func (r *redirects) ask(ctx context.Context, asked, target *url.URL, upgraded bool, from guard.Origin) (*Response, error) {
 	resp, err := r.hop(ctx, asked, from)
 	switch {
 	case !upgraded:

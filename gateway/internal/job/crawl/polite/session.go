@@ -48,40 +48,33 @@ func (s *Session) Signed(u *url.URL) *url.URL {
 	return &signed
 }
 
-// Get is download.Client.Get with manners. Its error may be a *Later.
+// Get is download.Client.Get with manners, under the first User-Agent. Its error may be a *Later.
 func (s *Session) Get(ctx context.Context, req download.Request) (*download.Response, error) {
 	req.URL = s.Signed(req.URL)
-	if req.After != nil && req.Follow != nil { // before its robots.txt is asked for
-		if err := req.Follow(req.URL); err != nil {
-			return nil, err
-		}
-	}
-	first, err := s.Admit(req.URL, req.From)
+	asked, _ := weburl.KeptSecure(req.After, req.URL)
+	first, err := s.Admit(asked, req.From)
 	if err != nil {
 		return nil, err
 	}
-	turn, err := s.hosts.connections.Turn(ctx, weburl.HostPort(req.URL))
+	turn, err := s.hosts.connections.Turn(ctx, weburl.HostPort(asked))
 	if err != nil {
 		return nil, err
 	}
 	defer turn.Release()
 	// Once a redirect has passed a public host, not even a robots.txt is read from a private one.
 	follow, from := req.Follow, min(req.From, first.Origin)
-	req.Follow = func(target *url.URL) error {
-		if *target == *req.URL && req.After != nil {
-			return nil // a meta refresh, which has had its checks
-		}
+	req.Follow = func(target *url.URL) (*url.URL, error) {
 		if follow != nil {
-			if err := follow(target); err != nil {
-				return err
+			if wanted, err := follow(target); wanted == nil {
+				return nil, err
 			}
 		}
 		next, err := s.Admit(target, from)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		from = min(from, next.Origin)
-		return s.hosts.await(ctx, target, next.Delay, s.deadline)
+		return s.Signed(target), s.hosts.await(ctx, target, next.Delay, s.deadline)
 	}
 	return s.persist(ctx, req, first.Delay)
 }

@@ -7,7 +7,7 @@ import (
 
 	"porthole/internal/base/fault"
 	"porthole/internal/job/crawl/site"
-	"porthole/internal/reader"
+	"porthole/internal/web/download"
 	"porthole/internal/web/guard"
 )
 
@@ -69,7 +69,7 @@ type Node struct {
 	Barren bool `json:"barren,omitempty"`
 	// Identity is equal for pages that are copies of each other.
 	Identity string `json:"identity,omitempty"`
-	reader.Validators
+	download.Validators
 	// Read is the day on which its text was last downloaded.
 	Read string `json:"read,omitempty"`
 	// Refusals counts the calls that the site ended by a long Retry-After on this address.
@@ -83,13 +83,13 @@ func (n *Node) IsPage() bool { return n.Outcome == Kept || n.Outcome == "" && n.
 func (n *Node) Day() string { return cmp.Or(n.Date, n.Modified) }
 
 // Forget makes the next pass read the page whole, as when its saved copy is gone.
-func (n *Node) Forget() { n.Done, n.Validators, n.Read = false, reader.Validators{}, "" }
+func (n *Node) Forget() { n.Done, n.Validators, n.Read = false, download.Validators{}, "" }
 
 // unchanged reports whether a sitemap is the only witness, and dates the last change before our copy.
 // A day lies between the two, since the site's clock may be in any time zone.
 func (n *Node) unchanged() bool {
 	read, err := time.Parse(time.DateOnly, n.Read)
-	return err == nil && n.Validators == reader.Validators{} && n.Modified != "" && n.Modified < read.AddDate(0, 0, -1).Format(time.DateOnly)
+	return err == nil && n.Validators == download.Validators{} && n.Modified != "" && n.Modified < read.AddDate(0, 0, -1).Format(time.DateOnly)
 }
 
 // node is a Node in a running walk.

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -24,7 +23,13 @@ type finding struct {
 	err        error
 	leads      []lead
 	from       guard.Origin
-	validators reader.Validators
+	validators download.Validators
+	// unchanged means that the earlier copy is current, and isFile that a link did not announce a file as one.
+	unchanged, isFile bool
+	// movedTo is the target of a redirect that was not followed.
+	movedTo *url.URL
+	// converted holds the page's memory.
+	converted *reader.Converted
 	// isHTML is for a source that gave a page, as every address of many sites does.
 	isHTML bool
 	// page is nil for a source.
@@ -34,56 +39,70 @@ type finding struct {
 	identity, fingerprint string
 }
 
-// moved is a redirect that was not followed.
-type moved struct{ to *url.URL }
-
-func (*moved) Error() string { return "redirected" }
-
-// notAPage is a file that a link did not announce as one.
-type notAPage struct{ reader.Validators }
-
-func (*notAPage) Error() string { return "not a page" }
-
-// refuseFile saves converting what only an archive's assets have a use for.
-func refuseFile(resp *download.Response, err error) (*download.Response, error) {
-	if err != nil || resp.Status != http.StatusOK || media.Detect(resp.Body, resp.Header.Get("Content-Type"), resp.FileName()).IsText() {
-		return resp, err
+// download follows an address's redirects and meta refreshes to its page.
+func (w *Walk) download(ctx context.Context, n Node, u *url.URL, render reader.Render) finding {
+	req := download.Request{URL: u, From: n.From, Header: n.Conditional()}
+	req.Header.Set("Accept", reader.AcceptHTML)
+	req.Follow = func(target *url.URL) (*url.URL, error) {
+		if w.mayFollow(n.ID, target) {
+			return target, nil
+		}
+		return nil, nil
 	}
-	resp.Close()
-	return nil, &notAPage{resp.Validators()}
+	for range reader.MaxRefreshes + 1 {
+		resp, err := w.Session.Get(ctx, req)
+		if err != nil {
+			return finding{err: err}
+		}
+		if found, ok := withoutPage(n, resp); ok {
+			resp.Close()
+			return found
+		}
+		converted, err := w.Converter.ConvertPage(ctx, resp, w.Session.Signed(u), render)
+		if err != nil || converted.Refresh == nil {
+			return finding{converted: converted, err: err}
+		}
+		converted.Release()
+		if !w.mayFollow(n.ID, converted.Refresh) {
+			return finding{movedTo: site.Clean(converted.Refresh)}
+		}
+		req.URL, req.After, req.From = converted.Refresh, resp.URL, resp.Origin
+		req.Header = http.Header{"Accept": {reader.AcceptHTML}}
+	}
+	return finding{err: reader.ErrRefreshLoop}
+}
+
+// withoutPage gives the finding for an answer that has nothing to convert. The start may be a file of any type.
+func withoutPage(n Node, resp *download.Response) (_ finding, ok bool) {
+	switch target := resp.Redirect(); {
+	case target != nil:
+		return finding{movedTo: site.Clean(target)}, true
+	case resp.Status == http.StatusNotModified:
+		return finding{unchanged: true}, true
+	case n.ID > 0 && resp.Status == http.StatusOK && !resp.Type().IsText():
+		return finding{isFile: true, validators: resp.Validators()}, true
+	}
+	return finding{}, false
 }
 
 func (w *Walk) readPage(ctx context.Context, n Node, u *url.URL, render reader.Render) finding {
 	if n.Outcome == Kept && n.unchanged() {
-		return finding{err: reader.ErrNotModified}
+		return finding{unchanged: true}
 	}
-	if _, err := w.Session.Admit(u, n.From); err != nil { // the cache would not ask
-		return finding{err: err}
+	got := w.download(ctx, n, u, render)
+	if got.converted == nil {
+		return got
 	}
-	get := func(ctx context.Context, req download.Request) (*download.Response, error) {
-		if n.ID == 0 { // the start may lead anywhere, and be anything
-			return w.Session.Get(ctx, req)
-		}
-		req.Follow = func(target *url.URL) error { return w.mayFollow(n.ID, target) }
-		return refuseFile(w.Session.Get(ctx, req))
-	}
-	page, _, err := w.Reader.Read(ctx, reader.Source{
-		URL: w.Session.Signed(u), From: n.From, Render: render, Fresh: n.Outcome != "",
-		Crawl: &reader.Crawl{Validators: n.Validators, Get: get},
-	})
-	if file, ok := errors.AsType[*notAPage](err); ok {
-		return finding{err: err, validators: file.Validators}
-	} else if err != nil {
-		return finding{err: err}
-	}
+	page := got.converted.Page
 	final, err := url.Parse(page.URL)
 	if err != nil {
+		got.converted.Release()
 		return finding{err: err}
 	}
 	if final = site.Clean(final); final.Fragment == "" && final.Path == u.Path {
 		final.Fragment, final.RawFragment = u.Fragment, u.RawFragment
 	}
-	found := finding{page: page, final: final, from: page.Origin, validators: page.Validators, identity: identity(final, page)}
+	found := finding{converted: got.converted, page: page, final: final, from: page.Origin, validators: page.Validators, identity: identity(final, page)}
 	// Only a quick walk and a doubtful page care, and judging takes time.
 	list := (w.Keeper == nil || n.Kind.IsDoubtful()) && isList(page.Markdown)
 	if n.Kind.IsDoubtful() && !list {
@@ -94,16 +113,17 @@ func (w *Walk) readPage(ctx context.Context, n Node, u *url.URL, render reader.R
 }
 
 // mayFollow stops a redirect that leaves the scope, or ends at a page that has its own turn.
-func (w *Walk) mayFollow(id int, target *url.URL) error {
+// The start may lead anywhere.
+func (w *Walk) mayFollow(id int, target *url.URL) bool {
+	if id == 0 {
+		return true
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if target = site.Clean(target); !w.scope.Holds(target) {
-		return &moved{target}
-	}
-	if other := w.byKey[w.key(target)]; other != nil && other.ID < id && other.Kind == site.Page && other.IsPage() {
-		return &moved{target}
-	}
-	return nil
+	target = site.Clean(target)
+	other := w.byKey[w.key(target)]
+	hasOwnTurn := other != nil && other.ID < id && other.Kind == site.Page && other.IsPage()
+	return w.scope.Holds(target) && !hasOwnTurn
 }
 
 func pageLeads(page *reader.Page, base *url.URL, isList, withFeeds bool) []lead {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"porthole/internal/job/crawl/sitemap"
-	"porthole/internal/reader"
 	"porthole/internal/reader/document/feed"
 	"porthole/internal/text/markdown"
 	"porthole/internal/web/download"
@@ -62,7 +61,7 @@ func (w *Walk) readSource(ctx context.Context, n Node, u *url.URL) finding {
 	}
 	defer resp.Close()
 	if resp.Status == http.StatusNotModified {
-		return finding{err: reader.ErrNotModified}
+		return finding{unchanged: true}
 	}
 	if err := resp.Err(); err != nil {
 		return finding{err: err}

@@ -28,13 +28,15 @@ func (w *Walk) begin(ctx context.Context, start *node) error {
 	if !isSource {
 		found = w.readPage(ctx, start.Node, asked, reader.Auto)
 	}
+	defer found.converted.Release()
 	if found.page != nil {
 		w.scope, start.Thin = site.ScopeOf(asked).Moved(found.final), found.page.Thin
 	}
 	if isSource || found.page != nil && listsPages(found.page) {
+		found.converted.Release()
 		found = w.readSource(ctx, start.Node, asked)
 		w.change(start, func() { start.Kind = site.Source })
-		if found.err == nil || start.Scope == "" { // one that is unchanged or away keeps its scope
+		if found.err == nil && !found.unchanged || start.Scope == "" { // one that is unchanged or away keeps its scope
 			w.scope = scopeOfSource(asked, found.leads)
 		}
 	}
@@ -42,7 +44,7 @@ func (w *Walk) begin(ctx context.Context, start *node) error {
 		return found.err
 	}
 	w.change(start, func() {
-		if start.Scope = w.scope.String(); found.err == nil {
+		if start.Scope = w.scope.String(); found.err == nil && !found.unchanged {
 			start.ScopeFrom = found.from
 		}
 	})
@@ -50,7 +52,7 @@ func (w *Walk) begin(ctx context.Context, start *node) error {
 		return err
 	}
 	from := w.robots.Origin
-	if found.err == nil {
+	if found.err == nil && !found.unchanged {
 		from = found.from
 		w.absorb(ctx, start, found) // first, so that the start's own order leads the list
 	}
@@ -98,13 +100,14 @@ func (w *Walk) readRobots() (err error) {
 
 // drawStart has the browser draw a start whose text needed none, when the walk found next to nothing.
 func (w *Walk) drawStart(ctx context.Context) error {
-	if !w.mayBeScripted || w.count.pages >= min(fewPages, w.MaxPages) || !w.Reader.Renderer.Enabled() {
+	if !w.mayBeScripted || w.count.pages >= min(fewPages, w.MaxPages) || !w.HasBrowser {
 		return nil
 	}
 	start := w.nodes[0]
 	whole := start.Node
 	whole.Forget()
 	found := w.readPage(ctx, whole, site.Clean(w.Start), reader.Always)
+	defer found.converted.Release()
 	if Interrupts(ctx, found.err) {
 		return found.err
 	}

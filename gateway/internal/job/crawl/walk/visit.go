@@ -14,6 +14,7 @@ import (
 	"porthole/internal/job/crawl/polite"
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/reader"
+	"porthole/internal/web/download"
 	"porthole/internal/web/media"
 )
 
@@ -32,10 +33,12 @@ func (w *Walk) visit(ctx context.Context, n *node) error {
 			return w.requeueAsPage(n)
 		}
 	} else if found = w.readPage(ctx, known, u, reader.Auto); w.scripted && w.leadsNowhere(found) {
-		if drawn := w.readPage(ctx, known, u, reader.Always); drawn.err == nil {
-			found = drawn
+		found.converted.Release() // no download may wait while a page is held
+		if found = w.readPage(ctx, known, u, reader.Always); found.page == nil && !Interrupts(ctx, found.err) {
+			found = w.readPage(ctx, known, u, reader.Auto)
 		}
 	}
+	defer found.converted.Release()
 	if later, ok := errors.AsType[*polite.Later](found.err); ok && later.Refused {
 		if known.Refusals == maxRefusals-1 {
 			return w.settle(ctx, n, finding{err: fault.New(fault.SiteRateLimited, "The site keeps putting off this address. Fetch it later.")})
@@ -95,8 +98,11 @@ func (w *Walk) settle(ctx context.Context, n *node, found finding) error {
 
 // judge takes in a finding, and returns what makes a node of it done.
 func (w *Walk) judge(ctx context.Context, n *node, found finding) func(*Node) {
-	if errors.Is(found.err, reader.ErrNotModified) && n.Outcome != "" {
+	if found.unchanged && n.Outcome != "" {
 		return func(n *Node) { n.Done = true }
+	}
+	if found.unchanged {
+		found.err = fault.New(fault.HTTPError, "The site answered 304 to a request that was not conditional. Use another source.")
 	}
 	outcome, sameAs := w.outcomeOf(n, found)
 	barren := outcome != Kept || !n.Kind.IsDoubtful()
@@ -112,7 +118,7 @@ func (w *Walk) judge(ctx context.Context, n *node, found finding) func(*Node) {
 		if page := found.page; page != nil {
 			n.Date, n.Read = cmp.Or(n.Date, page.Date), page.Read.UTC().Format(time.DateOnly)
 			if page.Thin { // the next pass may have a browser
-				n.Validators, n.Read = reader.Validators{}, ""
+				n.Validators, n.Read = download.Validators{}, ""
 			}
 			if page.Title != "" {
 				n.Title, n.TitleTrust = untrusted.Clip(page.Title, maxTitle), ofPage
@@ -122,18 +128,14 @@ func (w *Walk) judge(ctx context.Context, n *node, found finding) func(*Node) {
 }
 
 func (w *Walk) outcomeOf(n *node, found finding) (outcome Outcome, sameAs string) {
-	redirect, isMoved := errors.AsType[*moved](found.err)
-	_, isFile := errors.AsType[*notAPage](found.err)
+	isMoved := found.movedTo != nil
 	switch {
-	case isFile, isMoved && site.IsFile(redirect.to):
+	case found.isFile, isMoved && site.IsFile(found.movedTo):
 		return File, ""
-	case isMoved && !w.scope.Holds(redirect.to):
+	case isMoved && !w.scope.Holds(found.movedTo):
 		return Outside, ""
 	case isMoved:
-		if other := w.byKey[w.key(redirect.to)]; other != nil {
-			return Duplicate, other.URL
-		}
-		return Outside, "" // of another crawl, with which the read was shared
+		return Duplicate, w.byKey[w.key(found.movedTo)].URL
 	case fault.Is(found.err, fault.RobotsDisallowed):
 		return Disallowed, ""
 	case found.err != nil:

@@ -17,6 +17,7 @@ import (
 	"porthole/internal/job/crawl/polite"
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/reader"
+	"porthole/internal/web/download"
 )
 
 const (
@@ -28,9 +29,10 @@ const (
 
 // Options describe a walk.
 type Options struct {
-	Reader  *reader.Reader
-	Session *polite.Session
-	Start   *url.URL
+	Converter  Converter
+	HasBrowser bool
+	Session    *polite.Session
+	Start      *url.URL
 	// Workers is how many addresses are in hand at once.
 	Workers int
 	// MaxPages ends a quick walk once it has found that many, and a thorough one once it has kept them.
@@ -43,6 +45,11 @@ type Options struct {
 	Promising []string
 	// Keeper makes the walk thorough.
 	Keeper Keeper
+}
+
+// Converter makes a page of a site's answer.
+type Converter interface {
+	ConvertPage(ctx context.Context, resp *download.Response, asked *url.URL, render reader.Render) (*reader.Converted, error)
 }
 
 // Keeper stores what a thorough walk finds. An error from it ends the walk.
