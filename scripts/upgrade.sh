@@ -17,6 +17,7 @@ take_newest() {
   PORTHOLE_SOURCE=$source PORTHOLE_HOME=$PWD bash install.sh --upgrade
 }
 
+# go_back [STATUS OF up.sh]
 go_back() {
   trap '' INT TERM HUP PIPE
   local failed build=()
@@ -26,6 +27,7 @@ go_back() {
   [ -z "$previous_source" ] || say "$previous_source" >.state/source
   # The image that worked is safer than a new build of the same code.
   if [ -n "$previous_image" ] && docker tag "$image:previous" "$image"; then build=(--no-build); fi
+  [ "${1:-}" != "$settings_refused" ] || die "$failed refuses the settings; the reason is above. $previous is still in place."
   bash scripts/up.sh ${build[@]+"${build[@]}"} >/dev/null ||
     die "Neither $failed nor $previous starts, so the cause is likely in .env or an override file. The files are those of $previous."
   die "$failed did not become healthy, so $previous is running again. Settings, tokens and archives are as they were."
@@ -43,7 +45,7 @@ previous_image=$(docker images --quiet "$image:latest")
 
 take_newest
 trap go_back INT TERM HUP
-bash scripts/up.sh || go_back
+bash scripts/up.sh || go_back $?
 trap - INT TERM HUP
 
 docker image prune --force --filter label=org.opencontainers.image.title=Porthole >/dev/null || true

@@ -72,6 +72,19 @@ a_second_stack_is_told_what_is_in_its_way() {
 }
 step a_second_stack_is_told_what_is_in_its_way
 
+a_misspelt_setting_is_named_and_the_stack_runs_on() {
+  local before target
+  state() { inspect gateway '{{.Id}} {{.State.StartedAt}}' && cat RELEASE; }
+  before=$(state)
+  printf '\nPORTHOLE_BLOCK_DOMAIN=other.example\n' >>.env
+  for target in up upgrade; do
+    refuses '"PORTHOLE_BLOCK_DOMAIN" is not a setting; the closest is PORTHOLE_BLOCK_DOMAINS' make $target
+  done
+  cat "$work/env" >.env
+  same "$(state)" "$before"
+}
+step a_misspelt_setting_is_named_and_the_stack_runs_on
+
 make_upgrade_keeps_what_is_the_operators() {
   echo 'services: {gateway: {labels: {lab: tides}}}' >compose.override.yaml
   echo 'search: {default_lang: fr}' >searxng/settings.override.yml

@@ -76,9 +76,24 @@ prepare_mounts() {
   files_digest stack/proxy .state/*.pem >.state/proxy.env
 }
 
+# The status of a script whose settings the gateway refused, before any container was replaced.
+settings_refused=78
+
+# check_settings has the gateway read its settings in a container of its own, so that a mistake leaves
+# the running stack alone. `connect` reads them all and contacts nothing; its status 2 is a bad setting.
+check_settings() {
+  local reason status=0
+  reason=$(compose --progress quiet run --rm --no-deps -T gateway connect claude-code 2>&1 >/dev/null </dev/null) || status=$?
+  [ $status = 2 ] || return 0 # starting the stack explains any other failure
+  say "$reason" >&2
+  say "porthole: Correct that in .env, compose.override.yaml or the environment, and run this again. No container was changed." >&2
+  exit $settings_refused
+}
+
 # start_stack returns once every container is healthy, and otherwise ends the script with the reason.
 start_stack() {
   prepare_mounts
+  check_settings
   compose --ansi never up --detach --no-build --quiet-pull --remove-orphans --wait --wait-timeout 180 2>&1 | tee .state/up.log |
     awk '!/ (Creat|Recreat|Start|Stopp|Remov|Runn|Wait)[a-z]* *$/ && !seen[$0]++ { print; fflush() }' && return
   local port bind

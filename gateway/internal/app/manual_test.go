@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,6 +11,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
 
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
@@ -40,16 +44,9 @@ func generate(t *testing.T, page, name, text string) {
 	testkit.Golden(t, root+page, before+begin+strings.TrimSpace(text)+"\n"+end+after)
 }
 
-func TestSettingsReference(t *testing.T) {
-	var out strings.Builder
-	var rows [][]string
-	flush := func() { out.WriteString(markdown.Table(rows)) }
-	for _, s := range config.Describe(new(Settings)) {
-		if s.Section != "" {
-			flush()
-			rows = [][]string{{"Name", "Default", "Meaning"}}
-			out.WriteString("\n\n## " + s.Section + "\n\n")
-		}
+func settingsTable(settings []config.Setting) string {
+	rows := [][]string{{"Name", "Default", "Meaning"}}
+	for _, s := range settings {
 		help := s.Help
 		if s.Enum != nil {
 			help += " One of " + strings.Join(s.Enum, ", ") + "."
@@ -59,8 +56,34 @@ func TestSettingsReference(t *testing.T) {
 		}
 		rows = append(rows, []string{code(s.Name), code(s.Default), help})
 	}
-	flush()
-	generate(t, "docs/settings.md", "settings", out.String())
+	return markdown.Table(rows)
+}
+
+func TestSettingsReference(t *testing.T) {
+	var common []config.Setting
+	var sections []string
+	rare := map[string][]config.Setting{}
+	for _, s := range config.Describe(new(Settings)) {
+		if s.Section != "" {
+			sections = append(sections, s.Section)
+		}
+		if section := sections[len(sections)-1]; s.Common {
+			common = append(common, s)
+		} else {
+			rare[section] = append(rare[section], s)
+		}
+	}
+	if len(common) != 30 {
+		t.Errorf("the manual leads with thirty settings, and the common tags name %d", len(common))
+	}
+	generate(t, "docs/settings.md", "common settings", settingsTable(common))
+	var out strings.Builder
+	for _, section := range sections {
+		if len(rare[section]) > 0 {
+			out.WriteString("\n\n### " + section + "\n\n" + settingsTable(rare[section]))
+		}
+	}
+	generate(t, "docs/settings.md", "other settings", out.String())
 }
 
 func TestToolsReference(t *testing.T) {
@@ -82,37 +105,62 @@ func TestToolsReference(t *testing.T) {
 	generate(t, "docs/tools.md", "errors", markdown.Table(rows))
 }
 
-// A message or a page that names a setting which does not exist sends its reader astray.
-func TestEverySettingThatIsNamedExists(t *testing.T) {
-	known := map[string]bool{"PORTHOLE_TEST_ALL": true}
-	for _, s := range config.Describe(new(Settings)) {
-		if known[s.Name] || s.Help == "" {
-			t.Errorf("%s is declared twice, or has no help", s.Name)
-		}
-		known[s.Name] = true
-	}
-	name := regexp.MustCompile(`PORTHOLE_[A-Z_]*[A-Z]\b`)
+// namedIn maps each PORTHOLE_ name in the repository's files of those kinds, tests aside, to one of the files.
+func namedIn(t *testing.T, kinds ...string) map[string]string {
+	name := regexp.MustCompile(`PORTHOLE_[A-Z0-9_]*[A-Z0-9]\b`)
+	// The last three hold an operator's or a build's files.
+	foreign := []string{".git", "node_modules", ".state", "bin", "dist"}
 	named := map[string]string{}
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() == "node_modules" || entry.Name() == ".git" {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && slices.Contains(foreign, entry.Name()):
 			return filepath.SkipDir
-		}
-		kind := filepath.Ext(path)
-		if !slices.Contains([]string{".sh", ".md", ".go", ".js", ".example"}, kind) || strings.HasSuffix(path, "_test.go") {
+		case !entry.Type().IsRegular(), !slices.Contains(kinds, filepath.Ext(path)), strings.HasSuffix(path, "_test.go"):
 			return nil
 		}
-		text, _ := os.ReadFile(path)
+		text, err := os.ReadFile(path)
+		if !utf8.Valid(text) {
+			return nil // a built program
+		}
 		for _, setting := range name.FindAllString(string(text), -1) {
-			if named[setting] = path; kind == ".sh" {
-				known[setting] = true // the installer and the stack's scripts have their own
-			}
+			named[setting] = path
 		}
-		return nil
+		return err
 	})
-	for setting, path := range named {
-		if err != nil || !known[setting] {
-			t.Errorf("%s names %s, which is no setting (%v)", path, setting, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	delete(named, "PORTHOLE_BLOCK_DOMAIN") // the manual's example of a mistake
+	return named
+}
+
+// A message or a page that names a setting which does not exist misleads its reader.
+func TestEverySettingThatIsNamedExists(t *testing.T) {
+	known := slices.Clone(scriptVariables)
+	for _, s := range config.Describe(new(Settings)) {
+		if slices.Contains(known, s.Name) || s.Help == "" {
+			t.Errorf("%s is declared twice, or has no help", s.Name)
 		}
+		known = append(known, s.Name)
+	}
+	for setting, path := range namedIn(t, ".md", ".go", ".js", ".mjs", ".json", ".example") {
+		if !slices.Contains(known, setting) {
+			t.Errorf("%s names %s, which is no setting", path, setting)
+		}
+	}
+}
+
+// A script's variable that is missing from the list would stop the gateway.
+func TestScriptVariablesAreThoseOfTheScripts(t *testing.T) {
+	used := namedIn(t, ".sh", ".yaml", ".yml", "")
+	used["PORTHOLE_TEST_ALL"] = "testkit" // a release leaves out .ci, which sets it
+	for _, s := range config.Describe(new(Settings)) {
+		delete(used, s.Name)
+	}
+	if diff := cmp.Diff(scriptVariables, slices.Sorted(maps.Keys(used))); diff != "" {
+		t.Errorf("-scriptVariables +the scripts:\n%s%v", diff, used)
 	}
 }
 

@@ -92,11 +92,13 @@ func (c *cli) root() *cobra.Command {
 
 // run wraps a command's work, which finds c.settings loaded.
 func (c *cli) run(work func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) (err error) {
+	return func(cmd *cobra.Command, args []string) error {
 		c.started = true
-		if c.settings, err = app.LoadSettings(c.envFile); err != nil {
+		settings, err := app.LoadSettings(c.envFile)
+		if err != nil {
 			return err
 		}
+		c.settings = settings
 		// A server logs each call; a one-off command shows its outcome itself.
 		c.settings.Log.Start(cmd.ErrOrStderr(), cmd.Name() != "serve" && cmd.Name() != "stdio")
 		return work(cmd, args)

@@ -9,11 +9,15 @@
 // a string, bool, int, float64, time.Duration, an encoding.TextUnmarshaler such
 // as Bytes, or a slice of these, written as a comma list. An untagged struct
 // field is searched for more settings. An empty value counts as unset.
+//
+// Two tags arrange the manual: section starts a heading, and common lists the
+// settings under a field that most operators need.
 package config
 
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/spf13/viper"
@@ -27,6 +31,8 @@ type Setting struct {
 	Secret              bool
 	// Section is set on the first setting under a field with a section tag.
 	Section string
+	// Common is set on a setting that a common tag lists.
+	Common bool
 
 	field reflect.Value
 }
@@ -35,8 +41,8 @@ type Setting struct {
 // names the variables concerned.
 type Validator interface{ Validate() error }
 
-// Load fills the struct that dst points to and reports every bad value at
-// once. An empty envFile means that there is none.
+// Load fills the struct that dst points to and reports every bad value at once,
+// and for a Namespace every unknown name. An empty envFile means that there is none.
 func Load(dst any, envFile string) error {
 	v := viper.New()
 	v.AutomaticEnv()
@@ -45,7 +51,11 @@ func Load(dst any, envFile string) error {
 			return err
 		}
 	}
-	return fill(dst, v.GetString)
+	var unknown error
+	if namespace, ok := dst.(Namespace); ok {
+		unknown = checkNames(namespace, v)
+	}
+	return errors.Join(unknown, fill(dst, v.GetString))
 }
 
 // Defaults returns a settings struct as it is when nothing is set.
@@ -87,18 +97,24 @@ func fill(dst any, lookup func(name string) string) error {
 func walk(v reflect.Value) (settings []Setting, validators []Validator) {
 	for i := range v.NumField() {
 		f := v.Type().Field(i)
+		var found []Setting
 		if name := f.Tag.Get("env"); name != "" {
-			settings = append(settings, Setting{
+			found = []Setting{{
 				Name: name, Default: f.Tag.Get("default"), Help: f.Tag.Get("help"),
 				Min: f.Tag.Get("min"), Max: f.Tag.Get("max"), Enum: splitList(f.Tag.Get("enum")),
 				Secret: f.Tag.Get("secret") == "true", field: v.Field(i),
-			})
+			}}
 		} else if f.IsExported() && f.Type.Kind() == reflect.Struct {
-			s, vs := walk(v.Field(i))
-			if section := f.Tag.Get("section"); section != "" {
-				s[0].Section = section
-			}
-			settings, validators = append(settings, s...), append(validators, vs...)
+			inner, innerValidators := walk(v.Field(i))
+			found, validators = inner, append(validators, innerValidators...)
+		}
+		if section := f.Tag.Get("section"); section != "" {
+			found[0].Section = section
+		}
+		common := splitList(f.Tag.Get("common"))
+		for _, s := range found {
+			s.Common = s.Common || slices.Contains(common, s.Name)
+			settings = append(settings, s)
 		}
 	}
 	if validator, ok := v.Addr().Interface().(Validator); ok {
