@@ -1,6 +1,6 @@
 # Each target is a script in scripts/. Works with the GNU make 3.81 of macOS.
 SHELL := bash
-.PHONY: help up down status logs doctor upgrade upgrade-searxng backup restore smoke faults build run test lint bench docs dist
+.PHONY: help up down status logs doctor upgrade upgrade-searxng backup restore smoke faults build run test lint tidy bench docs dist
 
 help:
 	@awk -F ':.*## ' '/^## / { print "\n" substr($$0, 4) } NF == 2 && /^[a-z]/ { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -35,9 +35,11 @@ build: ## build bin/porthole
 run: build ## run the gateway alone
 	@exec bin/porthole serve $(if $(wildcard .env),--env-file .env)
 test: ## run the tests, and say which need a service that is missing
-	@set -o pipefail; cd gateway && go test -json -vet=off $(or $(PACKAGES),./...) | go run ./cmd/testreport
-lint: ## run go vet, golangci-lint, ShellCheck and actionlint
+	@bash scripts/test.sh
+lint: ## run go vet, golangci-lint, ShellCheck and actionlint, and check both go.mod files
 	@bash scripts/lint.sh
+tidy: ## tidy the gateway's go.mod, and that of its tools, which follows it
+	go mod tidy -C gateway && go mod tidy -C gateway/tools
 bench: build ## time Porthole beside its peers (PAGES=folder)
 	@bash scripts/bench.sh $${PAGES:+"$$PAGES"}
 docs: ## refresh the generated manual pages and snapshots

@@ -12,8 +12,8 @@ peer=$PWD/bin/peer
 [ -x "$peer/node_modules/.bin/mcp-searxng" ] || npm install --prefix "$peer" --no-audit --no-fund --ignore-scripts mcp-searxng@2.4.0
 export PATH=$PWD/bin:$peer/node_modules/.bin:$PATH
 
-cd gateway || exit
+cd gateway/tools || exit
 # A saved page with no text is an error from Porthole; the table counts those, and the rest still runs.
-go run ./tools/mcpbench -pages "$pages" -max-pages "${MAX_PAGES:-200}" -searches "${SEARCHES:-500}" tools/mcpbench/profiles/{mcp-searxng,porthole}.json || status=$?
-go run ./tools/load doors
+go run ./mcpbench -pages "$pages" -max-pages "${MAX_PAGES:-200}" -searches "${SEARCHES:-500}" mcpbench/profiles/{mcp-searxng,porthole}.json || status=$?
+go run ./load doors
 exit "${status:-0}"

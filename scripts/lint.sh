@@ -5,12 +5,16 @@
 failed=
 check() {
   say "$*"
-  "$@" || failed="$failed $1"
+  "$@" || failed="$failed, ${*:1:2}"
 }
 
 check shellcheck install.sh .ci/run .ci/*.sh .ci/appliance/*.sh scripts/porthole scripts/*.sh scripts/lib/*.sh stack/renderer/*.sh
 check actionlint .github/workflows/*.yml
-cd gateway
-check go vet ./...
-check golangci-lint run ./...
-[ -z "$failed" ] || die "These failed, or are not installed:$failed"
+for module in "$PWD/gateway" "$PWD/gateway/tools"; do
+  say "In $module"
+  cd "$module"
+  check go mod tidy -diff # `make tidy` applies what it prints
+  check go vet ./...
+  check golangci-lint run ./...
+done
+[ -z "$failed" ] || die "These failed, or are not installed:${failed#,}"

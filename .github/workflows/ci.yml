@@ -54,7 +54,9 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: gateway/go.mod
-          cache-dependency-path: gateway/go.sum
+          cache-dependency-path: |
+            gateway/go.sum
+            gateway/tools/go.sum
       - name: Parse every script with bash 3.2
         run: for script in install.sh scripts/porthole scripts/*.sh scripts/lib/*.sh; do /bin/bash -n "$script"; done
       - run: make test

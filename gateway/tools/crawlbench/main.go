@@ -1,7 +1,7 @@
 // Command crawlbench measures crawl through the built binary, on a folder of
 // HTML that it serves on loopback with a delay on each response.
 //
-//	go run ./tools/crawlbench ../bin/porthole /usr/share/doc/python3/html
+//	go run ./crawlbench ../../bin/porthole /usr/share/doc/python3/html
 package main
 
 import (

@@ -2,7 +2,7 @@
 // prints the time beside that of html.Parse and the share of code listings that
 // survive, and writes each page's Markdown to OUT/SET/ID.md for scoring.
 //
-//	go run ./tools/extractbench [-folds DIR] [-out OUT] CORPUS
+//	go run ./extractbench [-folds DIR] [-out OUT] CORPUS
 package main
 
 import (

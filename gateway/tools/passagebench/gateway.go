@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-var binary = flag.String("porthole", "../bin/porthole", "the built gateway, for fetch and research")
+var binary = flag.String("porthole", "../../bin/porthole", "the built gateway, for fetch and research")
 
 // gateway is a running "porthole serve" that can reach only the benchmark's own servers.
 type gateway struct {

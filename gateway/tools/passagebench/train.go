@@ -10,7 +10,7 @@ import (
 	"porthole/internal/text/passage"
 )
 
-var weightsFile = flag.String("o", "", "where train writes the weights: internal/text/passage/weights.go")
+var weightsFile = flag.String("o", "", "where train writes the weights: ../internal/text/passage/weights.go")
 
 const (
 	folds = 5

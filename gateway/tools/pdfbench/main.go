@@ -2,7 +2,7 @@
 // given and on generated ones of 50 and 500 pages.
 //
 //	npm install --prefix DIR unpdf
-//	go run ./tools/pdfbench -unpdf DIR FILE...
+//	go run ./pdfbench -unpdf DIR FILE...
 package main
 
 import (

@@ -1,8 +1,8 @@
 // Command train makes the model that chooses a page's main content. The same
 // corpus and seed give the same model.
 //
-//	go run ./tools/train -out internal/reader/extract/choose/model.gob CORPUS
-//	go run ./tools/train -folds DIR CORPUS
+//	go run ./train -out ../internal/reader/extract/choose/model.gob CORPUS
+//	go run ./train -folds DIR CORPUS
 package main
 
 import (

@@ -1,7 +1,7 @@
 // Command baseline writes what go-trafilatura, with its fallbacks, takes from
 // each page of a corpus to OUT/SET/ID.md, to be scored beside extractbench's.
 //
-//	go run ./tools/extractbench/baseline CORPUS OUT
+//	go run ./extractbench/baseline CORPUS OUT
 package main
 
 import (
