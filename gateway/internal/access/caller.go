@@ -8,7 +8,7 @@ import "context"
 type Identity struct {
 	Name  string
 	Admin bool
-	// OneOfSeveral is true where there are named tokens, so that this one must leave room for the others.
+	// OneOfSeveral is true while the gateway has another token, for which this one must leave room.
 	OneOfSeveral bool
 	// Address is the client's IP address, when it came over a network.
 	Address string

@@ -3,15 +3,18 @@
 package door
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"net/http"
+	"net/netip"
 	"strconv"
 
 	"porthole/internal/base/budget"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 	"porthole/internal/text/content"
+	"porthole/internal/web/weburl"
 )
 
 // Access says who may use a route.
@@ -34,7 +37,7 @@ type Route struct {
 	// Refuse writes an error in the door's own form; nil means WriteError.
 	Refuse func(http.ResponseWriter, *fault.Error)
 	// Token, when set, finds a token that did not come in a header.
-	Token func(*http.Request) string
+	Token func(*http.Request) (string, *fault.Error)
 }
 
 const (
@@ -44,7 +47,7 @@ const (
 	bodyCopies = 4
 )
 
-// ReadBody reads a request's body, up to the server's limit.
+// ReadBody reads a request's body, up to the server's limit, and leaves it to be read again.
 func ReadBody(r *http.Request) ([]byte, *fault.Error) {
 	body, err := io.ReadAll(r.Body)
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
@@ -53,6 +56,7 @@ func ReadBody(r *http.Request) ([]byte, *fault.Error) {
 	if err != nil {
 		return nil, fault.New(fault.InvalidArgument, "The request's body broke off. Send it again.").Because(err)
 	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
 	if len(body) > ordinaryBody {
 		return body, fault.From(budget.Keep(r.Context(), bodyCopies*int64(len(body))))
 	}
@@ -87,3 +91,9 @@ func SetRetryAfter(w http.ResponseWriter, err *fault.Error) {
 
 // BaseURL is the gateway's address as the client of this request wrote it.
 func BaseURL(r *http.Request) string { return r.URL.Scheme + "://" + r.Host }
+
+// IsLocalhost reports whether a host, in lower case and without a port, is the client's own machine.
+func IsLocalhost(host string) bool {
+	addr, _ := netip.ParseAddr(host)
+	return addr.IsLoopback() || weburl.InDomain(host, "localhost")
+}

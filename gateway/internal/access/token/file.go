@@ -43,11 +43,11 @@ func read(path string) ([]Record, error) {
 // update changes the file under a lock, and replaces it whole so that no reader sees half.
 func update(path string, change func([]Record) ([]Record, error)) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+		return fmt.Errorf("making the data folder (PORTHOLE_DATA_DIR): %w", err)
 	}
 	lock := flock.New(path + ".lock")
 	if err := lock.Lock(); err != nil {
-		return err
+		return fmt.Errorf("locking the tokens' file: %w", err)
 	}
 	defer lock.Close()
 	records, err := read(path)
@@ -59,7 +59,10 @@ func update(path string, change func([]Record) ([]Record, error)) error {
 	}
 	data, err := json.MarshalIndent(file{formatVersion, records}, "", "  ")
 	if err != nil {
-		return err
+		return fmt.Errorf("encoding the tokens: %w", err)
 	}
-	return atomic.WriteFile(path, bytes.NewReader(append(data, '\n')))
+	if err := atomic.WriteFile(path, bytes.NewReader(append(data, '\n'))); err != nil {
+		return fmt.Errorf("saving the tokens: %w", err)
+	}
+	return nil
 }

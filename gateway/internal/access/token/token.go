@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"porthole/internal/access"
+	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 )
 
@@ -124,7 +125,8 @@ func (s *Store) Identify(secret string) (access.Identity, bool) {
 		return admin, true
 	}
 	r, ok := named[sum]
-	return access.Identity{Name: r.Name, OneOfSeveral: true, RatePerMinute: r.RatePerMinute, Concurrency: r.Concurrency}, ok
+	alone := ok && len(named) == 1 && s.adminHash == ""
+	return access.Identity{Name: r.Name, OneOfSeveral: !alone, RatePerMinute: r.RatePerMinute, Concurrency: r.Concurrency}, ok
 }
 
 // current rereads the file when it has changed. One that cannot be read admits no named token.
@@ -135,7 +137,7 @@ func (s *Store) current() map[string]Record {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.seen != nil && os.SameFile(s.seen, info) && s.seen.ModTime().Equal(info.ModTime()) && s.seen.Size() == info.Size() {
+	if config.Unchanged(s.seen, info) {
 		return s.byHash
 	}
 	records, err := s.List()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
-	"net/netip"
 	"net/url"
 
 	"porthole/internal/access"
@@ -69,8 +68,7 @@ type setupsRequest struct {
 func (d Deps) setups(w http.ResponseWriter, r *http.Request, request setupsRequest) error {
 	target := connect.Target{URL: cmp.Or(d.PublicURL, door.BaseURL(r)), Token: request.Token}
 	// The command's path holds only on the gateway's own machine.
-	host := (&url.URL{Host: r.Host}).Hostname()
-	if address, _ := netip.ParseAddr(host); address.IsLoopback() || host == "localhost" {
+	if door.IsLocalhost((&url.URL{Host: r.Host}).Hostname()) {
 		target.Command = d.Command
 	}
 	door.WriteJSON(w, http.StatusOK, map[string]any{"endpoint": target.URL + "/mcp", "setups": connect.All(target)})

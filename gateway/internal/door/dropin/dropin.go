@@ -24,7 +24,7 @@ type Vendor struct {
 	// Failure gives an error's status and body.
 	Failure func(*fault.Error) (status int, body any)
 	// Token, when set, finds a token that did not come in a header.
-	Token func(*http.Request) string
+	Token func(*http.Request) (string, *fault.Error)
 }
 
 // Refuse answers with an error in the vendor's form.

@@ -3,7 +3,6 @@ package mcp
 import (
 	"bytes"
 	"context"
-	"io"
 	"net/http"
 	"strings"
 
@@ -37,7 +36,6 @@ func (s *Server) Routes() []door.Route {
 		}
 		r = r.WithContext(context.WithValue(r.Context(), requestKey{}, r.Context()))
 		r.Header.Set("Accept", "application/json, text/event-stream") // the SDK refuses any less
-		r.Body = io.NopCloser(bytes.NewReader(body))
 		chosen.ServeHTTP(w, r)
 	}
 	return []door.Route{{Pattern: "/mcp", Handler: handler}, {Pattern: "/mcp/{$}", Handler: handler}}

@@ -43,10 +43,13 @@ func (c *Config) ClientURL() string {
 	case c.PublicURL != "":
 		return string(c.PublicURL)
 	case c.Port != 0:
-		return c.url(net.JoinHostPort(strings.Trim(c.Bind, "[]"), strconv.Itoa(c.Port)))
+		return c.url(net.JoinHostPort(c.bindHost(), strconv.Itoa(c.Port)))
 	}
 	return c.LocalURL()
 }
+
+// bindHost reads PORTHOLE_BIND, in which an IPv6 address may have brackets.
+func (c *Config) bindHost() string { return strings.ToLower(strings.Trim(c.Bind, "[]")) }
 
 func (c *Config) url(hostPort string) string {
 	host, port, _ := net.SplitHostPort(hostPort)
@@ -84,7 +87,8 @@ func (h *Host) UnmarshalText(text []byte) error {
 	if !found {
 		name = string(text)
 	}
-	if *h = Host(hostOf(strings.TrimSuffix(name, "/"))); *h == "" || strings.ContainsAny(string(*h), "/ ") {
+	*h = Host(hostOf(strings.TrimSuffix(name, "/")))
+	if *h == "" || strings.ContainsAny(string(*h), "/ ") {
 		return errors.New("a host name such as porthole.lab.example")
 	}
 	return nil
@@ -99,11 +103,19 @@ type Origin string
 
 // UnmarshalText reads an origin.
 func (o *Origin) UnmarshalText(text []byte) error {
-	u, err := url.Parse(strings.ToLower(string(text)))
-	if err != nil || u.Scheme == "" || u.Host == "" || u.User != nil || strings.Trim(u.Path, "/") != "" {
-		return errors.New("a scheme and host with no path, such as https://chat.lab.example")
+	errForm := errors.New("a scheme and host with no path, such as https://chat.lab.example")
+	u, err := url.Parse(string(text))
+	if err != nil || u.Scheme == "" || u.Host == "" {
+		return errForm
 	}
-	usualPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-	*o = Origin(u.Scheme + "://" + strings.TrimSuffix(u.Host, usualPort))
+	if u.User != nil || strings.Trim(u.Path, "/") != "" {
+		return errForm
+	}
+	*o = newOrigin(u.Scheme, u.Host)
 	return nil
+}
+
+func newOrigin(scheme, hostPort string) Origin {
+	usualPort := map[string]string{"http": ":80", "https": ":443"}[scheme]
+	return Origin(scheme + "://" + strings.TrimSuffix(strings.ToLower(hostPort), usualPort))
 }

@@ -19,8 +19,7 @@ func (s *Server) applyForwarded(r *http.Request) {
 	if r.TLS != nil {
 		r.URL.Scheme = "https"
 	}
-	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
-	client := peer.Addr().Unmap()
+	client := parseAddr(r.RemoteAddr)
 	if s.trusts(client) {
 		if hosts := forwarded(r, "X-Forwarded-Host"); len(hosts) > 0 {
 			r.Host = hosts[len(hosts)-1]
@@ -31,13 +30,22 @@ func (s *Server) applyForwarded(r *http.Request) {
 	}
 	// Each proxy appends its peer, so the client is the last address that is not a proxy of ours.
 	for _, hop := range slices.Backward(forwarded(r, "X-Forwarded-For")) {
-		addr, err := netip.ParseAddr(hop)
-		if err != nil || !s.trusts(client) {
+		addr := parseAddr(hop)
+		if !addr.IsValid() || !s.trusts(client) {
 			break
 		}
-		client = addr.Unmap()
+		client = addr
 	}
 	r.RemoteAddr = client.String()
+}
+
+// parseAddr reads an IP address, which may have a port, into the form in which addresses are compared.
+func parseAddr(text string) netip.Addr {
+	if host, _, err := net.SplitHostPort(text); err == nil {
+		text = host
+	}
+	addr, _ := netip.ParseAddr(text) // the zero value is not valid
+	return addr.Unmap().WithZone("")
 }
 
 func (s *Server) trusts(addr netip.Addr) bool {
@@ -45,7 +53,8 @@ func (s *Server) trusts(addr netip.Addr) bool {
 }
 
 func forwarded(r *http.Request, header string) []string {
-	return strings.FieldsFunc(strings.Join(r.Header.Values(header), ","), func(c rune) bool { return c == ',' || c == ' ' })
+	list := strings.ToLower(strings.Join(r.Header.Values(header), ","))
+	return strings.Fields(strings.ReplaceAll(list, ",", " "))
 }
 
 // Proxy is a reverse proxy: an address, a range, or a name such as a Compose service's.
@@ -67,12 +76,16 @@ const proxyNameLifetime = 5 * time.Second
 // UnmarshalText reads a proxy.
 func (p *Proxy) UnmarshalText(text []byte) error {
 	entry := string(text)
-	if addr, err := netip.ParseAddr(entry); err == nil {
-		p.prefix = netip.PrefixFrom(addr, addr.BitLen())
-	} else if p.prefix, err = netip.ParsePrefix(entry); err != nil {
-		if strings.ContainsAny(entry, "/:* ") {
-			return errors.New("a name, address or range such as nginx, 10.0.0.2 or 10.0.0.0/24")
-		}
+	addr, addrErr := netip.ParseAddr(entry)
+	prefix, prefixErr := netip.ParsePrefix(entry)
+	switch {
+	case addrErr == nil:
+		p.prefix = netip.PrefixFrom(addr.Unmap(), addr.Unmap().BitLen())
+	case prefixErr == nil:
+		p.prefix = prefix
+	case strings.ContainsAny(entry, "/:* "):
+		return errors.New("a name, address or range such as nginx, 10.0.0.2 or 10.0.0.0/24")
+	default:
 		p.named = &namedProxy{name: entry}
 	}
 	return nil

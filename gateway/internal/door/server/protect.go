@@ -13,7 +13,6 @@ import (
 	"porthole/internal/access"
 	"porthole/internal/base/fault"
 	"porthole/internal/door"
-	"porthole/internal/web/weburl"
 )
 
 // Handler is the whole HTTP interface.
@@ -43,6 +42,7 @@ func (s *Server) protect(route door.Route) http.HandlerFunc {
 	}
 	return func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, int64(s.cfg.MaxBody))
+		w = timedWriter{w}
 		who, err := s.admit(route, r)
 		if err == nil {
 			who.Address = r.RemoteAddr
@@ -58,18 +58,28 @@ func (s *Server) protect(route door.Route) http.HandlerFunc {
 
 func (s *Server) admit(route door.Route, r *http.Request) (access.Identity, *fault.Error) {
 	origin := r.Header.Get("Origin")
-	switch {
-	case !s.allowsHost(hostOf(r.Host)):
-		return access.Identity{}, fault.New(fault.Forbidden, "This gateway does not answer to the name %q. The operator can add it to PORTHOLE_ALLOWED_HOSTS.", hostOf(r.Host))
+	foreignOrigin := origin != "" && !s.allowsOrigin(r, origin)
 	// A browser sends no Origin when another site's <img> or link makes a GET.
-	case origin != "" && !s.allowsOrigin(r, origin), origin == "" && route.Access != door.Open && r.Header.Get("Sec-Fetch-Site") == "cross-site":
+	foreignLink := origin == "" && r.Header.Get("Sec-Fetch-Site") == "cross-site"
+	switch {
+	case r.Host != "" && !s.allowsHost(hostOf(r.Host)): // a browser always sends Host; a load balancer's probe may not
+		return access.Identity{}, fault.New(fault.Forbidden, "This gateway does not answer to the name %q. The operator can add it to PORTHOLE_ALLOWED_HOSTS.", hostOf(r.Host))
+	case foreignOrigin, foreignLink && route.Access != door.Open:
 		return access.Identity{}, fault.New(fault.Forbidden, "Pages of that site may not call this gateway. The operator can add its origin to PORTHOLE_ALLOWED_ORIGINS.")
 	case !s.tokens.Required():
 		return access.Admin, nil
 	}
+	return s.checkToken(route, r)
+}
+
+func (s *Server) checkToken(route door.Route, r *http.Request) (access.Identity, *fault.Error) {
 	secret := presented(r)
 	if secret == "" && route.Token != nil {
-		secret = route.Token(r)
+		found, err := route.Token(r)
+		if err != nil {
+			return access.Identity{}, err
+		}
+		secret = found
 	}
 	who, known := s.tokens.Identify(secret)
 	switch {
@@ -86,7 +96,7 @@ func (s *Server) admit(route door.Route, r *http.Request) (access.Identity, *fau
 
 // presented finds the token. Basic serves clients that can only put it in the address.
 func presented(r *http.Request) string {
-	if _, password, ok := r.BasicAuth(); ok {
+	if _, password, _ := r.BasicAuth(); password != "" {
 		return password
 	}
 	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") && secret != "" {
@@ -97,16 +107,25 @@ func presented(r *http.Request) string {
 
 // allowsHost stops DNS rebinding, which needs a name that the attacker controls.
 func (s *Server) allowsHost(host string) bool {
-	_, err := netip.ParseAddr(host)
-	servesNetwork := len(s.cfg.AllowedHosts) == 0 && !isLocalhost(hostOf(s.cfg.Bind)) && s.tokens.Required()
-	return err == nil || isLocalhost(host) || servesNetwork || host == originHost(string(s.cfg.PublicURL)) ||
-		slices.Contains(s.cfg.AllowedHosts, Host(host)) || slices.Contains(s.cfg.AllowedHosts, "*")
+	if _, err := netip.ParseAddr(host); err == nil || door.IsLocalhost(host) {
+		return true
+	}
+	isPublicName := host != "" && host == originHost(string(s.cfg.PublicURL))
+	return isPublicName || slices.Contains(s.cfg.AllowedHosts, Host(host)) || s.allowsAnyHost()
 }
 
-func (s *Server) allowsOrigin(r *http.Request, origin string) bool {
-	origin = strings.ToLower(origin)
-	return isLocalhost(originHost(origin)) || origin == strings.ToLower(door.BaseURL(r)) ||
-		Origin(origin) == s.cfg.PublicURL || slices.Contains(s.cfg.AllowedOrigins, Origin(origin))
+// allowsAnyHost holds when the operator says so, or serves the network behind tokens and lists no names.
+func (s *Server) allowsAnyHost() bool {
+	if len(s.cfg.AllowedHosts) > 0 {
+		return slices.Contains(s.cfg.AllowedHosts, "*")
+	}
+	return !door.IsLocalhost(s.cfg.bindHost()) && s.tokens.Required()
+}
+
+func (s *Server) allowsOrigin(r *http.Request, header string) bool {
+	origin := Origin(strings.ToLower(header))
+	isOwn := origin == newOrigin(r.URL.Scheme, r.Host) || origin == s.cfg.PublicURL
+	return isOwn || door.IsLocalhost(originHost(header)) || slices.Contains(s.cfg.AllowedOrigins, origin)
 }
 
 func originHost(origin string) string {
@@ -115,9 +134,4 @@ func originHost(origin string) string {
 		return ""
 	}
 	return hostOf(u.Host)
-}
-
-func isLocalhost(host string) bool {
-	addr, _ := netip.ParseAddr(host)
-	return addr.IsLoopback() || weburl.InDomain(host, "localhost")
 }

@@ -39,7 +39,7 @@ func New(cfg Config, tokens *token.Store, routes []door.Route) *Server {
 // Listen opens the port, unless that would serve a network with no token.
 func (s *Server) Listen() (net.Listener, error) {
 	if _, err := s.tokens.List(); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the named tokens: %w", err)
 	}
 	address, err := net.ResolveTCPAddr("tcp", string(s.cfg.Listen))
 	if err != nil {
@@ -77,7 +77,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:
-		return err
+		return fmt.Errorf("accepting connections: %w", err)
 	case <-ctx.Done():
 	}
 	slog.Info("stopping; open calls may finish", "within", s.cfg.ShutdownTimeout.String())

@@ -2,10 +2,8 @@
 package tavily
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/json"
-	"io"
 	"net/http"
 	"time"
 
@@ -36,15 +34,14 @@ func Routes(tools *tool.Box) []door.Route {
 	}
 }
 
-// keyInBody finds the key where older clients put it, and leaves the body to be read again.
-func keyInBody(r *http.Request) string {
-	body, _ := door.ReadBody(r)
-	r.Body = io.NopCloser(bytes.NewReader(body))
+// keyInBody finds the key where older clients put it.
+func keyInBody(r *http.Request) (string, *fault.Error) {
+	body, err := door.ReadBody(r)
 	var fields struct {
 		Key string `json:"api_key"`
 	}
 	_ = json.Unmarshal(body, &fields) // no key, then
-	return fields.Key
+	return fields.Key, err
 }
 
 // extras are the options that both endpoints take.
