@@ -40,7 +40,10 @@ func show(cmd *cobra.Command, result job.Answer, err *fault.Error, asJSON bool) 
 	if failure != nil {
 		return errors.Join(errShown, failure)
 	}
-	return writeErr
+	if writeErr != nil {
+		return fmt.Errorf("printing the answer: %w", writeErr)
+	}
+	return nil
 }
 
 func printJSON(out io.Writer, value any) error {
@@ -95,7 +98,8 @@ func showProgress(ctx context.Context, out io.Writer) (_ context.Context, end fu
 	return job.WithProgress(ctx, draw), func() {
 		mu.Lock()
 		defer mu.Unlock()
-		if ended = true; bar != nil {
+		ended = true
+		if bar != nil {
 			_ = bar.Clear()
 		}
 	}

@@ -25,7 +25,9 @@ func callToEnd(ctx context.Context, t tool.Any, arguments []byte) (job.Answer, *
 			RetryAfter int  `json:"retry_after"`
 		}
 		current, _ := json.Marshal(result) // a remote answer has no other form
-		if json.Unmarshal(current, &state) != nil || state.Complete || ctx.Err() != nil || bytes.Equal(current, previous) {
+		unreadable := json.Unmarshal(current, &state) != nil
+		finished := unreadable || state.Complete || bytes.Equal(current, previous)
+		if finished || ctx.Err() != nil {
 			return result, nil
 		}
 		previous = current

@@ -60,7 +60,7 @@ func (c *cli) healthcheckCommand() *cobra.Command {
 		RunE: c.run(func(cmd *cobra.Command, _ []string) error {
 			ctx, cancel := context.WithTimeout(cmd.Context(), 3*time.Second)
 			defer cancel()
-			gateway, err := c.neighbour("")
+			gateway, err := c.localGateway("")
 			if err != nil {
 				return err
 			}
@@ -69,9 +69,9 @@ func (c *cli) healthcheckCommand() *cobra.Command {
 	}
 }
 
-// neighbour is the gateway that serves these settings on this machine. Its
+// localGateway is the gateway that serves these settings on this machine. Its
 // certificate is for its public name, so it is not checked.
-func (c *cli) neighbour(token string) (*remote.Gateway, error) {
+func (c *cli) localGateway(token string) (*remote.Gateway, error) {
 	return remote.New(c.settings.Server.LocalURL(), token, &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}})
 }
 

@@ -84,7 +84,7 @@ func (c *cli) tokenUsage() *cobra.Command {
 	return &cobra.Command{
 		Use: "usage", Short: "Ask the running gateway for each token's calls", Args: cobra.NoArgs,
 		RunE: c.run(func(cmd *cobra.Command, _ []string) error {
-			gateway, err := c.neighbour(c.settings.Token.Admin)
+			gateway, err := c.localGateway(c.settings.Token.Admin)
 			if c.settings.GatewayURL != "" {
 				gateway, err = c.remote()
 			}

@@ -117,7 +117,9 @@ func checkSwitches(cmd *cobra.Command, line []string) error {
 	for i, word := range line[1:] {
 		name, isFlag := strings.CutPrefix(line[i], "--")
 		flag := cmd.Flags().Lookup(name)
-		if isFlag && flag != nil && flag.Value.Type() == "bool" && (strings.EqualFold(word, "true") || strings.EqualFold(word, "false")) {
+		isSwitch := isFlag && flag != nil && flag.Value.Type() == "bool"
+		isValue := strings.EqualFold(word, "true") || strings.EqualFold(word, "false")
+		if isSwitch && isValue {
 			return fault.New(fault.InvalidArgument, "--%s takes no separate value. Write --%[1]s=%s, or put the words before it.", name, word)
 		}
 	}

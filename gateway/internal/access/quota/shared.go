@@ -38,9 +38,12 @@ func (l *Limiter) admitShared(ctx context.Context, who access.Identity) (release
 		return admitScript.Exec(ctx, c, []string{prefix + ":rate", prefix + ":calls"},
 			[]string{strconv.Itoa(who.RatePerMinute), strconv.Itoa(who.Concurrency), strconv.FormatInt(l.lease.Milliseconds(), 10), call})
 	})
-	if wait, _ := reply.AsInt64(); err == nil && wait < 0 {
+	wait, _ := reply.AsInt64()
+	switch {
+	case err != nil:
+	case wait < 0:
 		return nil, tooMany(who)
-	} else if err == nil && wait > 0 {
+	case wait > 0:
 		return nil, tooFast(who, time.Duration(wait)*time.Millisecond)
 	}
 	return func() {

@@ -72,7 +72,8 @@ func (c *Counter) Flush() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for field, n := range counts {
-		if c.pending[field] -= n; c.pending[field] == 0 {
+		c.pending[field] -= n
+		if c.pending[field] == 0 {
 			delete(c.pending, field)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -57,13 +58,16 @@ func (g *Gateway) Get(ctx context.Context, path string, dst any) error {
 		return err
 	}
 	defer body.Close()
-	return json.NewDecoder(body).Decode(dst)
+	if err := json.NewDecoder(body).Decode(dst); err != nil {
+		return fmt.Errorf("reading the gateway's answer to %s: %w", path, err)
+	}
+	return nil
 }
 
 func (g *Gateway) send(ctx context.Context, method, path string, body []byte) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, method, g.base+path, bytes.NewReader(body))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("making a request to the gateway: %w", err)
 	}
 	request.Header = http.Header{"Accept": {rest.StreamType}, "Content-Type": {"application/json"}}
 	if g.token != "" {
@@ -78,7 +82,7 @@ func (g *Gateway) send(ctx context.Context, method, path string, body []byte) (i
 	}
 	defer response.Body.Close()
 	refusal := new(fault.Error)
-	if json.NewDecoder(response.Body).Decode(refusal) != nil || refusal.Code == "" {
+	if err := json.NewDecoder(response.Body).Decode(refusal); err != nil || refusal.Code == "" {
 		return nil, unreachable(ctx, errors.New(response.Status))
 	}
 	return nil, refusal
@@ -98,11 +102,11 @@ type remoteTool struct {
 
 func (t *remoteTool) Describe() *tool.Spec { return t.spec }
 
-// patience is far past any gateway's own deadline; it ends the wait for a frozen one.
-const patience = 10 * time.Minute
+// callTimeout is far past any gateway's own deadline; it ends the wait for a frozen one.
+const callTimeout = 10 * time.Minute
 
 func (t *remoteTool) Call(ctx context.Context, arguments []byte) (job.Answer, *fault.Error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	body, err := t.gateway.send(ctx, http.MethodPost, "/v1/"+t.spec.Name, arguments)
 	if err != nil {
@@ -111,7 +115,8 @@ func (t *remoteTool) Call(ctx context.Context, arguments []byte) (job.Answer, *f
 	defer body.Close()
 	for lines := json.NewDecoder(body); ; {
 		var line rest.Line[json.RawMessage]
-		switch err := lines.Decode(&line); {
+		err := lines.Decode(&line)
+		switch {
 		case err != nil:
 			return nil, fault.From(unreachable(ctx, err))
 		case line.Progress != nil:

@@ -21,7 +21,7 @@ type Config struct {
 	PictureTimeout time.Duration `env:"PORTHOLE_CONSOLE_PICTURE_TIMEOUT" default:"10s" min:"10ms" help:"Time for the download of one such picture."`
 }
 
-// Deps is what the console stands on.
+// Deps is what the console uses.
 type Deps struct {
 	Config   Config
 	Tools    []tool.Any

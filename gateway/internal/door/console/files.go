@@ -17,7 +17,7 @@ import (
 var files embed.FS
 
 // policy lets the page load only from the gateway. With no Trusted Types policy
-// allowed, the browser refuses innerHTML and its kin, whatever our scripts do.
+// allowed, the browser refuses innerHTML and the like, whatever our scripts do.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 

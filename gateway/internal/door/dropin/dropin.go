@@ -55,8 +55,8 @@ func (v Vendor) Route(pattern string, serve func(context.Context, Options) (any,
 	}}
 }
 
-// Rest refuses the vendor's other endpoints under prefix, and names those that exist.
-func (v Vendor) Rest(prefix, served string) door.Route {
+// RefuseOthers refuses the vendor's other endpoints under prefix, and names those that exist.
+func (v Vendor) RefuseOthers(prefix, served string) door.Route {
 	return v.Route(prefix, func(context.Context, Options) (any, error) {
 		return nil, fault.New(fault.NotFound, "Porthole serves only %s here.", served)
 	})

@@ -11,8 +11,8 @@ import (
 	"porthole/internal/tool"
 )
 
-// pictured is an answer with images for the model to see.
-type pictured interface{ Images() []*content.Image }
+// withImages is an answer with images for the model to see.
+type withImages interface{ Images() []*content.Image }
 
 func (s *Server) handler(t tool.Any) sdk.ToolHandler {
 	return func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
@@ -24,7 +24,7 @@ func (s *Server) handler(t tool.Any) sdk.ToolHandler {
 		result, err := t.Call(ctx, req.Params.Arguments)
 		text, failure := tool.Text(result, err)
 		reply := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: failure != nil}
-		if p, ok := result.(pictured); ok {
+		if p, ok := result.(withImages); ok {
 			for _, image := range p.Images() {
 				reply.Content = append(reply.Content, &sdk.ImageContent{Data: image.Data, MIMEType: image.MIMEType})
 			}

@@ -30,7 +30,8 @@ func (s *Server) Routes() []door.Route {
 		// Only progress needs a stream; all else is cheaper as JSON, which every client reads.
 		chosen := plain
 		accept := strings.ToLower(strings.Join(r.Header.Values("Accept"), ","))
-		if strings.Contains(accept, "text/event-stream") && (bytes.Contains(body, []byte(`"progressToken"`)) || !strings.Contains(accept, "application/json")) {
+		needsStream := bytes.Contains(body, []byte(`"progressToken"`)) || !strings.Contains(accept, "application/json")
+		if needsStream && strings.Contains(accept, "text/event-stream") {
 			chosen = streaming
 			w.Header().Set("X-Accel-Buffering", "no") // or nginx holds the progress back
 		}

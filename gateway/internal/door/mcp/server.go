@@ -43,7 +43,7 @@ func New(cfg Config, tools []tool.Any) *Server {
 		// The SDK's typed tools refuse arguments that models really send, so ours decode their own.
 		s.protocol.AddTool(s.describe(t.Describe()), s.handler(t))
 	}
-	s.protocol.AddReceivingMiddleware(contain, toolsOnly)
+	s.protocol.AddReceivingMiddleware(recoverPanics, toolsOnly)
 	return s
 }
 
@@ -87,8 +87,8 @@ func isSessionless(req sdk.Request) bool {
 	return params != nil && !reflect.ValueOf(params).IsNil() && params.GetMeta()[sdk.MetaKeyProtocolVersion] != nil
 }
 
-// contain keeps a panic outside a job, which the SDK would let end the process, to its own request.
-func contain(next sdk.MethodHandler) sdk.MethodHandler {
+// recoverPanics keeps a panic outside a job, which the SDK would let end the process, to its own request.
+func recoverPanics(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 		return fault.Contain(func() (sdk.Result, error) { return next(ctx, method, req) })
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -21,7 +22,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, gr
 	conn := &lineConn{in: bufio.NewReaderSize(in, maxLine), out: out, open: map[jsonrpc.ID]*batch{}, ended: make(chan struct{}), closed: make(chan struct{})}
 	defer conn.Close()
 	if _, err := s.protocol.Connect(context.WithoutCancel(ctx), conn, nil); err != nil {
-		return err
+		return fmt.Errorf("starting the MCP session: %w", err)
 	}
 	select {
 	case <-ctx.Done():
@@ -79,9 +80,10 @@ func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
 			<-c.closed // the SDK cancels open calls as soon as Read fails
 			return nil, err
 		}
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
 		if overlong {
 			c.refuse(jsonrpc.CodeInvalidRequest, "The message is over the limit of 1 MB.")
-		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
+		} else if len(line) > 0 {
 			c.accept(bytes.Clone(line))
 		}
 	}
@@ -94,8 +96,9 @@ func (c *lineConn) accept(line []byte) {
 	parts := []json.RawMessage{line}
 	var group *batch
 	if line[0] == '[' {
-		if parts, group = nil, new(batch); json.Unmarshal(line, &parts) != nil {
-			parts = []json.RawMessage{line} // refused below
+		var items []json.RawMessage
+		if err := json.Unmarshal(line, &items); err == nil { // or else the line is refused below
+			parts, group = items, new(batch)
 		}
 	}
 	for _, part := range parts {
@@ -115,7 +118,8 @@ func (c *lineConn) track(request *jsonrpc.Request, group *batch) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if request.IsCall() {
-		if c.open[request.ID] = group; group != nil {
+		c.open[request.ID] = group
+		if group != nil {
 			group.due++
 		}
 		return
@@ -138,7 +142,7 @@ func (c *lineConn) refuse(code int64, message string) {
 func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
-		return err
+		return fmt.Errorf("encoding an MCP message: %w", err)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -12,11 +12,12 @@ import (
 // StatusRoutes serves readiness, the status page's figures, usage and metrics.
 func StatusRoutes(monitor *health.Monitor, recorder *metrics.Recorder, counter *usage.Counter) []door.Route {
 	return []door.Route{
-		// A gateway that has lost all of its neighbours still reads pages, so one that answers is ready.
+		// A gateway without SearXNG, Valkey and a browser still reads pages, so one that answers is ready.
 		{Pattern: "GET /readyz", Access: door.Open, Handler: func(w http.ResponseWriter, r *http.Request) {
 			parts, overall := map[string]health.State{}, "ready"
 			for _, part := range monitor.Parts(r.Context()) {
-				if parts[part.Name] = part.State; part.State == health.Down {
+				parts[part.Name] = part.State
+				if part.State == health.Down {
 					overall = "degraded"
 				}
 			}

@@ -43,7 +43,8 @@ func stream(ctx context.Context, w http.ResponseWriter, t tool.Any, arguments []
 		}
 		encoded, _ := content.JSON(line)
 		_, _ = w.Write(append(encoded, '\n')) // a client that has left cancels ctx
-		if finished = line.Progress == nil; !finished {
+		finished = line.Progress == nil
+		if !finished {
 			_ = http.NewResponseController(w).Flush()
 		}
 	}

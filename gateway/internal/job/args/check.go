@@ -23,7 +23,8 @@ func asJSON(v reflect.Value) any {
 	if v.IsZero() {
 		return nil
 	}
-	switch v = reflect.Indirect(v); typeOf(v.Type()) {
+	v = reflect.Indirect(v)
+	switch typeOf(v.Type()) {
 	case Boolean:
 		return v.Bool()
 	case Integer:

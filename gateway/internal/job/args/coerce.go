@@ -58,10 +58,12 @@ func (f *Field) store(dst reflect.Value, value any) (note string, err error) {
 	}
 }
 
-// saysNothing spots "null" and its kin where they cannot be a real value.
+// saysNothing spots "null" and such words where they cannot be a real value.
 func (f *Field) saysNothing(value any) bool {
 	text, ok := value.(string)
-	if !ok || f.Type == String && f.Enum == nil || f.Type == List && !f.split {
+	freeText := f.Type == String && f.Enum == nil
+	listOfFreeText := f.Type == List && !f.split
+	if !ok || freeText || listOfFreeText {
 		return false
 	}
 	folded := spell.Fold(text)
@@ -144,14 +146,23 @@ func (f *Field) storeNumber(dst reflect.Value, text string) (note string, err er
 	return note, nil
 }
 
-// list reads a list, one value standing for a list, or a list sent as a string of JSON.
-func (f *Field) list(value any) ([]string, error) {
-	items, ok := value.([]any)
-	if text, isText := value.(string); !ok && (!isText || json.Unmarshal([]byte(text), &items) != nil || items == nil) {
-		items = []any{value}
+// itemsOf reads a list, a list sent as a string of JSON, or one value standing for a list.
+func itemsOf(value any) []any {
+	switch v := value.(type) {
+	case []any:
+		return v
+	case string:
+		var items []any
+		if err := json.Unmarshal([]byte(v), &items); err == nil && items != nil {
+			return items
+		}
 	}
+	return []any{value}
+}
+
+func (f *Field) list(value any) ([]string, error) {
 	var list []string
-	for _, item := range items {
+	for _, item := range itemsOf(value) {
 		if isUnset(item) {
 			continue
 		}
@@ -160,7 +171,8 @@ func (f *Field) list(value any) ([]string, error) {
 			return nil, err
 		}
 		for _, part := range f.parts(text) {
-			if part, err = f.word(part); err != nil {
+			part, err = f.word(part)
+			if err != nil {
 				return nil, err
 			}
 			list = append(list, part)
@@ -179,7 +191,8 @@ func (f *Field) parts(text string) []string {
 	var parts []string
 	for _, part := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || r == '\n' }) {
 		// Brackets and quotes are what is left of a list written as Python prints it.
-		if part = strings.Trim(part, " \t\r[]'\""); part != "" {
+		part = strings.Trim(part, " \t\r[]'\"")
+		if part != "" {
 			parts = append(parts, part)
 		}
 	}

@@ -95,7 +95,8 @@ func (m *Monitor) Parts(ctx context.Context) []Part {
 	probe := func(part *Part, enabled bool, ping func(context.Context) error) {
 		if enabled {
 			group.Go(func() {
-				if part.State = Down; ping(ctx) == nil {
+				part.State = Down
+				if err := ping(ctx); err == nil {
 					part.State, part.Advice = Up, ""
 				}
 			})
@@ -109,7 +110,7 @@ func (m *Monitor) Parts(ctx context.Context) []Part {
 	return parts
 }
 
-// LogParts says which neighbours were found, and how to add the others.
+// LogParts says which of the other parts were found, and how to add the others.
 func (m *Monitor) LogParts(ctx context.Context) {
 	for _, part := range m.Parts(ctx)[1:] {
 		if part.State == Up {

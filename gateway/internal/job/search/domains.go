@@ -52,7 +52,8 @@ func (p *plan) withSites(query string) string {
 	specialised := func(category string) bool {
 		return !slices.Contains([]string{"general", "news", "images", "videos"}, searxng.Tab(category))
 	}
-	if n := len(p.IncludeDomains); n == 0 || n > maxSites || namesSite(query) || slices.ContainsFunc(p.Categories, specialised) {
+	fits := len(p.IncludeDomains) > 0 && len(p.IncludeDomains) <= maxSites
+	if !fits || namesSite(query) || slices.ContainsFunc(p.Categories, specialised) {
 		return query
 	}
 	return query + " site:" + strings.Join(p.IncludeDomains, " OR site:")

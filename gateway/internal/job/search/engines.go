@@ -158,7 +158,7 @@ func (w *writer) instance(in Instance, narrowed bool) {
 		case narrowed:
 			w.line(category, ": ", list)
 			w.field("Only when named in engines: ", strings.Join(off, ", "))
-		case searxng.Tab(category) != category && !in.leads(category):
+		case searxng.Tab(category) != category && !in.isFirstCategory(category):
 			minor = append(minor, category)
 		case len(off) > 0:
 			hidden = true
@@ -179,9 +179,9 @@ func (w *writer) instance(in Instance, narrowed bool) {
 	w.field("Lately:\n", strings.Join(lately, "\n"))
 }
 
-// leads reports whether the category is the first of some enabled engine, which
+// isFirstCategory reports whether the category is the first of some enabled engine, which
 // would otherwise go unlisted.
-func (in Instance) leads(category string) bool {
+func (in Instance) isFirstCategory(category string) bool {
 	return slices.ContainsFunc(in.Engines, func(e Engine) bool { return e.Enabled && slices.Index(e.Categories, category) == 0 })
 }
 

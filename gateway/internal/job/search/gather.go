@@ -34,14 +34,19 @@ func (s *Service) gather(ctx context.Context, p *plan, found *Search) error {
 	g.Results = make([]Result, 0, min(p.MaxResults, len(pg.Hits)))
 	g.Answers, g.Corrections, g.Suggestions, g.Infoboxes = pg.Answers, pg.Corrections, pg.Suggestions, pg.Infoboxes
 	g.Notes, g.cached = slices.Clip(pg.Notes), cached
-	for read := 1; g.take(pg) && !pg.Last; read++ {
+	for read := 1; ; read++ {
+		anyNew := g.take(pg)
+		if !anyNew || pg.Last {
+			break
+		}
 		q.Page++
 		if read == s.cfg.MaxPages || p.OnePage || !g.wantsMore() {
 			g.NextPage = q.Page
 			break
 		}
 		g.remember(pg)
-		if pg, cached, err = s.page(ctx, q, query, p.Fresh, deadline); err != nil {
+		pg, cached, err = s.page(ctx, q, query, p.Fresh, deadline)
+		if err != nil {
 			g.Notes = append(g.Notes, fmt.Sprintf("There may be more results, but page %d failed (%s).", q.Page, fault.From(err).Code))
 			g.cached = false
 			break

@@ -43,9 +43,9 @@ func (p *plan) hosted(ctx context.Context, query string, from Fallback) (results
 	return results, name, err
 }
 
-// standIn gives the providers' results, which are not cached here, so that
+// askProviders gives the providers' results, which are not cached here, so that
 // SearXNG is back in use as soon as it works.
-func (s *Service) standIn(ctx context.Context, p *plan, found *Search, cause *fault.Error) error {
+func (s *Service) askProviders(ctx context.Context, p *plan, found *Search, cause *fault.Error) error {
 	results, name, err := p.hosted(ctx, found.Query, s.fallback)
 	if err != nil {
 		both := *cause

@@ -24,18 +24,18 @@ func rank(query string, hits []*searxng.Hit) (ranked []*searxng.Hit, keys []stri
 			key = URLKey(address)
 		}
 		if best := byKey[key]; best != nil && key != "" {
-			best.Absorb(hit)
+			best.Merge(hit)
 			continue
 		}
 		byKey[key] = hit
 		distinct, ranked = append(distinct, keyed{hit, key}), append(ranked, hit)
 	}
-	sunk := offTopic(query, ranked)
+	demoted := offTopic(query, ranked)
 	slices.SortStableFunc(distinct, func(a, b keyed) int {
 		switch {
-		case sunk[a.Hit] == sunk[b.Hit]:
+		case demoted[a.Hit] == demoted[b.Hit]:
 			return cmp.Compare(b.Score, a.Score)
-		case sunk[a.Hit]:
+		case demoted[a.Hit]:
 			return 1
 		}
 		return -1

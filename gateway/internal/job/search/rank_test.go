@@ -58,7 +58,7 @@ func TestDuplicatesMerge(t *testing.T) {
 	}
 }
 
-func TestOffTopicEngineSinks(t *testing.T) {
+func TestOffTopicEngineIsMovedDown(t *testing.T) {
 	relevant := []string{
 		"How to set a timeout on asyncio.gather in Python, and what happens to the tasks that are still running",
 		"Coroutines and tasks: the Python asyncio documentation on gather, wait_for and the timeout context manager",
@@ -66,8 +66,8 @@ func TestOffTopicEngineSinks(t *testing.T) {
 		"Why does my gather call ignore the timeout? An answer about asyncio and cancellation in Python",
 	}
 	for name, c := range map[string]struct {
-		other []string
-		sinks bool
+		other   []string
+		demoted bool
 	}{
 		"unrelated": {[]string{
 			"Cheap flights and hotel deals for your next holiday, with free cancellation on most of the rooms",
@@ -96,7 +96,7 @@ func TestOffTopicEngineSinks(t *testing.T) {
 		found, text := succeed(t, newService(t, serve(t, replying(reply(results...))).URL), Request{Query: "python asyncio gather timeout"})
 		urls := urlsOf(found)
 		first, second := slices.Index(urls, "https://other.example/0"), slices.Index(urls, "https://other.example/1")
-		if c.sinks && first != len(relevant) || !c.sinks && (first != 0 || second != 2) {
+		if c.demoted && first != len(relevant) || !c.demoted && (first != 0 || second != 2) {
 			t.Errorf("%s:\n%s", name, text)
 		}
 	}

@@ -51,7 +51,8 @@ type plan struct {
 func (s *Service) plan(req Request) (p *plan, err error) {
 	p = &plan{Request: req}
 	for _, text := range append([]string{req.Query}, req.Queries...) {
-		if text, err = cleanQuery(text); err != nil {
+		text, err = cleanQuery(text)
+		if err != nil {
 			return nil, err
 		}
 		if text != "" && !slices.Contains(p.queries, text) {
@@ -70,13 +71,16 @@ func (s *Service) plan(req Request) (p *plan, err error) {
 	if req.MaxResults > p.MaxResults && !req.OnePage {
 		p.notes = append(p.notes, fmt.Sprintf("max_results was lowered to %d, this server's limit.", p.MaxResults))
 	}
-	if p.IncludeDomains, err = p.domains("include_domains", req.IncludeDomains); err != nil {
+	p.IncludeDomains, err = p.domains("include_domains", req.IncludeDomains)
+	if err != nil {
 		return nil, err
 	}
-	if p.ExcludeDomains, err = p.domains("exclude_domains", req.ExcludeDomains); err != nil {
+	p.ExcludeDomains, err = p.domains("exclude_domains", req.ExcludeDomains)
+	if err != nil {
 		return nil, err
 	}
-	if p.Language, err = searxng.Language(cmp.Or(req.Language, s.cfg.Language)); err != nil {
+	p.Language, err = searxng.Language(cmp.Or(req.Language, s.cfg.Language))
+	if err != nil {
 		return nil, err
 	}
 	p.SafeSearch = cmp.Or(req.SafeSearch, s.cfg.SafeSearch)

@@ -136,8 +136,9 @@ func (s *Service) Search(ctx context.Context, req Request) (*Response, error) {
 // answer fills in the outcome of one query.
 func (s *Service) answer(ctx context.Context, p *plan, found *Search) error {
 	err := s.gather(ctx, p, found)
-	if s.fallback != nil && p.Page == 1 && !p.upstream.NoReserve && fault.Is(err, fault.EnginesFailed, fault.SearchUnavailable) {
-		err = s.standIn(ctx, p, found, fault.From(err))
+	providersMayAnswer := s.fallback != nil && p.Page == 1 && !p.upstream.NoReserve
+	if providersMayAnswer && fault.Is(err, fault.EnginesFailed, fault.SearchUnavailable) {
+		err = s.askProviders(ctx, p, found, fault.From(err))
 	}
 	if err == nil && p.Detail == "compact" {
 		found.makeCompact()

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -171,9 +172,7 @@ func (w *writer) facts(r *Result) {
 	w.fact("", r.Size)
 	w.fact("length ", r.Length)
 	w.fact("views ", r.Views)
-	if w.fact("", r.Journal); r.Journal == "" {
-		w.fact("", r.Publisher)
-	}
+	w.fact("", cmp.Or(r.Journal, r.Publisher))
 	w.fact("vol. ", r.Volume)
 	w.fact("pp. ", r.Pages)
 	w.fact("DOI ", r.DOI)

@@ -18,21 +18,21 @@ const (
 	judgedLength = 500
 	// minEvidence is the bytes of text below which sharing no word proves nothing.
 	minEvidence = 30
-	// minStrays keeps one odd hit from condemning an engine that found few.
-	minStrays = 2
+	// minOffTopic keeps one odd hit from counting against an engine that found few.
+	minOffTopic = 2
 	// weakShare is the part of a good hit's match below which a hit has little to do with the query.
 	weakShare = 1.0 / 3
 	// foreignConfidence is how sure the detector must be that a hit is in another language.
 	foreignConfidence = 0.3
 )
 
-// offTopic finds the hits of engines that have lost the plot, as bing does when
+// offTopic finds the hits of engines that answer some other query, as bing does when
 // it suspects a robot. A good result may well use other words than the query,
-// so a hit sinks only if no other engine found it, and at least half of its
+// so a hit is moved down only if no other engine found it, and at least half of its
 // engine's hits match far worse than the other engines' do.
 func offTopic(query string, hits []*searxng.Hit) map[*searxng.Hit]bool {
 	hits = hits[:min(len(hits), maxJudged)]
-	suspects := loners(hits)
+	suspects := mostlyAlone(hits)
 	if len(suspects) == 0 {
 		return nil
 	}
@@ -43,18 +43,18 @@ func offTopic(query string, hits []*searxng.Hit) map[*searxng.Hit]bool {
 		withAddresses[i] = j.words[i] + " " + untrusted.Clip(hit.URL, judgedLength)
 	}
 	j.match = passage.Rank(query, withAddresses)
-	sunk := map[*searxng.Hit]bool{}
+	demoted := map[*searxng.Hit]bool{}
 	for _, engine := range suspects {
-		for _, i := range j.strays(engine) {
-			sunk[hits[i]] = true
+		for _, i := range j.offTopicOf(engine) {
+			demoted[hits[i]] = true
 		}
 	}
-	return sunk
+	return demoted
 }
 
-// loners are the engines that alone found at least half of their hits. Pictures
+// mostlyAlone are the engines that alone found at least half of their hits. Pictures
 // are not judged by their captions.
-func loners(hits []*searxng.Hit) (engines []string) {
+func mostlyAlone(hits []*searxng.Hit) (engines []string) {
 	alone := map[string]int{} // less those found with others
 	for _, hit := range hits {
 		for _, engine := range hit.Engines {
@@ -80,8 +80,8 @@ type judge struct {
 	match []float64
 }
 
-// strays gives the indexes of the engine's hits that should sink.
-func (j *judge) strays(engine string) []int {
+// offTopicOf gives the indexes of the engine's hits that should be moved down.
+func (j *judge) offTopicOf(engine string) []int {
 	var own []int
 	var others []float64
 	for i, hit := range j.hits {
@@ -94,18 +94,19 @@ func (j *judge) strays(engine string) []int {
 	if len(others) == 0 {
 		return nil
 	}
-	// The upper quartile, since a second engine may be astray too.
+	// The upper quartile, since a second engine may be off topic too.
 	slices.Sort(others)
 	good := others[len(others)*3/4]
-	enough := max((len(own)+1)/2, minStrays)
+	enough := max((len(own)+1)/2, minOffTopic)
 	weak := slices.DeleteFunc(own, func(i int) bool {
 		return j.match[i] >= weakShare*good || len(j.hits[i].Engines) > 1 || len(j.words[i]) < minEvidence
 	})
 	if len(weak) < enough {
 		return nil
 	}
-	home := j.language(good)
-	if weak = slices.DeleteFunc(weak, func(i int) bool { return isForeign(j.words[i], home) }); len(weak) < minStrays {
+	usual := j.language(good)
+	weak = slices.DeleteFunc(weak, func(i int) bool { return isForeign(j.words[i], usual) })
+	if len(weak) < minOffTopic {
 		return nil
 	}
 	return weak
@@ -122,13 +123,13 @@ func (j *judge) language(good float64) whatlanggo.Info {
 	return whatlanggo.Detect(sample.String())
 }
 
-// isForeign asks twice. Among dozens of languages a snippet often lands on a
+// isForeign asks twice. Among dozens of languages a snippet is often taken for a
 // wrong one, but seldom by a clear margin over the right one.
-func isForeign(text string, home whatlanggo.Info) bool {
+func isForeign(text string, usual whatlanggo.Info) bool {
 	guess := whatlanggo.Detect(text)
-	if guess.Script != home.Script || guess.Lang == home.Lang {
-		return guess.Script != home.Script
+	if guess.Script != usual.Script || guess.Lang == usual.Lang {
+		return guess.Script != usual.Script
 	}
-	duel := whatlanggo.DetectWithOptions(text, whatlanggo.Options{Whitelist: map[whatlanggo.Lang]bool{guess.Lang: true, home.Lang: true}})
-	return duel.Confidence >= foreignConfidence
+	betweenTwo := whatlanggo.DetectWithOptions(text, whatlanggo.Options{Whitelist: map[whatlanggo.Lang]bool{guess.Lang: true, usual.Lang: true}})
+	return betweenTwo.Confidence >= foreignConfidence
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -23,7 +24,7 @@ import (
 type verdict int
 
 const (
-	broken     verdict = iota // the service is at fault, which counts toward resting it
+	broken     verdict = iota // the service is at fault, which counts toward opening the breaker
 	refused                   // this one request will not do
 	tooFast                   // come back later
 	badKey                    // the key is wrong
@@ -45,7 +46,7 @@ func usualVerdict(status int, _ []byte) verdict {
 	return broken
 }
 
-// endpoint is one provider's POST, with the care that all of them get. Its
+// endpoint is one provider's POST, with its key, time limit and pauses. Its
 // errors never quote a reply, which may repeat the key.
 type endpoint struct {
 	name, address string
@@ -101,7 +102,7 @@ func (e *endpoint) post(ctx context.Context, request, reply any) error {
 	if !on {
 		return e.failure("has no key any more.")
 	}
-	if err := e.resting(key); err != nil {
+	if err := e.whyPaused(key); err != nil {
 		return err
 	}
 	_, err := e.breaker.Execute(func() (struct{}, error) {
@@ -115,25 +116,25 @@ func (e *endpoint) post(ctx context.Context, request, reply any) error {
 	case errors.Is(err, errCallerLeft):
 		return fault.From(ctx.Err())
 	case errors.Is(err, gobreaker.ErrOpenState), errors.Is(err, gobreaker.ErrTooManyRequests):
-		return e.rested()
+		return e.breakerRefusal()
 	}
 	return err
 }
 
-// resting returns why the key is not to be used now, or nil.
-func (e *endpoint) resting(key string) error {
+// whyPaused returns why the key is not to be used now, or nil.
+func (e *endpoint) whyPaused(key string) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if left := time.Until(e.pause.until); left > 0 && e.pause.key == key {
 		return e.pause.reason.RetryIn(left)
 	}
 	if e.breaker.State() == gobreaker.StateOpen {
-		return e.rested()
+		return e.breakerRefusal()
 	}
 	return nil
 }
 
-func (e *endpoint) rested() error {
+func (e *endpoint) breakerRefusal() error {
 	return e.failure("keeps failing and is being rested.").RetryIn(e.cfg.Rest)
 }
 
@@ -142,7 +143,7 @@ func (e *endpoint) exchange(ctx context.Context, key string, request, reply any)
 	defer cancel()
 	payload, err := json.Marshal(request)
 	if err != nil {
-		return err
+		return fmt.Errorf("encoding the request to %s: %w", e.name, err)
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, e.address, bytes.NewReader(payload))
 	if err != nil {
@@ -195,7 +196,8 @@ func (e *endpoint) refusal(key string, resp *http.Response, body []byte) error {
 	case quotaSpent:
 		err, wait = e.failure("says that its quota is spent (status %d).", resp.StatusCode), cmp.Or(wait, e.cfg.QuotaRest)
 	case broken:
-		if err = e.failure("failed with status %d.", resp.StatusCode); wait == 0 {
+		err = e.failure("failed with status %d.", resp.StatusCode)
+		if wait == 0 {
 			return err
 		}
 	}

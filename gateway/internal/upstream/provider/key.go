@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,9 +12,7 @@ import (
 
 // credentials returns the key as it is now, and whether the provider is on.
 func (e *endpoint) credentials() (key string, on bool) {
-	if key = readKey(e.cfg.VaultDir, e.keyName); key == "" {
-		key = e.key
-	}
+	key = cmp.Or(readKey(e.cfg.VaultDir, e.keyName), e.key)
 	return key, key != "" || e.keyless
 }
 

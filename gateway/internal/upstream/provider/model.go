@@ -70,7 +70,8 @@ func (m *Model) Answer(ctx context.Context, question, passages string) (string, 
 	if strings.HasPrefix(text, "<think>") { // some servers leave a model's reasoning in its reply
 		_, text, _ = strings.Cut(text, "</think>")
 	}
-	switch text = strings.TrimSpace(untrusted.Clean(text)); {
+	text = strings.TrimSpace(untrusted.Clean(text))
+	switch {
 	case text == "" && cutOff:
 		return "", m.failure("used up PORTHOLE_LLM_MAX_TOKENS before it answered.")
 	case text == "":

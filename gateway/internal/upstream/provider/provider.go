@@ -47,7 +47,8 @@ type Base string
 // UnmarshalText reads an address.
 func (b *Base) UnmarshalText(text []byte) error {
 	u, err := url.Parse(string(text))
-	if err != nil || !weburl.IsWeb(u) || u.Host == "" || u.RawQuery != "" || u.Fragment != "" {
+	isAddress := err == nil && weburl.IsWeb(u) && u.Host != ""
+	if !isAddress || u.RawQuery != "" || u.Fragment != "" {
 		return errors.New("an address that begins with http:// or https:// and has no query")
 	}
 	*b = Base(strings.TrimRight(u.String(), "/"))
@@ -94,7 +95,7 @@ func (s *Set) Status() []Status {
 	var list []Status
 	add := func(e *endpoint) {
 		if key, on := e.credentials(); on {
-			list = append(list, Status{e.name, e.resting(key)})
+			list = append(list, Status{e.name, e.whyPaused(key)})
 		}
 	}
 	for _, searcher := range s.searchers {

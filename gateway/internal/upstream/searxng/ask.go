@@ -40,7 +40,8 @@ func (in *instance) results(params string, limit time.Duration) (response, error
 	if !hasStatus(err, http.StatusForbidden) {
 		return resp, err
 	}
-	if resp, err = in.get(in.life, "/search", params, limit); err == nil {
+	resp, err = in.get(in.life, "/search", params, limit)
+	if err == nil {
 		in.jsonOffAt.Store(new(time.Now()))
 	}
 	return resp, err
@@ -90,19 +91,21 @@ func (r *run) learn(p *Page, engines []*Engine, timed timings, took time.Duratio
 	now := time.Now()
 	for _, e := range engines {
 		o := Outcome{At: now, Error: p.reason(e.Name), LatencyMS: max(timed[e.Name], timed[e.shortcut])}
-		o.yielded = slices.ContainsFunc(p.Hits, func(h *Hit) bool { return slices.Contains(h.Engines, e.Name) })
-		if o.Error == "" && o.LatencyMS == 0 && !o.yielded && timed != nil {
+		o.gaveResults = slices.ContainsFunc(p.Hits, func(h *Hit) bool { return slices.Contains(h.Engines, e.Name) })
+		mentioned := o.Error != "" || o.LatencyMS > 0 || o.gaveResults
+		if !mentioned && timed != nil {
 			// It did not run. SearXNG would say if it were suspended, but searx does not.
 			last := r.health.lastError(e.Name)
-			if last == "" || !r.catalog.ancestor() {
-				r.health.forgive(e.Name)
+			if last == "" || !r.catalog.isSearx() {
+				r.health.forgetLateness(e.Name)
 				p.silent = append(p.silent, e.Name)
 				continue
 			}
 			o.Error = suspended + strings.TrimPrefix(last, suspended)
 			p.Unresponsive = append(p.Unresponsive, Failure{e.Name, o.Error})
 		}
-		if o.LatencyMS == 0 && !strings.HasPrefix(o.Error, suspended) && (o.timedOut() || !anyTimeout) {
+		mayBeSlowest := o.timedOut() || !anyTimeout
+		if o.LatencyMS == 0 && !strings.HasPrefix(o.Error, suspended) && mayBeSlowest {
 			o.LatencyMS = untimed
 		}
 		switch o.Error {

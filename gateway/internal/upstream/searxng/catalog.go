@@ -39,8 +39,8 @@ type Catalog struct {
 	read            time.Time
 }
 
-// ancestor tells searx, which is numbered 0.x or 1.x, from SearXNG, which is dated.
-func (c *Catalog) ancestor() bool {
+// isSearx tells searx, which is numbered 0.x or 1.x, from SearXNG, which is dated.
+func (c *Catalog) isSearx() bool {
 	return strings.HasPrefix(c.Version, "0.") || strings.HasPrefix(c.Version, "1.")
 }
 
@@ -61,7 +61,11 @@ func (in *instance) catalog(ctx context.Context) (*Catalog, error) {
 	}
 	age := time.Since(known.read)
 	stale := age > in.cfg.CatalogLifetime || len(known.Engines) == 0 && age > recheckAfter
-	if stale && in.catalogs.refreshing.CompareAndSwap(false, true) {
+	if !stale {
+		return known, nil
+	}
+	underWay := in.catalogs.refreshing.Swap(true)
+	if !underWay {
 		go func() {
 			defer in.catalogs.refreshing.Store(false)
 			_, _ = in.readCatalog(in.life) // the old one serves meanwhile
@@ -74,8 +78,7 @@ func (in *instance) readCatalog(ctx context.Context) (*Catalog, error) {
 	catalog, _, err := in.catalogs.reads.Do(ctx, struct{}{}, func(ctx context.Context) (*Catalog, error) {
 		return fault.Contain(func() (*Catalog, error) {
 			resp, err := in.get(ctx, "/config", "", in.cfg.Timeout)
-			// An instance that merely withholds /config can still search.
-			if down, ok := errors.AsType[*outage](err); err != nil && (!ok || down.status == 0 || down.retry > 0 || down.status >= http.StatusBadGateway) {
+			if err != nil && !withholdsConfig(err) {
 				return nil, err
 			}
 			catalog := parseCatalog(resp.body)
@@ -88,6 +91,15 @@ func (in *instance) readCatalog(ctx context.Context) (*Catalog, error) {
 		})
 	})
 	return catalog, err
+}
+
+// withholdsConfig reports whether the instance is up and merely refuses /config, so that it can still search.
+func withholdsConfig(err error) bool {
+	down, ok := errors.AsType[*outage](err)
+	if !ok || down.status == 0 {
+		return false
+	}
+	return down.retry == 0 && down.status < http.StatusBadGateway
 }
 
 func parseCatalog(body string) *Catalog {

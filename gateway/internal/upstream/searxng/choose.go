@@ -127,7 +127,7 @@ func (c *Catalog) choose(q *Query) (choice, error) {
 	}
 	if len(chosen.engines) == 0 && len(all) > 0 {
 		return chosen, fault.New(fault.InvalidArgument, "Nothing was searched: none of the engines (%s) supports %s. Search without that, or pick engines that do from the engines tool.",
-			strings.Join(names(all), ", "), q.demands(all))
+			strings.Join(names(all), ", "), q.unsupportedBy(all))
 	}
 	return chosen, nil
 }
@@ -154,8 +154,8 @@ func (q *Query) suits(e *Engine) bool {
 	return (q.TimeRange == "" || e.TimeRange) && (q.Page <= 1 || e.Paging)
 }
 
-// demands names the arguments that the engines cannot serve.
-func (q *Query) demands(skipped []*Engine) string {
+// unsupportedBy names the arguments that the engines cannot serve.
+func (q *Query) unsupportedBy(skipped []*Engine) string {
 	var parts []string
 	if q.TimeRange != "" && slices.ContainsFunc(skipped, func(e *Engine) bool { return !e.TimeRange }) {
 		parts = append(parts, "time_range")
@@ -169,8 +169,10 @@ func (q *Query) demands(skipped []*Engine) string {
 // reserve gives the operator's reserve engines that can stand in for the chosen ones.
 func (c *Catalog) reserve(listed []string, q *Query, chosen choice) (engines []*Engine) {
 	serves := func(category string) bool {
-		return slices.Contains(chosen.categories, category) ||
-			len(chosen.categories) == 0 && slices.ContainsFunc(chosen.engines, func(e *Engine) bool { return len(e.Categories) > 0 && e.Categories[0] == category })
+		if len(chosen.categories) > 0 {
+			return slices.Contains(chosen.categories, category)
+		}
+		return slices.ContainsFunc(chosen.engines, func(e *Engine) bool { return slices.Index(e.Categories, category) == 0 })
 	}
 	for _, word := range listed {
 		e, err := c.engine(word)

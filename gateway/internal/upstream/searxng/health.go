@@ -20,7 +20,7 @@ type Outcome struct {
 	LatencyMS int       `json:"latency_ms"`      // zero when not known
 	Error     string    `json:"error,omitempty"` // empty when it answered
 
-	yielded bool // gave results, which those that give only answers never do
+	gaveResults bool // gave results, which those that give only answers never do
 }
 
 func (o Outcome) timedOut() bool { return strings.Contains(o.Error, "timeout") }
@@ -49,11 +49,11 @@ type health struct {
 type record struct {
 	history            []Outcome
 	searches, failures int64
-	counted            int  // how many of the latest outcomes decide its lane
+	counted            int  // how many of the latest outcomes decide its group
 	probing            bool // a request that nobody waits for is out
 }
 
-// of is called with the lock held.
+// of makes the engine's record if there is none. It is called with the lock held.
 func (h *health) of(engine string) *record {
 	r := h.records[engine]
 	if r == nil {
@@ -73,7 +73,7 @@ func (h *health) add(engine string, o Outcome) {
 	defer h.mu.Unlock()
 	r := h.of(engine)
 	r.searches++
-	r.counted = min(r.counted+1, memory)
+	r.counted = min(r.counted+1, judgedOutcomes)
 	if o.Error != "" {
 		r.failures++
 		o.Error = strings.Clone(o.Error)

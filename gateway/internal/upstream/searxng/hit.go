@@ -53,10 +53,10 @@ func parseHits(results gjson.Result) []*Hit {
 		if len(engines.Raw) <= len("null") {
 			engines = engine
 		}
-		if h.Engines = engineLists[engines.Raw]; h.Engines == nil {
-			h.Engines = slices.Clip(texts(engines, maxListed, maxName))
-			engineLists[engines.Raw] = h.Engines
+		if engineLists[engines.Raw] == nil {
+			engineLists[engines.Raw] = slices.Clip(texts(engines, maxListed, maxName))
 		}
+		h.Engines = engineLists[engines.Raw]
 		if template == "images.html" {
 			h.Image = link(image)
 		}
@@ -72,9 +72,9 @@ func number(v gjson.Result) float64 {
 	return 0
 }
 
-// Absorb merges a duplicate into the hit. The score is what SearXNG gives to
+// Merge takes a duplicate into the hit. The score is what SearXNG gives to
 // duplicates that it sees: the number of finds times the sum of 1/position.
-func (h *Hit) Absorb(other *Hit) {
+func (h *Hit) Merge(other *Hit) {
 	mine, theirs := float64(max(len(h.Engines), 1)), float64(max(len(other.Engines), 1))
 	if len(h.Engines) < maxListed {
 		h.Engines = appendNew(h.Engines, other.Engines...)
@@ -82,7 +82,9 @@ func (h *Hit) Absorb(other *Hit) {
 	h.Score = float64(max(len(h.Engines), 1)) * (h.Score/mine + other.Score/theirs)
 	h.Raw = append(h.Raw, other.Raw...)
 	secure, otherSecure := strings.HasPrefix(h.URL, "https:"), strings.HasPrefix(other.URL, "https:")
-	if otherSecure && !secure || otherSecure == secure && strings.Contains(h.URL, "?") && len(other.URL) < len(h.URL) {
+	safer := otherSecure && !secure
+	shorterQuery := strings.Contains(h.URL, "?") && len(other.URL) < len(h.URL)
+	if safer || otherSecure == secure && shorterQuery {
 		h.URL = other.URL
 	}
 }

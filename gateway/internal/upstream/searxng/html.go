@@ -20,8 +20,8 @@ func htmlToJSON(page string) string {
 		return ""
 	}
 	f := finder{}
-	root := f.one(doc, "#results")
-	if root == nil || f.one(root, "#urls") == nil {
+	root := f.one(doc, "#results:has(#urls)")
+	if root == nil {
 		return ""
 	}
 	reply := map[string][]any{"results": {}}
@@ -79,7 +79,8 @@ func (f finder) result(n *html.Node, position int) object {
 		}
 		r[key] = strings.TrimSpace(value)
 	}
-	if strings.Contains(f.text(n, labelledFields["img_format"]), "original format") { // the theme's filler
+	format := f.text(n, labelledFields["img_format"])
+	if strings.Contains(format, "original format") { // the theme's filler
 		delete(r, "img_format")
 	}
 	for class := range strings.FieldsSeq(dom.ClassName(n)) {
@@ -118,21 +119,24 @@ func (f finder) all(n *html.Node, selector string) []*html.Node {
 }
 
 func (f finder) one(n *html.Node, selector string) *html.Node {
-	if found := f.all(n, selector); len(found) > 0 {
+	found := f.all(n, selector)
+	if len(found) > 0 {
 		return found[0]
 	}
 	return nil
 }
 
 func (f finder) text(n *html.Node, selector string) string {
-	if found := f.one(n, selector); found != nil {
+	found := f.one(n, selector)
+	if found != nil {
 		return strings.TrimSpace(dom.TextContent(found))
 	}
 	return ""
 }
 
 func (f finder) attr(n *html.Node, selector, name string) string {
-	if found := f.one(n, selector); found != nil {
+	found := f.one(n, selector)
+	if found != nil {
 		return dom.GetAttribute(found, name)
 	}
 	return ""

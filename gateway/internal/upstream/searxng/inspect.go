@@ -23,7 +23,8 @@ func (c *Client) Ping(ctx context.Context) error {
 	}
 	var err error
 	for range c.instances {
-		if err = <-errs; err == nil {
+		err = <-errs
+		if err == nil {
 			break
 		}
 	}
@@ -121,8 +122,8 @@ func (in *instance) diagnose(ctx context.Context, q *Query, d *Diagnosis) error 
 	if err != nil {
 		return err
 	}
-	f := r.launch(r.chosen.engines, func() {})
-	if err := f.wait(ctx); err != nil {
+	request := r.send(r.chosen.engines, func() {})
+	if err := request.wait(ctx); err != nil {
 		return err
 	}
 	d.Version, d.JSON = r.catalog.Version, !in.jsonOff()
@@ -138,18 +139,19 @@ func (in *instance) diagnose(ctx context.Context, q *Query, d *Diagnosis) error 
 		}
 	}
 	for _, h := range in.snapshot() {
-		if h.Error = f.page.reason(h.Engine); h.Error == "" && !slices.Contains(f.page.answered, h.Engine) {
+		reason := request.page.reason(h.Engine)
+		if reason == "" && !slices.Contains(request.page.answered, h.Engine) {
 			continue
 		}
-		trial := Trial{Engine: h.Engine, Error: h.Error, LatencyMS: h.History[len(h.History)-1].LatencyMS}
-		for _, hit := range f.page.Hits {
+		trial := Trial{Engine: h.Engine, Error: reason, LatencyMS: h.History[len(h.History)-1].LatencyMS}
+		for _, hit := range request.page.Hits {
 			if slices.Contains(hit.Engines, h.Engine) {
 				trial.Results++
 			}
 		}
 		d.Engines = append(d.Engines, trial)
 	}
-	for _, engine := range f.page.silent {
+	for _, engine := range request.page.silent {
 		d.Engines = append(d.Engines, Trial{Engine: engine, Idle: true})
 	}
 	return nil

@@ -2,7 +2,6 @@ package searxng
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -15,6 +14,7 @@ import (
 
 	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
+	"porthole/internal/web/egress"
 	"porthole/internal/web/weburl"
 )
 
@@ -54,8 +54,9 @@ func newInstance(life context.Context, cfg *Config, address string, transport ht
 		address = "http://" + address
 	}
 	base, err := url.Parse(address)
+	parsed := err == nil && base.Hostname() != "" && weburl.IsWeb(base)
 	// An @ past the host means that a password's own /, ? or # was taken for the end of the host.
-	if err != nil || base.Hostname() == "" || !weburl.IsWeb(base) || strings.Contains(base.Path+base.RawQuery+base.Fragment, "@") {
+	if !parsed || strings.Contains(base.Path+base.RawQuery+base.Fragment, "@") {
 		// The parser's error would show the password.
 		return nil, errors.New("expected http[s]://[user:password@]host[:port][/prefix], with special characters in the password percent-encoded")
 	}
@@ -71,8 +72,7 @@ func newInstance(life context.Context, cfg *Config, address string, transport ht
 		pace:  pacer{cfg: cfg},
 	}
 	if base.User != nil {
-		password, _ := base.User.Password()
-		in.auth = "Basic " + base64.StdEncoding.EncodeToString([]byte(base.User.Username()+":"+password))
+		in.auth = egress.BasicAuth(base.User)
 	}
 	in.breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
 		MaxRequests: uint32(cfg.Concurrency), // so that a batch gets through whole after a rest
@@ -99,7 +99,7 @@ func (in *instance) guarded(ctx context.Context, work func() error) error {
 	}
 	done, err := in.breaker.Allow()
 	if err != nil {
-		if err := in.rested(); err != nil {
+		if err := in.breakerRefusal(); err != nil {
 			return err
 		}
 		done = func(error) {}
@@ -112,7 +112,8 @@ func (in *instance) guarded(ctx context.Context, work func() error) error {
 	}()
 	// If it still hangs, a short ping finds out, rather than a search's whole timeout.
 	if last := in.lastOutage.Load(); last != nil && last.status == 0 && in.breaker.State() == gobreaker.StateHalfOpen {
-		if err = in.ping(ctx); err != nil {
+		err = in.ping(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -120,9 +121,9 @@ func (in *instance) guarded(ctx context.Context, work func() error) error {
 	return err
 }
 
-// rested is the refusal of an open breaker. A final instance that was merely
+// breakerRefusal is the refusal of an open breaker. A final instance that was merely
 // not running is tried all the same, so that it serves as soon as it is back.
-func (in *instance) rested() error {
+func (in *instance) breakerRefusal() error {
 	last := in.lastOutage.Load()
 	if in.final && last.absent {
 		return nil

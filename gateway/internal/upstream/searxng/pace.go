@@ -59,7 +59,8 @@ func (p *pacer) refusal() error {
 
 // turn waits until a search may start.
 func (p *pacer) turn(ctx context.Context) error {
-	if wait := p.reserve(); wait > 0 {
+	wait := p.reserve()
+	if wait > 0 {
 		if err := sleep(ctx, wait); err != nil {
 			return err
 		}
@@ -74,7 +75,7 @@ func (p *pacer) reserve() time.Duration {
 	if now.After(p.slowUntil) {
 		return 0
 	}
-	// Only the holders of slots wait here, so turns booked beyond theirs were given up.
+	// Only searches that have a turn wait here, so starts booked beyond theirs were given up.
 	wait := min(max(p.next.Sub(now), 0), time.Duration(p.cfg.Concurrency)*p.gap)
 	p.next = now.Add(wait + p.gap)
 	return wait

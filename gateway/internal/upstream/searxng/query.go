@@ -26,7 +26,7 @@ type Query struct {
 func (q *Query) params(catalog *Catalog, categories, engines []string) string {
 	var out strings.Builder
 	out.Grow(128 + 3*len(q.Text))
-	out.WriteString("q=" + url.QueryEscape(disarm(q.Text, true)))
+	out.WriteString("q=" + url.QueryEscape(quoteCommands(q.Text, true)))
 	add := func(name, value string) {
 		if value != "" {
 			out.WriteString("&" + name + "=" + url.QueryEscape(value))
@@ -34,7 +34,7 @@ func (q *Query) params(catalog *Catalog, categories, engines []string) string {
 	}
 	add("categories", strings.Join(categories, ","))
 	add("engines", strings.Join(engines, ","))
-	if q.Language != "auto" || !catalog.ancestor() {
+	if q.Language != "auto" || !catalog.isSearx() {
 		add("language", q.Language)
 	}
 	add("time_range", q.TimeRange)
@@ -46,17 +46,18 @@ func (q *Query) params(catalog *Catalog, categories, engines []string) string {
 	return out.String()
 }
 
-// disarm quotes the words that SearXNG would take for commands. Only a
+// quoteCommands quotes the words that SearXNG would take for commands. Only a
 // search, and not a completion, can be taken over by an answerer.
-func disarm(text string, search bool) string {
+func quoteCommands(text string, search bool) string {
 	// Python, which splits the query, also counts the four ASCII separators as space.
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f })
 	inPhrase := false
 	for i, word := range words {
+		isAnswerer := i == 0 && search && callsAnswerer(words)
 		switch {
 		case strings.Contains(word, `"`): // no command has a quote
 			inPhrase = inPhrase != (strings.Count(word, `"`)%2 == 1)
-		case !isCommand(word) && (i > 0 || !search || !callsAnswerer(words)):
+		case !isCommand(word) && !isAnswerer:
 		case inPhrase: // where quotes would end the phrase
 			words[i] = "(" + word + ")"
 		default:

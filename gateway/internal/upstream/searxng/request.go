@@ -40,7 +40,7 @@ func (in *instance) get(parent context.Context, path, params string, limit time.
 	}
 	resp, err := in.transport.RoundTrip(req)
 	if err != nil {
-		return response{}, broken(parent, err, limit)
+		return response{}, explainFailure(parent, err, limit)
 	}
 	defer resp.Body.Close()
 
@@ -50,7 +50,7 @@ func (in *instance) get(parent context.Context, path, params string, limit time.
 	case resp.StatusCode != http.StatusOK:
 		return response{}, in.refused(resp, body.String())
 	case err != nil:
-		return response{}, broken(parent, err, limit)
+		return response{}, explainFailure(parent, err, limit)
 	case size > int64(in.cfg.MaxReply):
 		return response{}, &outage{what: fmt.Sprintf("sent more than %s (PORTHOLE_SEARXNG_MAX_REPLY)", in.cfg.MaxReply), status: resp.StatusCode}
 	}
@@ -64,7 +64,7 @@ func (in *instance) newRequest(ctx context.Context, path, params string) (*http.
 	}
 	req, err := http.NewRequestWithContext(ctx, method, in.name+path, form)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("making a request to SearXNG: %w", err)
 	}
 	if form != nil {
 		req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
@@ -78,8 +78,8 @@ func (in *instance) newRequest(ctx context.Context, path, params string) (*http.
 	return req, nil
 }
 
-// broken explains a request that got no whole answer.
-func broken(parent context.Context, err error, limit time.Duration) error {
+// explainFailure explains a request that got no whole answer.
+func explainFailure(parent context.Context, err error, limit time.Duration) error {
 	if parent.Err() != nil {
 		return parent.Err()
 	}

@@ -47,7 +47,8 @@ func setField(r *upstream.Result, key string, v gjson.Result) {
 	case "length":
 		r.Length = length(v)
 	case "authors":
-		if r.Authors = texts(v, maxAuthors+1, maxName); len(r.Authors) > maxAuthors {
+		r.Authors = texts(v, maxAuthors+1, maxName)
+		if len(r.Authors) > maxAuthors {
 			r.Authors[maxAuthors] = "et al."
 		}
 	case "tags":

@@ -14,7 +14,7 @@ import (
 	"porthole/internal/base/fault"
 )
 
-// grace is how long after the steady engines the others may still come in.
+// grace is how long after the awaited engines the others may still come in.
 const grace = 30 * time.Millisecond
 
 // Search gets one page of results. If the engines have all failed, the error
@@ -39,7 +39,8 @@ func (in *instance) prepare(ctx context.Context, q *Query) (*run, error) {
 	}
 	chosen, err := catalog.choose(q)
 	if err != nil && time.Since(catalog.read) > recheckAfter { // the operator may have just added the engine
-		if catalog, err = in.readCatalog(ctx); err == nil {
+		catalog, err = in.readCatalog(ctx)
+		if err == nil {
 			chosen, err = catalog.choose(q)
 		}
 	}
@@ -56,29 +57,38 @@ func (in *instance) search(ctx context.Context, q *Query) (*Page, error) {
 	}
 	asked := r.chosen.engines
 	if r.failed(asked) && !q.NoReserve {
-		if reserve := r.catalog.reserve(in.cfg.Reserve, q, r.chosen); len(reserve) > 0 {
-			r.chosen.whole, r.chosen.categories = false, nil
-			if err := r.round(ctx, reserve); err != nil {
-				r.page.miss(reserve, notAnswered)
-			}
-			if asked = slices.Concat(asked, reserve); len(r.page.Hits) > 0 {
-				r.page.Notes = append(r.page.Notes, "The usual engines failed, so these results are from the reserve: "+strings.Join(names(reserve), ", ")+".")
-			}
-		}
+		asked = slices.Concat(asked, r.askReserve(ctx))
 	}
 	if r.failed(asked) && len(r.page.Answers)+len(r.page.Infoboxes) == 0 {
 		return nil, r.page.failure(q.NoReserve)
 	}
-	r.account(asked)
+	r.addNotes(asked)
 	return r.page, nil
 }
 
-// account adds to the page what SearXNG left unsaid.
-func (r *run) account(asked []*Engine) {
+// askReserve asks the operator's reserve engines in place of the chosen ones, and returns them.
+func (r *run) askReserve(ctx context.Context) []*Engine {
+	reserve := r.catalog.reserve(r.cfg.Reserve, r.query, r.chosen)
+	if len(reserve) == 0 {
+		return nil
+	}
+	r.chosen.whole, r.chosen.categories = false, nil
+	if err := r.round(ctx, reserve); err != nil {
+		r.page.miss(reserve, notAnswered)
+	}
+	if len(r.page.Hits) > 0 {
+		r.page.Notes = append(r.page.Notes, "The usual engines failed, so these results are from the reserve: "+strings.Join(names(reserve), ", ")+".")
+	}
+	return reserve
+}
+
+// addNotes adds to the page what SearXNG left unsaid.
+func (r *run) addNotes(asked []*Engine) {
 	p, q := r.page, r.query
 	for _, e := range asked {
 		// Those that run only on some queries, such as translators, cannot page.
-		if (e.Paging || q.NoReserve) && len(p.answered) > 0 && slices.Contains(p.silent, e.Name) {
+		shouldRun := e.Paging || q.NoReserve
+		if shouldRun && len(p.answered) > 0 && slices.Contains(p.silent, e.Name) {
 			p.Unresponsive = append(p.Unresponsive, Failure{e.Name, notRun})
 		}
 	}
@@ -86,7 +96,7 @@ func (r *run) account(asked []*Engine) {
 		p.Notes = append(p.Notes, "This SearXNG does not list its engines, so the names were not checked: see which engines each result names.")
 	}
 	if skipped := r.chosen.skipped; len(skipped) > 0 {
-		p.Notes = append(p.Notes, fmt.Sprintf("Not asked, as they do not support %s: %s.", q.demands(skipped), strings.Join(names(skipped), ", ")))
+		p.Notes = append(p.Notes, fmt.Sprintf("Not asked, as they do not support %s: %s.", q.unsupportedBy(skipped), strings.Join(names(skipped), ", ")))
 	}
 	p.Last = len(asked) > 0 && !slices.ContainsFunc(asked, func(e *Engine) bool { return e.Paging })
 }
@@ -112,55 +122,62 @@ func (r *run) failed(asked []*Engine) bool {
 	return pagerFailed
 }
 
-// round asks each of the engines at most once, and waits for the steady ones.
+// round asks each of the engines at most once, and waits for those that are usually on time.
 func (r *run) round(ctx context.Context, engines []*Engine) error {
 	turn, err := r.admit(ctx)
 	if err != nil {
 		return err
 	}
 	began := time.Now()
-	l := r.health.plan(engines, r.cfg.SlowEngine)
+	g := r.health.plan(engines, r.cfg.SlowEngine)
 	// The turn is held until SearXNG is done, even if the caller leaves.
-	steady := r.launch(l.steady, turn.Release)
-	var others []*flight
-	for _, lane := range [][]*Engine{l.mending, l.slipping} {
-		if len(lane) > 0 {
-			others = append(others, r.launch(lane, func() {}))
+	awaited := r.send(g.awaited, turn.Release)
+	var others []*sent
+	for _, group := range [][]*Engine{g.lateEarlier, g.lateOnce} {
+		if len(group) > 0 {
+			others = append(others, r.send(group, func() {}))
 		}
 	}
-	if len(l.probed) > 0 {
-		others = append(others, r.launch(l.probed, func() { r.health.probed(l.probed) }))
+	if len(g.probed) > 0 {
+		others = append(others, r.send(g.probed, func() { r.health.endProbes(g.probed) }))
 	}
-	if err := steady.wait(ctx); err != nil {
+	if err := awaited.wait(ctx); err != nil {
 		return err
 	}
-	r.page.merge(steady.page)
-	if len(others)+len(l.resting) == 0 {
+	r.page.merge(awaited.page)
+	if len(others)+len(g.withheld) == 0 {
 		return nil
 	}
-
-	soon, cancel := context.WithTimeout(ctx, max(grace, l.patience-time.Since(began)))
-	defer cancel()
-	for _, f := range others {
-		limit := soon
-		if len(r.page.Hits) == 0 { // an empty answer is not worth hurrying
-			limit = ctx
-		}
-		switch err := f.wait(limit); {
-		case err == nil:
-			r.page.merge(f.page)
-		case errors.Is(err, limit.Err()):
-			r.page.miss(f.engines, notAwaited)
-		default:
-			r.page.miss(f.engines, notAnswered)
-		}
+	r.collect(ctx, others, max(grace, g.usualWait-time.Since(began)))
+	if len(r.page.Hits) > 0 || len(g.withheld) == 0 {
+		r.page.miss(g.withheld, notAwaited)
+		return ctx.Err()
 	}
-	if len(r.page.Hits) > 0 || len(l.resting) == 0 {
-		r.page.miss(l.resting, notAwaited)
-	} else if r.round(ctx, l.resting) != nil {
-		r.page.miss(l.resting, notAnswered)
+	if err := r.round(ctx, g.withheld); err != nil {
+		r.page.miss(g.withheld, notAnswered)
 	}
 	return ctx.Err()
+}
+
+// collect merges the replies that come within the wait, or at any time while the page is empty.
+func (r *run) collect(ctx context.Context, requests []*sent, wait time.Duration) {
+	soon, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	for _, request := range requests {
+		limit := soon
+		if len(r.page.Hits) == 0 {
+			limit = ctx
+		}
+		err := request.wait(limit)
+		switch {
+		case err == nil:
+			r.page.merge(request.page)
+		case errors.Is(err, limit.Err()):
+			r.page.miss(request.engines, notAwaited)
+		default:
+			r.page.miss(request.engines, notAnswered)
+		}
+	}
 }
 
 // admit takes a turn, and only then waits for the pace, so that queued searches see a slowdown
@@ -172,7 +189,7 @@ func (in *instance) admit(ctx context.Context) (*budget.Grant, error) {
 	}
 	err = in.pace.turn(ctx)
 	if err == nil && in.breaker.State() == gobreaker.StateOpen { // it opened while this search was queued
-		err = in.rested()
+		err = in.breakerRefusal()
 	}
 	if err != nil {
 		turn.Release()
@@ -181,16 +198,16 @@ func (in *instance) admit(ctx context.Context) (*budget.Grant, error) {
 	return turn, nil
 }
 
-// flight is one request. It runs to its end whoever waits, since its outcome
+// sent is a request under way. It runs to its end whoever waits, since its outcome
 // is how slow and recovered engines are found.
-type flight struct {
+type sent struct {
 	engines []*Engine
-	landed  chan struct{}
+	done    chan struct{}
 	page    *Page
 	err     error
 }
 
-func (r *run) launch(engines []*Engine, after func()) *flight {
+func (r *run) send(engines []*Engine, after func()) *sent {
 	var params string
 	switch unlisted := len(r.catalog.Engines) == 0; {
 	case unlisted:
@@ -200,23 +217,23 @@ func (r *run) launch(engines []*Engine, after func()) *flight {
 	default:
 		params = r.query.params(r.catalog, nil, names(engines))
 	}
-	f := &flight{engines: engines, landed: make(chan struct{})}
+	request := &sent{engines: engines, done: make(chan struct{})}
 	go func() {
-		defer close(f.landed)
+		defer close(request.done)
 		defer after()
-		f.page, f.err = fault.Contain(func() (*Page, error) { return r.ask(params, engines) })
+		request.page, request.err = fault.Contain(func() (*Page, error) { return r.ask(params, engines) })
 	}()
-	return f
+	return request
 }
 
-func (f *flight) wait(ctx context.Context) error {
+func (s *sent) wait(ctx context.Context) error {
 	select {
-	case <-f.landed:
+	case <-s.done:
 	case <-ctx.Done():
 	}
 	select {
-	case <-f.landed:
-		return f.err
+	case <-s.done:
+		return s.err
 	default:
 		return ctx.Err()
 	}

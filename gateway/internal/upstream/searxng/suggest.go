@@ -29,7 +29,7 @@ func (in *instance) suggest(ctx context.Context, prefix, language string) ([]str
 		return nil, err
 	}
 	defer turn.Release()
-	params := url.Values{"q": {disarm(prefix, false)}}
+	params := url.Values{"q": {quoteCommands(prefix, false)}}
 	if language != "" && language != "auto" {
 		params.Set("language", language)
 	}

@@ -179,7 +179,7 @@ func TestHealthyEnginesShareOneRequest(t *testing.T) {
 	}
 }
 
-func TestStragglerHoldsOneSearch(t *testing.T) {
+func TestSlowEngineHoldsOneSearch(t *testing.T) {
 	for _, delay := range []time.Duration{hangs, 2500 * ms} {
 		inFakeTime(t, map[string]time.Duration{"a": 150 * ms, "b": 450 * ms, "c": delay}, func(s *scene) {
 			s.skip(1)
@@ -190,7 +190,7 @@ func TestStragglerHoldsOneSearch(t *testing.T) {
 			// Recovered, it is still the slowest, and must be waited for again.
 			s.set("c", 700*ms)
 			s.skip(9)
-			s.expect(memory, 700*ms, "a b c")
+			s.expect(judgedOutcomes, 700*ms, "a b c")
 			before := len(s.starts)
 			if s.expect(1, 700*ms, "a b c"); len(s.starts) != before+1 {
 				s.Error("it has not rejoined the others")
@@ -221,7 +221,7 @@ func TestFlappingEngineHoldsOneSearchAndLosesNoResult(t *testing.T) {
 	})
 }
 
-func TestStragglerIsAwaitedWhenNothingElseAnswers(t *testing.T) {
+func TestSlowEngineIsAwaitedWhenNothingElseAnswers(t *testing.T) {
 	inFakeTime(t, map[string]time.Duration{"a": 150 * ms, "b": 2500 * ms}, func(s *scene) {
 		s.skip(2) // leaves a probe in flight
 		s.limited = "a"

@@ -29,9 +29,9 @@ func TestLanguage(t *testing.T) {
 	})
 }
 
-func TestDisarm(t *testing.T) {
+func TestQuoteCommands(t *testing.T) {
 	for _, plain := range []string{"a != b", "x < 3", "std::vector<int>", "<div> tag", "what ?", "ratio 16:9", "max heap", `":not"`, "site:example.org -crab"} {
-		if got := disarm(plain, true); got != plain {
+		if got := quoteCommands(plain, true); got != plain {
 			t.Errorf("%s became %s", plain, got)
 		}
 	}
@@ -39,7 +39,7 @@ func TestDisarm(t *testing.T) {
 	marks := strings.NewReplacer(`"`, "", "(", "", ")", "")
 	rapid.Check(t, func(t *rapid.T) {
 		query := rapid.StringMatching(`(["!?:<]{0,2}[a-c0-9]{0,3}"? ){0,6}`).Draw(t, "query")
-		got := disarm(query, true)
+		got := quoteCommands(query, true)
 		for word := range strings.FieldsSeq(got) {
 			if command.MatchString(word) && !strings.Contains(word, `"`) {
 				t.Fatalf("%q is still a command in %q", word, got)

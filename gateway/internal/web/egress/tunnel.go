@@ -34,9 +34,10 @@ func (r *Route) Tunnel(ctx context.Context, proxy *url.URL, target string) (net.
 	if proxy.Scheme == "https" {
 		conn = tls.Client(conn, &tls.Config{RootCAs: r.roots, ServerName: proxy.Hostname()})
 	}
-	keep := context.AfterFunc(ctx, func() { conn.Close() })
+	stopClosing := context.AfterFunc(ctx, func() { conn.Close() })
 	err = connect(conn, proxy, target)
-	if !keep() {
+	stillOpen := stopClosing()
+	if !stillOpen {
 		err = proxyDown(ctx.Err())
 	}
 	if err != nil {
@@ -49,8 +50,7 @@ func (r *Route) Tunnel(ctx context.Context, proxy *url.URL, target string) (net.
 func connect(conn net.Conn, proxy *url.URL, target string) error {
 	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: target}, Host: target, Header: http.Header{}}
 	if proxy.User != nil {
-		password, _ := proxy.User.Password()
-		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(proxy.User.Username()+":"+password)))
+		request.Header.Set("Proxy-Authorization", BasicAuth(proxy.User))
 	}
 	if err := request.Write(conn); err != nil {
 		return proxyDown(err)
@@ -64,6 +64,12 @@ func connect(conn net.Conn, proxy *url.URL, target string) error {
 		return fault.New(fault.Unreachable, "The network's proxy (HTTPS_PROXY) refused a tunnel to this site with status %d. Try the https address, or another source.", reply.StatusCode)
 	}
 	return nil
+}
+
+// BasicAuth is the value of the header that sends an address's login.
+func BasicAuth(user *url.Userinfo) string {
+	password, _ := user.Password()
+	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password))
 }
 
 func proxyDown(cause error) error {

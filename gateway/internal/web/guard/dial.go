@@ -49,7 +49,8 @@ func (g *Guard) tunnel(ctx context.Context, proxy *url.URL, host string, port ui
 			continue
 		}
 		var conn net.Conn
-		if conn, err = g.route.Tunnel(ctx, proxy, target.String()); err == nil {
+		conn, err = g.route.Tunnel(ctx, proxy, target.String())
+		if err == nil {
 			return tunnelled{conn, target}, nil
 		}
 	}

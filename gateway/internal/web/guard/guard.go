@@ -94,7 +94,8 @@ func (g *Guard) Check(u *url.URL, from Origin) error {
 func (g *Guard) check(hostPort string, from Origin) (host string, port uint16, err error) {
 	host, portText, _ := net.SplitHostPort(hostPort)
 	n, err := strconv.ParseUint(portText, 10, 16)
-	if host, port = canonical(host), uint16(n); err != nil || host == "" {
+	host, port = canonical(host), uint16(n)
+	if err != nil || host == "" {
 		return "", 0, fault.New(fault.InvalidArgument, "%q is not a host and port.", hostPort)
 	}
 	if covers(g.cfg.BlockDomains, host) || len(g.cfg.AllowDomains) > 0 && !covers(g.cfg.AllowDomains, host) {

@@ -21,7 +21,7 @@ func Routes(tools *tool.Box) []door.Route {
 		vendor.Route("POST /firecrawl/v2/scrape", a.scrape),
 		vendor.Route("POST /firecrawl/v2/search", a.search),
 		vendor.Route("POST /firecrawl/v2/map", a.mapSite),
-		vendor.Rest("/firecrawl/", "POST /v2/scrape, /v2/search and /v2/map"),
+		vendor.RefuseOthers("/firecrawl/", "POST /v2/scrape, /v2/search and /v2/map"),
 	}
 }
 

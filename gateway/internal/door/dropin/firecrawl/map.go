@@ -54,7 +54,8 @@ func (a api) mapSite(ctx context.Context, options dropin.Options) (any, error) {
 			page.URL, _, _ = strings.Cut(page.URL, "?")
 		}
 		if page.Error == nil && !seen[page.URL] {
-			seen[page.URL], reply.Links = true, append(reply.Links, link{page.URL, page.Title})
+			seen[page.URL] = true
+			reply.Links = append(reply.Links, link{page.URL, page.Title})
 		}
 	}
 	return reply, nil

@@ -115,7 +115,8 @@ func (a api) documents(ctx context.Context, req scrapeRequest, addresses []strin
 		read.Render = "always" // which waits for the content, however long the caller guessed
 	}
 	pages, err := dropin.Read(ctx, a.tools, read, addresses)
-	if read.Fresh = slices.ContainsFunc(pages, req.isStale); read.Fresh {
+	read.Fresh = slices.ContainsFunc(pages, req.isStale)
+	if read.Fresh {
 		pages, err = dropin.Read(ctx, a.tools, read, addresses)
 	}
 	if err != nil {

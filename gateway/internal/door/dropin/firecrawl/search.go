@@ -31,7 +31,7 @@ type hit struct {
 	ImageWidth  int    `json:"imageWidth,omitempty"`
 	ImageHeight int    `json:"imageHeight,omitempty"`
 	Position    int    `json:"position"`
-	// document is empty unless the result was scraped. Our JSON encoder misreads an embedded pointer.
+	// document is empty unless the result was scraped.
 	document
 }
 
@@ -59,7 +59,8 @@ func (a api) search(ctx context.Context, options dropin.Options) (any, error) {
 	defer cancel()
 	reply := searchReply{Success: true, Warning: strings.TrimSpace(strings.Join(warnings, " ")), Data: map[string][]hit{}}
 	for _, source := range req.Sources {
-		if reply.Data[source], err = a.hits(ctx, req, source, scrape); err != nil {
+		reply.Data[source], err = a.hits(ctx, req, source, scrape)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -21,7 +21,7 @@ func Routes(tools *tool.Box) []door.Route {
 	return []door.Route{
 		vendor.Route("POST /openwebui/search", a.search),
 		vendor.Route("POST /openwebui/loader", a.load),
-		vendor.Rest("/openwebui/", "POST /search and POST /loader"),
+		vendor.RefuseOthers("/openwebui/", "POST /search and POST /loader"),
 	}
 }
 

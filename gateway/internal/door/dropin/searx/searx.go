@@ -51,7 +51,7 @@ func Routes(tools *tool.Box) []door.Route {
 		}
 		door.WriteJSON(w, http.StatusOK, newReply(found))
 	}
-	routes := []door.Route{vendor.Rest("/searxng/", "/search")}
+	routes := []door.Route{vendor.RefuseOthers("/searxng/", "/search")}
 	for _, pattern := range []string{"/searxng", "/searxng/{$}", "/searxng/search"} {
 		routes = append(routes, door.Route{Pattern: pattern, Handler: handler, Refuse: vendor.Refuse})
 	}
@@ -77,7 +77,8 @@ func find(ctx context.Context, tools *tool.Box, query search.Request) (*search.S
 		}
 		return !known
 	})
-	if found, err = dropin.Search(ctx, tools, query); err == nil {
+	found, err = dropin.Search(ctx, tools, query)
+	if err == nil {
 		found.Unresponsive = append(missing, found.Unresponsive...)
 	}
 	return found, err

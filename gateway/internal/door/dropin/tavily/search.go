@@ -71,7 +71,8 @@ func (a api) search(ctx context.Context, options dropin.Options) (any, error) {
 		return nil, err
 	}
 	if req.IncludeImages {
-		if reply.Images, err = a.images(ctx, req, query); err != nil {
+		reply.Images, err = a.images(ctx, req, query)
+		if err != nil {
 			return nil, err
 		}
 	}

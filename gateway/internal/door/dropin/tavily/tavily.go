@@ -30,7 +30,7 @@ func Routes(tools *tool.Box) []door.Route {
 	return []door.Route{
 		vendor.Route("POST /tavily/search", a.search),
 		vendor.Route("POST /tavily/extract", a.extract),
-		vendor.Rest("/tavily/", "POST /search and POST /extract"),
+		vendor.RefuseOthers("/tavily/", "POST /search and POST /extract"),
 	}
 }
 
