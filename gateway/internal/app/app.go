@@ -71,7 +71,7 @@ func New(s *Settings) (*App, error) {
 	}
 	g, providers := guard.New(s.Guard, route), hosted{provider.New(s.Provider, route.Transport())}
 	a.stages = reader.Stages{
-		Guard: g, Cache: cache.New(s.Cache, a.valkey), Download: download.New(s.Download, g),
+		Guard: g, Cache: cache.New(s.Cache, a.budget.CacheRoom(), a.valkey), Download: download.New(s.Download, g),
 		Documents: document.New(s.Document), Renderer: render.New(s.Render, g), Scrapers: providers.scrapers,
 	}
 	pages := reader.New(s.Reader, a.stages)

@@ -2,7 +2,14 @@
 // The jobs are the packages below this one.
 package job
 
-import "porthole/internal/base/fault"
+import (
+	"context"
+	"math"
+	"time"
+
+	"porthole/internal/base/budget"
+	"porthole/internal/base/fault"
+)
 
 // Answer is a job's response. Its JSON form is what REST and --json give.
 type Answer interface {
@@ -31,3 +38,26 @@ func (c *Common) Shared() *Common { return c }
 
 // ErrorLine is how a failure reads in a text answer.
 func ErrorLine(err *fault.Error) string { return "Error " + err.Error() }
+
+// answerCopies is how many times its size an answer takes on its way out through a door.
+const answerCopies = 4
+
+// KeepAnswer counts so many bytes of an answer in the budget, until it has been sent.
+func KeepAnswer(ctx context.Context, size int) error {
+	return budget.Keep(ctx, answerCopies*int64(size))
+}
+
+// maxAnswerTime is the most that AnswerDeadline keeps back.
+const maxAnswerTime = 300 * time.Millisecond
+
+// AnswerDeadline returns a context that ends after timeout, if that is not zero, or early enough to answer with what has been read.
+func AnswerDeadline(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		timeout = math.MaxInt64
+	}
+	if deadline, ok := ctx.Deadline(); ok {
+		left := time.Until(deadline)
+		timeout = min(timeout, left-min(left/10, maxAnswerTime))
+	}
+	return context.WithTimeout(ctx, timeout)
+}

@@ -4,42 +4,72 @@ import (
 	"context"
 	"net/url"
 	"strings"
-	"time"
 	"unicode/utf8"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/extract"
+	"porthole/internal/web/download"
 	"porthole/internal/web/weburl"
 )
 
-// attempt is one read that missed the cache.
+// attempt is one read that missed the cache, or one conversion for a crawl.
 type attempt struct {
 	*Reader
-	src Source
+	src      Source
+	forCrawl bool
+	// previous is the copy that the site may confirm, or zero.
+	previous savedCopy
+	// outlive says whether the read goes on if its callers leave. It does while a conversion
+	// runs, whose work a retry would else repeat, but not to wait for a site or the browser.
+	outlive func(bool)
+
+	sighting
+	// final is where the last download ended.
+	final *url.URL
+	// held is the memory of all its drafts.
+	held []*budget.Grant
+}
+
+// release frees the drafts, but for one whose memory has been shared.
+func (a *attempt) release() {
+	for _, memory := range a.held {
+		memory.Release()
+	}
 }
 
 // draft is what one path made of the address.
 type draft struct {
-	Page
-	final *url.URL
-	html  bool
+	*Page
+	memory *budget.Grant
+	final  *url.URL
+	html   bool
 	// scripted and refresh are the extractor's verdicts.
 	scripted bool
 	refresh  string
 	// refusal is why there is no content: a wall, or a selector that matched nothing.
 	refusal error
+
+	freshness  download.Freshness
+	validators download.Validators
+	// keepable is false for any status but 200, and for what an outage left thin.
+	keepable bool
+	// ofDownloadAlone means that the same download would give the same page.
+	ofDownloadAlone bool
+	// reused means that Page is the previous copy's.
+	reused bool
 }
 
 func (d *draft) blocked() bool { return fault.Is(d.refusal, fault.Blocked) }
 
 // run tries the paths in order of cost, and stops at the first good result.
 // An error of the download, such as the guard's, is final: no other path retries it.
-func (a *attempt) run(ctx context.Context) (*Page, time.Duration, error) {
-	best, err := a.static(ctx)
-	if err != nil {
-		return nil, 0, err
+func (a *attempt) run(ctx context.Context) (*draft, error) {
+	d, err := a.static(ctx)
+	if err != nil || d.reused {
+		return d, err
 	}
-	return a.finish(ctx, best)
+	return a.complete(ctx, d)
 }
 
 // refreshTarget is where a meta refresh leads, or nil. A page that reloads itself leads nowhere.
@@ -54,25 +84,33 @@ func (d *draft) refreshTarget() *url.URL {
 	return next
 }
 
-func (a *attempt) finish(ctx context.Context, best *draft) (*Page, time.Duration, error) {
+// complete turns to the browser and the scrapers if the download needs them.
+func (a *attempt) complete(ctx context.Context, best *draft) (*draft, error) {
+	if best.blocked() {
+		best.freshness = download.Unrestricted // a wall's headers say nothing of the page behind it
+	}
 	var browserErr error
 	if a.wantsBrowser(best) {
 		var rendered *draft
 		rendered, browserErr = a.rendered(ctx, best)
 		switch {
-		case browserErr != nil && (a.src.Render == Always || fault.Is(browserErr, fault.PrivateAddress, fault.DomainRefused, fault.TooLarge)):
-			return nil, 0, browserErr
 		case browserErr == nil:
 			best = a.better(best, rendered)
+		case a.src.Render == Always, fault.Is(browserErr, fault.PrivateAddress, fault.DomainRefused, fault.TooLarge):
+			return nil, browserErr
 		}
+		best.ofDownloadAlone = false
 	}
 	if best.blocked() || a.isThin(best) {
 		best = a.scraped(ctx, best)
 	}
 	if err := a.verdict(best, browserErr); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	return &best.Page, a.lifetime(best, browserErr), nil
+	if browserErr != nil && best.Thin {
+		best.keepable = false
+	}
+	return best, nil
 }
 
 func (a *attempt) isThin(d *draft) bool {
@@ -82,7 +120,8 @@ func (a *attempt) isThin(d *draft) bool {
 	if a.src.Selector != "" {
 		return d.scripted && d.Markdown == ""
 	}
-	return d.Markdown == "" || len(d.Markdown) < a.cfg.ThinChars*utf8.UTFMax && utf8.RuneCountInString(d.Markdown) < a.cfg.ThinChars
+	mayBeShort := len(d.Markdown) < a.cfg.ThinChars*utf8.UTFMax
+	return d.Markdown == "" || mayBeShort && utf8.RuneCountInString(d.Markdown) < a.cfg.ThinChars
 }
 
 func (a *attempt) wantsBrowser(d *draft) bool {
@@ -99,8 +138,12 @@ func (a *attempt) wantsBrowser(d *draft) bool {
 // better picks between the download and what the browser drew.
 func (a *attempt) better(static, rendered *draft) *draft {
 	static.scripted = false // the browser has had its say, so a short text is all there is
-	if rendered.blocked() || static.blocked() && rendered.Markdown != "" ||
-		rendered.Markdown != "" && (a.src.Render == Always || len(rendered.Markdown) > len(static.Markdown)) {
+	if !rendered.blocked() {
+		static.freshness = static.freshness.And(rendered.freshness)
+	}
+	rendered.freshness = static.freshness
+	preferred := static.blocked() || a.src.Render == Always || len(rendered.Markdown) > len(static.Markdown)
+	if rendered.blocked() || preferred && rendered.Markdown != "" {
 		return rendered
 	}
 	if len(rendered.Links) > len(static.Links) {
@@ -140,19 +183,4 @@ func (a *attempt) verdict(d *draft, browserErr error) error {
 		d.Notes = append(d.Notes, "This text is thin: scripts draw most of the page, and "+why)
 	}
 	return nil
-}
-
-func (a *attempt) lifetime(d *draft, browserErr error) time.Duration {
-	switch {
-	case browserErr != nil && d.Thin:
-		return 0 // an outage is not a result
-	case d.Pages > 0, strings.HasPrefix(d.ContentType, "application/vnd.o"), d.ContentType == "application/epub+zip":
-		return a.cfg.FileLifetime
-	}
-	return a.cfg.PageLifetime
-}
-
-// wall is the error for a page that stands in front of the content.
-func wall(at *url.URL, what string) error {
-	return fault.New(fault.Blocked, "%s shows %s instead of the page. Do not retry; use another source.", at.Hostname(), what)
 }

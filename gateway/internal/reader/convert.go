@@ -4,112 +4,74 @@ import (
 	"bytes"
 	"context"
 	"net/http"
-	"strings"
 	"time"
 
-	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
-	"porthole/internal/base/untrusted"
 	"porthole/internal/reader/document"
 	"porthole/internal/reader/extract"
-	"porthole/internal/text/content"
 	"porthole/internal/web/download"
 	"porthole/internal/web/media"
 	"porthole/internal/web/weburl"
 )
 
+// statusNotes tell of a success that is not the whole page.
+var statusNotes = map[int]string{
+	http.StatusAccepted:       "The site answered 202: it is still working on this. Fetch it again later for the result.",
+	http.StatusPartialContent: "The site answered 206: this is only a part of the file.",
+}
+
 // convert makes a draft of a site's answer. A wall is a draft too, since another path may get past it.
 func (a *attempt) convert(ctx context.Context, resp *download.Response, kind media.Type, rendered bool) (*draft, error) {
-	d := &draft{final: resp.URL, html: kind.IsHTML(), Page: Page{
-		URL: weburl.Public(weburl.WithoutAnchor(resp.URL)), ContentType: kind.Name, Origin: resp.Origin, Validators: resp.Validators(), Read: time.Now(),
-	}}
+	d := &draft{
+		Page:  &Page{URL: weburl.Public(weburl.WithoutAnchor(resp.URL)), ContentType: kind.Name, Origin: resp.Origin, Validators: resp.Validators(), Read: time.Now()},
+		final: resp.URL, html: kind.IsHTML(), freshness: resp.Freshness, validators: resp.Validators(),
+		keepable: resp.Status == http.StatusOK, ofDownloadAlone: !rendered,
+	}
 	statusErr := resp.Err()
 	mayBeWall := d.html && resp.Status == http.StatusServiceUnavailable
-	var err error
 	switch {
+	case resp.Status == http.StatusNotModified:
+		return nil, fault.New(fault.HTTPError, "%s answered 304 to a request that was not conditional. Use another source.", resp.URL.Hostname())
 	case fault.Is(statusErr, fault.Blocked):
 		d.refusal = statusErr
+		return d, nil
 	case statusErr != nil && !mayBeWall:
-		err = statusErr
-	case d.html:
-		if err = a.extract(ctx, d, resp.Body, kind, rendered); statusErr != nil && !d.blocked() {
-			err = statusErr
-		}
-	default:
-		err = a.convertFile(ctx, d, resp, kind)
+		return nil, statusErr
+	}
+	err := a.fill(ctx, d, resp, kind, rendered)
+	if statusErr != nil && !d.blocked() {
+		return nil, statusErr
 	}
 	return d, err
 }
 
-func (a *attempt) convertFile(ctx context.Context, d *draft, resp *download.Response, kind media.Type) error {
-	doc, err := a.Documents.Convert(ctx, document.File{Body: resp.Body, Type: kind, Name: resp.FileName(), URL: resp.URL})
+func (a *attempt) fill(ctx context.Context, d *draft, resp *download.Response, kind media.Type, rendered bool) error {
+	result, err := a.Documents.Convert(ctx, document.File{
+		Body: resp.Body, Type: kind, Name: resp.FileName(), URL: resp.URL, Started: func() { a.outlive(true) },
+		Page: document.PageOptions{Mode: a.src.Mode, Selector: a.src.Selector, WithLinks: a.forCrawl, Rendered: rendered},
+	})
 	if err != nil {
 		return err
 	}
-	d.Document = clean(*doc)
-	if a.src.Selector != "" || a.src.Mode == extract.Links {
+	d.memory = result.Memory()
+	a.held = append(a.held, d.memory)
+	d.Document, d.Links, d.refresh, d.scripted = result.Document, result.Links, result.Refresh, result.Scripted && !rendered
+	d.HasScripts = a.forCrawl && d.html && hasScripts(resp.Body)
+	if note := statusNotes[resp.Status]; note != "" {
+		d.Notes = append(d.Notes, note)
+	}
+	if !d.html && (a.src.Selector != "" || a.src.Mode == extract.Links) {
 		d.Notes = append(d.Notes, "selector and mode=links apply to HTML pages only, so this is the whole file.")
 	}
-	return nil
-}
-
-func (a *attempt) extract(ctx context.Context, d *draft, body []byte, kind media.Type, rendered bool) error {
-	turn, err := budget.Work(ctx, int64(len(body)))
-	if err != nil {
-		return err
-	}
-	defer turn.Release()
-	text, err := kind.Text(body)
-	if err != nil {
-		return fault.New(fault.Malformed, "The page's text cannot be decoded. Use another source.").Because(err)
-	}
-	base := *d.final
-	base.User = nil // or every relative link would spell out the caller's password
-	options := extract.Options{URL: &base, Mode: a.src.Mode, Selector: a.src.Selector, WithLinks: a.src.Crawl != nil, Rendered: rendered}
-	result, err := extract.HTML(ctx, text, options)
-	if fault.Is(err, fault.NoMatch) {
-		// The verdicts on the whole page tell whether a browser might find a match.
-		d.refusal, options.Selector = err, ""
-		if result, err = extract.HTML(ctx, text, options); err == nil {
-			result.Markdown = ""
-		}
-	}
-	if err != nil {
-		return err
-	}
-	d.Document, d.Links, d.refresh = clean(result.Document), result.Links, result.Refresh
-	d.scripted = result.Scripted && !rendered
-	d.HasScripts = a.src.Crawl != nil && (bytes.Contains(text, []byte("<script")) || bytes.Contains(text, []byte("<SCRIPT")))
-	for i, link := range d.Links {
-		d.Links[i].URL, d.Links[i].Text = strings.Clone(link.URL), line(link.Text)
-	}
-	if result.Wall != "" {
-		d.refusal = wall(d.final, result.Wall)
+	switch {
+	case result.Wall != "":
+		d.refusal = fault.New(fault.Blocked, "%s shows %s instead of the page. Do not retry; use another source.", d.final.Hostname(), result.Wall)
+	case result.NoMatch != nil:
+		d.refusal = result.NoMatch
 	}
 	return nil
 }
 
-// maxLine bounds a title or any other field of metadata.
-const maxLine = 300
-
-// line copies, or a title in the cache would keep its whole page in memory.
-func line(s string) string { return strings.Clone(untrusted.Clip(untrusted.Line(s), maxLine)) }
-
-// clean runs before the cache, so that offsets count the text that callers get.
-func clean(doc content.Document) content.Document {
-	for _, field := range []*string{&doc.Title, &doc.Author, &doc.Date, &doc.SiteName, &doc.Language, &doc.Description} {
-		*field = line(*field)
-	}
-	doc.Canonical = strings.Clone(untrusted.Clip(untrusted.Line(doc.Canonical), weburl.MaxLength))
-	doc.Markdown = strings.Clone(untrusted.Clean(doc.Markdown))
-	for i, note := range doc.Notes {
-		doc.Notes[i] = untrusted.Line(note)
-	}
-	anchors := make(map[string]content.Anchor, len(doc.Anchors))
-	for fragment, anchor := range doc.Anchors {
-		anchor.Heading, anchor.Term = line(anchor.Heading), untrusted.Clean(anchor.Term)
-		anchors[strings.Clone(fragment)] = anchor
-	}
-	doc.Anchors = anchors
-	return doc
+func hasScripts(page []byte) bool {
+	return bytes.Contains(page, []byte("<script")) || bytes.Contains(page, []byte("<SCRIPT"))
 }

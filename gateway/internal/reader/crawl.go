@@ -5,7 +5,6 @@ import (
 	"net/url"
 
 	"porthole/internal/base/budget"
-	"porthole/internal/reader/extract"
 	"porthole/internal/web/download"
 	"porthole/internal/web/media"
 )
@@ -30,7 +29,8 @@ func (c *Converted) Release() {
 // ConvertPage makes a page, with its links, of the answer to a request for asked, and closes the answer.
 // It may use the browser, as render says, but never a hosted scraper. An error status is an error.
 func (r *Reader) ConvertPage(ctx context.Context, resp *download.Response, asked *url.URL, render Render) (*Converted, error) {
-	a := &attempt{Reader: r, src: Source{URL: asked, Mode: extract.Main, Render: render, Crawl: &Crawl{}}}
+	a := r.crawlAttempt(asked, render)
+	defer a.release()
 	d, err := a.convert(ctx, resp, resp.Type(), false)
 	resp.Close()
 	if err != nil {
@@ -39,21 +39,27 @@ func (r *Reader) ConvertPage(ctx context.Context, resp *download.Response, asked
 	if next := d.refreshTarget(); next != nil {
 		return &Converted{Refresh: next}, nil
 	}
-	page, _, err := a.finish(ctx, d)
-	if err != nil {
-		return nil, err
-	}
-	return &Converted{Page: page}, nil
+	return handOver(a.complete(ctx, d))
 }
 
 // ConvertFile gives the text of a document, and leaves the answer open.
 func (r *Reader) ConvertFile(ctx context.Context, resp *download.Response, kind media.Type) (*Converted, error) {
-	d, err := (&attempt{Reader: r, src: Source{Mode: extract.Main}}).convert(ctx, resp, kind, false)
-	if err == nil {
-		err = d.refusal
-	}
+	a := r.crawlAttempt(resp.URL, Never)
+	defer a.release()
+	return handOver(a.convert(ctx, resp, kind, false))
+}
+
+func (r *Reader) crawlAttempt(asked *url.URL, render Render) *attempt {
+	return &attempt{Reader: r, src: Source{URL: asked, Render: render}.withDefaults(), forCrawl: true, outlive: func(bool) {}}
+}
+
+func handOver(d *draft, err error) (*Converted, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Converted{Page: &d.Page}, nil
+	if d.refusal != nil {
+		return nil, d.refusal
+	}
+	d.memory.Share()
+	return &Converted{Page: d.Page, memory: d.memory}, nil
 }

@@ -3,10 +3,13 @@ package reader
 import (
 	"context"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
+	"porthole/internal/reader/document"
 	"porthole/internal/reader/render"
 	"porthole/internal/web/download"
 	"porthole/internal/web/guard"
@@ -16,6 +19,7 @@ import (
 
 // rendered has the browser draw the page at which the download ended.
 func (a *attempt) rendered(ctx context.Context, static *draft) (*draft, error) {
+	a.outlive(false)
 	target := *static.final
 	if weburl.IsRoute(a.src.URL.Fragment) {
 		target.Fragment, target.RawFragment = a.src.URL.Fragment, a.src.URL.RawFragment
@@ -24,33 +28,47 @@ func (a *attempt) rendered(ctx context.Context, static *draft) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	resp := &download.Response{URL: page.URL, Status: page.Status, Header: page.Header, Body: page.HTML, Origin: page.Origin}
-	d, err := a.convert(ctx, resp, media.Type{Name: "text/html", Charset: "utf-8"}, true)
+	defer page.Memory.Release()
+	if page.Status == http.StatusOK {
+		a.seen.Drawn = digest(page.HTML)
+	}
+	resp := &download.Response{URL: page.URL, Status: page.Status, Header: page.Header, Body: page.HTML, Origin: page.Origin, Freshness: page.Freshness}
+	d, err := a.convert(ctx, resp, media.Type{Name: media.HTML, Charset: "utf-8"}, true)
 	if err != nil {
 		return nil, err
 	}
 	// The shell's validators say nothing about the data that its scripts draw.
-	d.Extractor, d.Validators = "browser", Validators{}
+	d.Extractor, d.Validators = "browser", download.Validators{}
 	return d, nil
 }
 
 // scraped asks the operator's hosted scrapers in turn, and keeps the better result.
 func (a *attempt) scraped(ctx context.Context, best *draft) *draft {
-	if !a.wantsText() || a.src.Crawl != nil || a.src.Render == Never || !mayLeave(best, a.src.URL) {
+	if !a.wantsText() || a.forCrawl || a.src.Render == Never || !mayLeave(best, a.src.URL) {
 		return best
 	}
 	for _, scraper := range a.Scrapers() {
+		a.outlive(false)
 		doc, err := scraper.Scrape(ctx, best.final)
 		if err != nil {
 			slog.Warn("scraper failed", "provider", scraper.Name(), "error", fault.From(err).Code)
 			continue
 		}
-		if offer := clean(*doc); offer.Markdown != "" && (best.blocked() || len(offer.Markdown) > len(best.Markdown)) {
-			offer.Extractor = scraper.Name()
-			best = &draft{final: best.final, Page: Page{Document: offer, URL: best.URL, ContentType: "text/html", Read: time.Now()}}
-			if len(offer.Markdown) >= a.cfg.ThinChars {
-				break
-			}
+		offer := document.Clean(*doc)
+		if offer.Markdown == "" || !best.blocked() && len(offer.Markdown) <= len(best.Markdown) {
+			continue
+		}
+		memory, err := budget.Document(ctx, int64(offer.Size()))
+		if err != nil {
+			break
+		}
+		a.held, offer.Extractor = append(a.held, memory), scraper.Name()
+		best = &draft{
+			Page:   &Page{Document: offer, URL: best.URL, ContentType: media.HTML, Read: time.Now()},
+			memory: memory, final: best.final, freshness: best.freshness, keepable: true,
+		}
+		if len(offer.Markdown) >= a.cfg.ThinChars {
+			break
 		}
 	}
 	return best

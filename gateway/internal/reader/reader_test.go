@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
@@ -69,7 +70,7 @@ func newWeb(t *testing.T, browser render.Where, agents ...string) *web {
 		downloads.UserAgents = agents
 	}
 	w.Reader = reader.New(config.Defaults[reader.Config](), reader.Stages{
-		Guard: g, Cache: cache.New(config.Defaults[cache.Config](), nil), Download: download.New(downloads, g),
+		Guard: g, Cache: cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), nil), Download: download.New(downloads, g),
 		Documents: document.New(config.Defaults[document.Config]()), Renderer: render.New(renders, g),
 		Scrapers: func() []reader.Scraper { return nil },
 	})
@@ -98,8 +99,9 @@ func (w *web) requests(path string) []http.Header {
 func (w *web) read(address string, src reader.Source) (*reader.Page, error) {
 	src.URL, _ = weburl.Parse(address)
 	src.From = guard.Direct
-	page, _, err := w.Read(w.t.Context(), src)
-	return page, err
+	reading, err := w.Read(w.t.Context(), src)
+	reading.Release()
+	return reading.Page, err
 }
 
 func (w *web) want(address string, src reader.Source, extractor, phrase string) *reader.Page {
@@ -147,7 +149,7 @@ func TestCacheHoldsOneCopyOfAPageAndNoCredentials(t *testing.T) {
 		t.Error(page.URL)
 	}
 	u, _ := url.Parse(w.private + "/article")
-	_, _, err := w.Read(t.Context(), reader.Source{URL: u, From: guard.Public})
+	_, err := w.Read(t.Context(), reader.Source{URL: u, From: guard.Public})
 	testkit.WantFault(t, err, fault.PrivateAddress)
 }
 
@@ -187,10 +189,9 @@ func TestUserAgentsRotateOnARefusalOnly(t *testing.T) {
 		io.WriteString(out, article)
 	})
 	w.page("/limited", http.StatusTooManyRequests, botWall)
-	w.refuses(w.private+"/picky", reader.Source{Crawl: &reader.Crawl{Get: w.Download.Get}}, fault.Blocked)
 	w.want(w.private+"/picky", reader.Source{}, "html", "The keepers")
 	w.refuses(w.private+"/limited", reader.Source{}, fault.SiteRateLimited)
-	if picky, limited := len(w.requests("/picky")), len(w.requests("/limited")); picky != 3 || limited != 1 {
+	if picky, limited := len(w.requests("/picky")), len(w.requests("/limited")); picky != 2 || limited != 1 {
 		t.Errorf("%d and %d requests", picky, limited)
 	}
 }
@@ -276,20 +277,19 @@ func TestOnlyPublicAddressesWithoutSecretsGoToAScraper(t *testing.T) {
 	}
 }
 
-func TestACrawlGetsLinksAndValidatorsAndWarmsTheCache(t *testing.T) {
+func TestACrawlsPageHasItsLinksAndLeavesTheCacheAlone(t *testing.T) {
 	w := newWeb(t, noBrowser)
-	w.mux.HandleFunc("/dated", func(out http.ResponseWriter, r *http.Request) {
-		if out.Header().Set("ETag", `"one"`); r.Header.Get("If-None-Match") == `"one"` {
-			out.WriteHeader(http.StatusNotModified)
-			return
-		}
-		io.WriteString(out, article+`<nav><a href="/next">Next</a></nav>`)
-	})
-	page := w.want(w.private+"/dated", reader.Source{Crawl: &reader.Crawl{Get: w.Download.Get}}, "html", "The keepers")
-	w.want(w.private+"/dated", reader.Source{}, "html", "The keepers")
-	_, err := w.read(w.private+"/dated", reader.Source{Crawl: &reader.Crawl{Get: w.Download.Get, Validators: page.Validators}})
-	if len(page.Links) != 1 || !errors.Is(err, reader.ErrNotModified) || len(w.requests("/dated")) != 2 {
-		t.Errorf("links %v, error %v, %d requests", page.Links, err, len(w.requests("/dated")))
+	w.page("/linked", http.StatusOK, article+`<nav><a href="/next">Next</a></nav>`)
+	u, _ := url.Parse(w.private + "/linked")
+	resp, err := w.Download.Get(t.Context(), download.Request{URL: u, From: guard.Direct})
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := w.ConvertPage(t.Context(), resp, u, reader.Auto)
+	defer page.Release()
+	w.want(u.String(), reader.Source{}, "html", "The keepers")
+	if err != nil || len(page.Links) != 1 || len(w.requests("/linked")) != 2 {
+		t.Errorf("got %+v, %v, after %d requests", page, err, len(w.requests("/linked")))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"strconv"
 	"strings"
 
 	"porthole/internal/base/fault"
@@ -23,16 +24,21 @@ var ErrRefreshLoop = fault.New(fault.TooManyRedirects, "The page refreshes to an
 // AcceptHTML is the Accept header of a read that needs the page's own HTML.
 const AcceptHTML = "text/html,application/xhtml+xml,*/*;q=0.8"
 
+const acceptMarkdown = "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,*/*;q=0.8"
+
 // static downloads and converts the address, following meta refreshes.
 func (a *attempt) static(ctx context.Context) (*draft, error) {
 	req := download.Request{URL: a.src.URL, From: a.src.From}
+	freshness := download.Unrestricted
 	for range MaxRefreshes + 1 {
 		d, err := a.asEachAgent(ctx, req)
 		if err != nil {
 			return nil, err
 		}
+		freshness = freshness.And(d.freshness)
 		next := d.refreshTarget()
 		if next == nil {
+			d.freshness = freshness
 			return d, nil
 		}
 		req.URL, req.After, req.From = next, d.final, d.Origin
@@ -42,63 +48,83 @@ func (a *attempt) static(ctx context.Context) (*draft, error) {
 
 // asEachAgent moves on to the next User-Agent when a site refuses one. A 429 is an error, so it ends the round.
 func (a *attempt) asEachAgent(ctx context.Context, req download.Request) (d *draft, err error) {
+	accept := AcceptHTML
+	if a.wantsText() && a.src.Render != Always {
+		accept = acceptMarkdown
+	}
 	for _, agent := range a.Download.UserAgents() {
-		req.Header = a.header(agent, req.After == nil)
-		if d, err = a.download(ctx, req); err != nil || !d.blocked() || a.src.Crawl != nil {
+		req.Header = http.Header{"User-Agent": {agent}, "Accept": {accept}}
+		d, err = a.download(ctx, req)
+		if err != nil || !d.blocked() {
 			break
 		}
 	}
 	return d, err
 }
 
-func (a *attempt) header(agent string, first bool) http.Header {
-	accept := AcceptHTML
-	if a.wantsText() && a.src.Crawl == nil && a.src.Render != Always {
-		accept = "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,*/*;q=0.8"
-	}
-	header := http.Header{"User-Agent": {agent}, "Accept": {accept}}
-	if a.src.Crawl != nil && first {
-		maps.Copy(header, a.src.Crawl.Conditional())
-	}
-	return header
-}
-
 // wantsText is false when the caller asked for something that only the HTML has.
 func (a *attempt) wantsText() bool { return a.src.Mode == extract.Main && a.src.Selector == "" }
 
+// download converts an answer only if it is not the one that the previous copy was made of.
 func (a *attempt) download(ctx context.Context, req download.Request) (*draft, error) {
-	raw, isSource := gitHubFile(req.URL)
+	a.outlive(false)
+	raw := gitHubFile(req.URL)
 	// An operator who allows github.com alone gets the file's page.
-	if isSource = isSource && a.wantsText() && a.src.Crawl == nil && a.Guard.Check(raw, req.From) == nil; isSource {
+	isSource := raw != nil && a.wantsText() && a.Guard.Check(raw, req.From) == nil
+	if isSource {
 		req.URL = raw
 	}
-	get := a.Download.Get
-	if a.src.Crawl != nil {
-		get = a.src.Crawl.Get
-	}
-	resp, err := get(ctx, req)
-	if err != nil {
-		return nil, err
+	unchanged, resp, err := a.revalidate(ctx, req)
+	if resp == nil {
+		return unchanged, err
 	}
 	defer resp.Close()
-	if resp.Status == http.StatusNotModified {
-		if a.src.Crawl != nil {
-			return nil, ErrNotModified
-		}
-		return nil, fault.New(fault.HTTPError, "%s answered 304 to a request that was not conditional. Use another source.", resp.URL.Hostname())
-	}
-	kind := media.Detect(resp.Body, resp.Header.Get("Content-Type"), resp.FileName())
+	kind := resp.Type()
 	if isSource && kind.IsHTML() {
-		kind.Name = "text/plain"
+		kind.Name = media.Plain
+	}
+	a.final, a.gone, a.seen.Download = resp.URL, fault.Is(resp.Err(), fault.NotFound), ""
+	if resp.Status/100 == 2 {
+		a.seen.Download = digest(resp.Body, addressKey(resp.URL), strconv.Itoa(resp.Status), kind.Name, kind.Charset, resp.FileName())
+	}
+	if resp.Status == http.StatusOK && a.seen.Download == a.previous.Download {
+		if d := a.reuse(ctx, resp); d != nil {
+			return d, nil
+		}
 	}
 	return a.convert(ctx, resp, kind, false)
 }
 
-// gitHubFile gives the raw address of a file's page on GitHub.
-func gitHubFile(u *url.URL) (*url.URL, bool) {
-	parts := strings.SplitN(u.Path, "/", 5) // "", owner, repository, "blob", revision and path
-	if strings.TrimPrefix(u.Host, "www.") != "github.com" || len(parts) < 5 || parts[3] != "blob" || !strings.Contains(parts[4], "/") {
-		return nil, false
+// revalidate asks with the previous copy's validators. It gives that copy if the site confirms it, and otherwise a whole answer.
+// A fresh read does without them, as some sites' validators miss a change.
+func (a *attempt) revalidate(ctx context.Context, req download.Request) (unchanged *draft, _ *download.Response, _ error) {
+	if conditions := a.previous.Conditional(); len(conditions) > 0 && !a.src.Fresh {
+		conditional := req
+		conditional.Header = req.Header.Clone()
+		maps.Copy(conditional.Header, conditions)
+		resp, err := a.Download.Get(ctx, conditional)
+		if err != nil || resp.Status != http.StatusNotModified {
+			return nil, resp, err
+		}
+		resp.Close()
+		if addressKey(resp.URL) == a.previous.Final { // or it speaks of another file
+			unchanged = a.reuse(ctx, resp)
+		}
+		if unchanged != nil {
+			a.final, a.seen.Download = resp.URL, a.previous.Download
+			return unchanged, nil, nil
+		}
 	}
-	return &url.URL{Scheme: "https", Host: "raw.githubusercontent.com", Path: path.Join("/", parts[1], parts[2], parts[4])}, true
+	resp, err := a.Download.Get(ctx, req)
+	return nil, resp, err
+}
+
+// gitHubFile gives the raw address of a file's page on GitHub, or nil for any other address.
+func gitHubFile(u *url.URL) *url.URL {
+	parts := strings.SplitN(u.Path, "/", 5) // "", owner, repository, "blob", revision and path
+	isFile := len(parts) == 5 && parts[3] == "blob" && strings.Contains(parts[4], "/")
+	if !isFile || strings.TrimPrefix(u.Host, "www.") != "github.com" {
+		return nil
+	}
+	return &url.URL{Scheme: "https", Host: "raw.githubusercontent.com", Path: path.Join("/", parts[1], parts[2], parts[4])}
 }

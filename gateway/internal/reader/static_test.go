@@ -14,7 +14,7 @@ func TestGitHubFile(t *testing.T) {
 		"https://github.com.example/o/r/blob/main/a.go":                      "",
 	} {
 		u, _ := url.Parse(address)
-		if raw, ok := gitHubFile(u); ok != (want != "") || ok && raw.String() != want {
+		if raw := gitHubFile(u); (raw != nil) != (want != "") || raw != nil && raw.String() != want {
 			t.Errorf("%s: got %v", address, raw)
 		}
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"log"
 	"maps"
 	"net/http"
 	"slices"
@@ -53,7 +55,15 @@ func (q question) source() passage.Source {
 }
 
 func (q question) ask(m *passage.Model) string {
-	return passage.Join(m.Select([]passage.Source{q.source()}, []string{q.Question}, *maxChars)[0])
+	return passage.Join(choose(m, q.source(), q.Question))
+}
+
+func choose(m *passage.Model, source passage.Source, question string) []passage.Passage {
+	chosen, err := m.Select(context.Background(), []passage.Source{source}, []string{question}, *maxChars)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return chosen[0]
 }
 
 // fetch measures the built gateway, by the content that fetch gives for a query.

@@ -65,7 +65,7 @@ func speed(questions []question) error {
 				md += md
 			}
 			md = window.Cut(md, 0, window.Length(md[:size])).Text
-			fmt.Printf("  %5d KB %7.1f ms", size/1000, fastest(func() { passage.Select(md, asked[language].Question, *maxChars) }).Seconds()*1000)
+			fmt.Printf("  %5d KB %7.1f ms", size/1000, fastest(func() { choose(passage.Trained(), passage.Source{Markdown: md}, asked[language].Question) }).Seconds()*1000)
 		}
 		fmt.Println()
 	}

@@ -18,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/job/search"
@@ -101,7 +102,7 @@ func compare(address string, delay time.Duration, searches int) error {
 		return err
 	}
 	defer client.Close()
-	service := search.New(config.Defaults[search.Config](), client, cache.New(config.Defaults[cache.Config](), nil), nil)
+	service := search.New(config.Defaults[search.Config](), client, cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), nil), nil)
 
 	var theirs, ours []time.Duration
 	same := 0

@@ -112,9 +112,9 @@ func (b *Budget) Uses() []Use {
 }
 
 // TooLarge is the refusal for work that needs more than the room that the budget has for it.
-func TooLarge(need, room int64) error {
-	return fault.New(fault.TooLarge, "This needs at least %s of memory, and the gateway has %s for it. Do not retry; ask for less or look for a smaller version, "+
-		"or ask the operator to raise PORTHOLE_MEMORY.", config.Bytes(need), config.Bytes(room))
+func TooLarge(room int64) error {
+	return fault.New(fault.TooLarge, "This needs more than the %s of memory that the gateway has for it. Do not retry; ask for less or look for a smaller version, "+
+		"or ask the operator to raise PORTHOLE_MEMORY.", config.Bytes(room))
 }
 
 func of(ctx context.Context) *Budget { return scopeOf(ctx).of.budget }
@@ -176,7 +176,7 @@ func WorkRoom(ctx context.Context) int64 { return of(ctx).work.size }
 func Keep(ctx context.Context, size int64) error {
 	c := scopeOf(ctx).of
 	if size > c.budget.kept.size {
-		return TooLarge(size, c.budget.kept.size)
+		return TooLarge(c.budget.kept.size)
 	}
 	g := c.budget.kept.take(ctx, size, 0)
 	if g == nil {

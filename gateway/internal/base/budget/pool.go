@@ -62,7 +62,7 @@ func (p *Pool) Turn(ctx context.Context) (*Grant, error) { return p.Acquire(ctx,
 // when the token's queue is full, or the pool is smaller than that.
 func (p *Pool) Acquire(ctx context.Context, weight int64) (*Grant, error) {
 	if weight > p.size {
-		return nil, TooLarge(weight, p.size)
+		return nil, TooLarge(p.size)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -22,6 +22,8 @@ import (
 
 type note struct{ Text string }
 
+var anHour = Terms{Lifetime: time.Hour}
+
 func notes(t *testing.T, address string) (*Kind[note], *kv.Client) {
 	cfg := kv.Config{Timeout: 300 * time.Millisecond} // generous, so that a busy machine is no outage
 	if address != "" {
@@ -32,13 +34,13 @@ func notes(t *testing.T, address string) (*Kind[note], *kv.Client) {
 		t.Fatal(err)
 	}
 	t.Cleanup(client.Close)
-	return NewKind(New(config.Defaults[Config](), client), "note", func(n note) int { return len(n.Text) }), client
+	return NewKind(New(config.Defaults[Config](), 1<<30, client), "note", func(n note) int { return len(n.Text) }), client
 }
 
 // get returns what the cache has for key, which is text if it had nothing.
 func get(t *testing.T, k *Kind[note], key, text string, fresh bool) string {
 	t.Helper()
-	n, _, err := k.Get(t.Context(), key, fresh, func(context.Context) (note, time.Duration, error) { return note{text}, time.Hour, nil })
+	n, _, err := k.Get(t.Context(), key, fresh, func(context.Context) (note, Terms, error) { return note{text}, anHour, nil })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,8 +59,8 @@ func TestFreshReplacesAndLifetimeEnds(t *testing.T) {
 func TestFailuresAndPanicsAreNotKept(t *testing.T) {
 	k, _ := notes(t, "")
 	for _, load := range []Load[note]{
-		func(context.Context) (note, time.Duration, error) { return note{"bad"}, time.Hour, errors.New("down") },
-		func(context.Context) (note, time.Duration, error) { panic("bug") },
+		func(context.Context) (note, Terms, error) { return note{"bad"}, anHour, errors.New("down") },
+		func(context.Context) (note, Terms, error) { panic("bug") },
 	} {
 		_, _, err := k.Get(t.Context(), "a", false, load)
 		testkit.WantFault(t, err, fault.Internal)
@@ -72,10 +74,10 @@ func TestCallsInFlightShareALoadThatOutlivesItsFirstCaller(t *testing.T) {
 	k, _ := notes(t, "")
 	synctest.Test(t, func(t *testing.T) {
 		var loads atomic.Int64
-		load := func(ctx context.Context) (note, time.Duration, error) {
+		load := func(ctx context.Context) (note, Terms, error) {
 			loads.Add(1)
 			time.Sleep(time.Second)
-			return note{"shared"}, 0, ctx.Err()
+			return note{"shared"}, Terms{}, ctx.Err()
 		}
 		impatient, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
@@ -119,7 +121,7 @@ func TestForeignEntriesAreMisses(t *testing.T) {
 	}
 	type note struct{ Text, Added string }
 	later := NewKind(k.cache, "note", func(note) int { return 0 })
-	if _, ok := later.read(t.Context(), later.hashed("junk")); ok {
+	if _, ok := later.Find(t.Context(), "junk"); ok {
 		t.Error("an entry of another shape was read")
 	}
 }
@@ -151,7 +153,7 @@ func TestValkeyAbsentFrozenAndRestarted(t *testing.T) {
 
 // Paging through a document depends on this, however popular the older entries are.
 func TestTheNewestEntryStaysInAFullCache(t *testing.T) {
-	k := NewKind(New(Config{Memory: 1_000_000}, nil), "note", func(n note) int { return len(n.Text) })
+	k := NewKind(New(Config{Memory: 1_000_000}, 4_000_000, nil), "note", func(n note) int { return len(n.Text) })
 	small, large := strings.Repeat("s", 1000), strings.Repeat("L", 200_000)
 	for i := range 9000 {
 		get(t, k, fmt.Sprint(i/3), small, false)
@@ -161,10 +163,55 @@ func TestTheNewestEntryStaysInAFullCache(t *testing.T) {
 	if get(t, k, "manual", "reloaded", false) != large || get(t, k, "0", "reloaded", false) == small {
 		t.Error("the newest entry should have pushed out the oldest")
 	}
-	huge := strings.Repeat(large, 6)
-	get(t, k, "first huge", huge, false)
-	get(t, k, "second huge", huge, false)
-	if get(t, k, "second huge", "reloaded", false) != huge || get(t, k, "first huge", "reloaded", false) == huge {
-		t.Error("one entry larger than the cache should be kept, and only one")
+}
+
+func TestLargeValuesHaveRoomOfTheirOwn(t *testing.T) {
+	k := NewKind(New(Config{Memory: 1_000_000}, 6_000_000, nil), "note", func(n note) int { return len(n.Text) })
+	book := strings.Repeat("L", 2_000_000)
+	get(t, k, "page", "kept", false)
+	for _, key := range []string{"first", "second", "third"} {
+		get(t, k, key, book, false)
+	}
+	get(t, k, "larger than all the room", strings.Repeat(book, 3), false)
+	for key, want := range map[string]bool{"page": true, "first": false, "second": true, "third": true, "larger than all the room": false} {
+		if _, found := k.Find(t.Context(), key); found != want {
+			t.Errorf("%s: found is %v", key, found)
+		}
+	}
+}
+
+func TestValuesOfAnySizeReachAReplicaButLocalOnesDoNot(t *testing.T) {
+	address := testkit.Valkey(t, testkit.FreeAddress(t)).Address
+	one, _ := notes(t, address)
+	two, _ := notes(t, address)
+	for _, size := range []int{0, shortValue - 40, shortValue - 32, shortValue, 3 * largeValue} {
+		key, text := fmt.Sprint(size), strings.Repeat("<", size)
+		one.Put(t.Context(), key, note{text}, anHour)
+		testkit.Eventually(t, key+" bytes arrive", func() bool { n, found := two.Find(t.Context(), key); return found && n.Text == text })
+	}
+	one.Put(t.Context(), "secret", note{"hunter2"}, Terms{Lifetime: time.Hour, Local: true})
+	if _, found := two.Find(t.Context(), "secret"); found {
+		t.Error("a local value was shared")
+	}
+}
+
+func TestNoChangeOfARecordIsLost(t *testing.T) {
+	address := testkit.Valkey(t, testkit.FreeAddress(t)).Address
+	counters := func() *Records[int] {
+		k, _ := notes(t, address)
+		return NewRecords(k.cache, "counter", func(int) int { return 8 }, time.Hour)
+	}
+	one, two := counters(), counters()
+	add := func(n int) int { return n + 1 }
+	var group sync.WaitGroup
+	for range 50 {
+		group.Go(func() { one.Change(t.Context(), "a", add) })
+	}
+	group.Wait()
+	// The other replica gets in between this one's read and its write.
+	interrupt := sync.OnceFunc(func() { one.Change(t.Context(), "a", add) })
+	two.Change(t.Context(), "a", func(n int) int { interrupt(); return n + 1 })
+	if here, there := one.Find(t.Context(), "a"), two.Find(t.Context(), "a"); here != 52 || there != 52 {
+		t.Errorf("got %d and %d", here, there)
 	}
 }

@@ -2,80 +2,79 @@ package cache
 
 import (
 	"context"
-	"encoding/binary"
-	"encoding/json"
+	"crypto/sha256"
+	"encoding/hex"
+	"reflect"
 	"time"
-
-	"github.com/valkey-io/valkey-go"
 )
 
-// stamp begins each value in Valkey: when it was made, then when it expires.
-// By reading it alone, a gateway learns whether its own copy is the latest.
-type stamp [16]byte
-
-func newStamp(lifetime time.Duration) (s stamp) {
-	now := time.Now()
-	binary.BigEndian.PutUint64(s[:8], uint64(now.UnixNano()))
-	binary.BigEndian.PutUint64(s[8:], uint64(now.Add(lifetime).UnixMilli()))
-	return s
+// Terms say how a value is kept.
+type Terms struct {
+	// Lifetime is zero for not at all.
+	Lifetime time.Duration
+	// Local keeps the value out of Valkey, as one that holds a secret must be.
+	Local bool
 }
 
-func (s stamp) expiry() time.Time { return time.UnixMilli(int64(binary.BigEndian.Uint64(s[8:]))) }
-
-func (k *Kind[T]) read(ctx context.Context, key string) (value T, ok bool) {
-	if own := k.cache.memory.Get(key); own != nil && !k.superseded(ctx, key, own.Value().stamp) {
-		return own.Value().value.(T), true
-	}
-	shared, ok := k.readValkey(ctx, key)
-	if !ok {
-		return value, false
-	}
-	k.cache.keep(key, shared)
-	return shared.value.(T), true
+// store is the values of one type, in memory and in Valkey.
+type store[T any] struct {
+	cache  *Cache
+	prefix string
+	size   func(T) int
+	// small is where the values go that are not large.
+	small *memory
 }
 
-// superseded reports whether another gateway has stored a later value.
-func (k *Kind[T]) superseded(ctx context.Context, key string, own stamp) bool {
-	reply, err := k.cache.valkey.Do(ctx, func(ctx context.Context, c valkey.Client) valkey.ValkeyResult {
-		return c.Do(ctx, c.B().Getrange().Key(key).Start(0).End(int64(len(own)-1)).Build())
-	})
-	if err != nil {
-		return false
-	}
-	stored, _ := reply.ToString()
-	return stored > string(own[:])
+func newStore[T any](c *Cache, name string, size func(T) int, small *memory) store[T] {
+	return store[T]{c, "porthole:" + name + ":" + versionOf(reflect.TypeFor[T]()) + ":", size, small}
 }
 
-func (k *Kind[T]) readValkey(ctx context.Context, key string) (e entry, ok bool) {
-	reply, err := k.cache.valkey.Do(ctx, func(ctx context.Context, c valkey.Client) valkey.ValkeyResult {
-		return c.Do(ctx, c.B().Get().Key(key).Build())
-	})
-	if err != nil {
-		return e, false
-	}
-	stored, _ := reply.AsBytes()
-	var value T
-	if copy(e.stamp[:], stored) < len(e.stamp) || time.Now().After(e.stamp.expiry()) || json.Unmarshal(stored[len(e.stamp):], &value) != nil {
-		return e, false
-	}
-	e.value, e.size = value, k.size(value)
-	return e, true
+// hashed keeps queries and addresses out of the keys.
+func (s *store[T]) hashed(key string) string {
+	sum := sha256.Sum256([]byte(key))
+	return s.prefix + hex.EncodeToString(sum[:20])
 }
 
-func (k *Kind[T]) write(ctx context.Context, key string, value T, terms Terms) {
-	lifetime := terms.Lifetime
-	e := entry{value: value, stamp: newStamp(lifetime), size: k.size(value)}
-	k.cache.keep(key, e)
-	if terms.Local || !k.cache.valkey.Up() {
+// own is this gateway's entry, or one with no value.
+func (s *store[T]) own(key string) entry {
+	for _, m := range []*memory{s.small, s.cache.large} {
+		if item := m.entries.Get(key); item != nil {
+			return item.Value()
+		}
+	}
+	return entry{}
+}
+
+func (s *store[T]) keep(key string, e entry) {
+	in, other := s.small, s.cache.large
+	if e.size >= largeValue {
+		in, other = other, in
+	}
+	in.keep(key, e)
+	other.entries.Delete(key)
+}
+
+func (s *store[T]) newEntry(value T, lifetime time.Duration) entry {
+	return entry{value: value, stamp: newStamp(lifetime), size: s.size(value)}
+}
+
+// latest gives this gateway's entry, unless another gateway has stored a later one. Shared is the stamp that Valkey has.
+func (s *store[T]) latest(ctx context.Context, key string) (e entry, shared stamp) {
+	own := s.own(key)
+	start := s.readStart(ctx, key, own.value != nil)
+	if !start.stamp.after(own.stamp) {
+		return own, start.stamp
+	}
+	return s.readValkey(ctx, key, start), start.stamp
+}
+
+func (s *store[T]) write(ctx context.Context, key string, value T, terms Terms) {
+	if terms.Lifetime <= 0 {
 		return
 	}
-	encoded, err := json.Marshal(value)
-	stored := append(e.stamp[:], encoded...)
-	if err != nil {
-		return
+	e := s.newEntry(value, terms.Lifetime)
+	s.keep(key, e)
+	if !terms.Local {
+		s.writeValkey(ctx, key, e)
 	}
-	// Memory has the value, so a write that fails costs this gateway nothing.
-	_, _ = k.cache.valkey.Do(ctx, func(ctx context.Context, c valkey.Client) valkey.ValkeyResult {
-		return c.Do(ctx, c.B().Set().Key(key).Value(valkey.BinaryString(stored)).Px(max(lifetime, time.Millisecond)).Build())
-	})
 }

@@ -5,7 +5,7 @@ package kv
 import (
 	"context"
 	"errors"
-	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,22 +15,35 @@ import (
 // Config locates Valkey.
 type Config struct {
 	URL     string        `env:"VALKEY_URL" secret:"true" help:"Valkey for the cache and rate counters, as valkey://[:password@]host:6379/0. Without it both live in memory."`
-	Timeout time.Duration `env:"PORTHOLE_VALKEY_TIMEOUT" default:"10ms" min:"1ms" help:"How long a call waits for Valkey before going on without it."`
+	Timeout time.Duration `env:"PORTHOLE_VALKEY_TIMEOUT" default:"10ms" min:"1ms" help:"How long a call waits for a short answer from Valkey, beyond the time that the network takes, before going on without it."`
 }
 
 // ErrDown means that Valkey is not set or does not answer.
 var ErrDown = errors.New("valkey is not available")
 
 const (
+	// probeTimeout is the wait for a command that no call is held up by.
 	probeTimeout = time.Second
-	probeEvery   = 250 * time.Millisecond
+	// roundTrips is how many of them a short command may take, for a network whose speed varies.
+	roundTrips = 3
+	// slowestTransfer is in bytes a second.
+	slowestTransfer = 2_000_000
+	// courtesy is the longest that a call waits for the first connection, or for a large value to be stored.
+	courtesy = 250 * time.Millisecond
 )
+
+// Command makes one request.
+type Command func(context.Context, valkey.Client) valkey.ValkeyResult
 
 // Client is safe for concurrent use. A nil Client is one that is always down.
 type Client struct {
 	timeout time.Duration
-	client  valkey.Client // set before connected closes
-	up      atomic.Bool
+	// Large values have a connection of their own, where no short command waits behind them.
+	short, large valkey.Client // set before connected closes
+	up           atomic.Bool
+	roundTrip    atomic.Int64 // of the last probe, as a time.Duration
+	// sending is read-locked by each command in the background, so that Close can wait for them.
+	sending sync.RWMutex
 
 	connected chan struct{} // closed after the first attempt
 	lost      chan struct{}
@@ -61,60 +74,83 @@ func New(cfg Config) (*Client, error) {
 	// A one-off command should find the connection ready for its first call.
 	select {
 	case <-c.connected:
-	case <-time.After(cfg.Timeout):
+	case <-time.After(max(cfg.Timeout, courtesy)):
 	}
 	return c, nil
 }
 
-// watch brings the client back each time that a call finds Valkey gone.
-func (c *Client) watch(ctx context.Context, options valkey.ClientOption) {
-	defer close(c.stopped)
-	client, err := valkey.NewClient(options)
-	c.client = client
-	c.up.Store(err == nil)
-	close(c.connected)
-	if client == nil {
-		slog.Error("valkey refused the connection; caching in memory", "cause", err)
-		return
+// Up reports whether Valkey answered when it was last needed.
+func (c *Client) Up() bool { return c != nil && c.up.Load() }
+
+// patience is how long a call waits for a short command.
+func (c *Client) patience() time.Duration {
+	return c.timeout + roundTrips*time.Duration(c.roundTrip.Load())
+}
+
+// transferTime is how long a command may take to move size bytes.
+func transferTime(size int) time.Duration {
+	return probeTimeout + time.Duration(size)*time.Second/slowestTransfer
+}
+
+// Do runs a command that moves a few kilobytes at most. A missing key is valkey.Nil.
+// After any other error the caller goes on without Valkey.
+func (c *Client) Do(ctx context.Context, command Command) (valkey.ValkeyMessage, error) {
+	if !c.Up() {
+		return valkey.ValkeyMessage{}, ErrDown
 	}
-	defer client.Close()
-	for {
-		c.recover(ctx)
-		select {
-		case <-c.lost:
-		case <-ctx.Done():
-			return
-		}
+	// A caller who leaves says nothing about Valkey's health.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.patience())
+	defer cancel()
+	result := command(ctx, c.short)
+	if result.NonValkeyError() != nil {
+		c.suspect()
+	}
+	return result.ToMessage()
+}
+
+// Transfer runs a command that moves size bytes, for as long as that may take and ctx lasts.
+// Its failure says nothing of whether Valkey is up.
+func (c *Client) Transfer(ctx context.Context, size int, command Command) (valkey.ValkeyMessage, error) {
+	if !c.Up() {
+		return valkey.ValkeyMessage{}, ErrDown
+	}
+	ctx, cancel := context.WithTimeout(ctx, transferTime(size))
+	defer cancel()
+	return command(ctx, c.large).ToMessage()
+}
+
+// Upload is Transfer for a value that is stored. The caller waits only briefly, and done is called at the end.
+func (c *Client) Upload(size int, command Command, done func()) {
+	c.inBackground(courtesy, func() {
+		defer done()
+		_, _ = c.Transfer(context.Background(), size, command) // what is not stored is a miss
+	})
+}
+
+// Send runs a command whose answer nobody needs. It waits as Do would, but the
+// command is not given up then: one that frees or replaces something should get through.
+func (c *Client) Send(build func(valkey.Builder) valkey.Completed) {
+	if c != nil {
+		c.inBackground(c.patience(), func() {
+			_ = c.Try(context.Background(), build) // what it would have freed expires by itself
+		})
 	}
 }
 
-func (c *Client) recover(ctx context.Context) {
-	failures := 0
-	for ; ; failures++ {
-		err := c.Ping(ctx)
-		if ctx.Err() != nil {
-			return
-		}
-		if err == nil {
-			break
-		}
-		if failures == 0 {
-			slog.Warn("valkey does not answer; caching in memory", "cause", err)
-		}
+func (c *Client) inBackground(wait time.Duration, work func()) {
+	finished := make(chan struct{})
+	c.sending.RLock()
+	go func() {
+		defer c.sending.RUnlock()
+		defer close(finished)
+		work()
+	}()
+	if c.Up() {
 		select {
-		case <-time.After(probeEvery):
-		case <-ctx.Done():
+		case <-finished:
+		case <-time.After(wait):
 		}
 	}
-	if failures > 0 {
-		slog.Info("valkey is back")
-	}
-	c.up.Store(true)
-}
-
-// Ping asks Valkey itself, whatever calls have found lately.
-func (c *Client) Ping(ctx context.Context) error {
-	return c.Try(ctx, func(b valkey.Builder) valkey.Completed { return b.Ping().Build() })
 }
 
 // Try runs a command with more patience than a call has, even while Valkey seems down.
@@ -129,57 +165,21 @@ func (c *Client) Try(ctx context.Context, build func(valkey.Builder) valkey.Comp
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if c.client == nil {
+	if c.short == nil {
 		return ErrDown
 	}
-	return c.client.Do(ctx, build(c.client.B())).Error()
+	return c.short.Do(ctx, build(c.short.B())).Error()
 }
 
-// Up reports whether Valkey answered when it was last needed.
-func (c *Client) Up() bool { return c != nil && c.up.Load() }
-
-// Do runs a command within the time limit. A missing key is valkey.Nil. After
-// any other error the caller goes on without Valkey.
-func (c *Client) Do(ctx context.Context, command func(context.Context, valkey.Client) valkey.ValkeyResult) (valkey.ValkeyMessage, error) {
-	if !c.Up() {
-		return valkey.ValkeyMessage{}, ErrDown
-	}
-	// A caller who leaves says nothing about Valkey's health.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.timeout)
-	defer cancel()
-	result := command(ctx, c.client)
-	if result.NonValkeyError() != nil && c.up.CompareAndSwap(true, false) {
-		select {
-		case c.lost <- struct{}{}:
-		default:
-		}
-	}
-	return result.ToMessage()
-}
-
-// Send runs a command whose answer nobody needs. It waits as Do would, but the
-// command is not given up then: one that frees something should get through.
-func (c *Client) Send(build func(valkey.Builder) valkey.Completed) {
+// Close ends the connection, once what is being sent has arrived.
+func (c *Client) Close() {
 	if c == nil {
 		return
 	}
-	sent := make(chan struct{})
-	go func() {
-		defer close(sent)
-		_ = c.Try(context.Background(), build) // what it would have freed expires by itself
-	}()
 	if c.Up() {
-		select {
-		case <-sent:
-		case <-time.After(c.timeout):
-		}
+		c.sending.Lock()
+		defer c.sending.Unlock()
 	}
-}
-
-// Close ends the connection.
-func (c *Client) Close() {
-	if c != nil {
-		c.stop()
-		<-c.stopped
-	}
+	c.stop()
+	<-c.stopped
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"porthole/internal/access"
+	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/job/args"
@@ -137,7 +138,7 @@ func (f *fixture) restart() *Service {
 	renders := config.Defaults[render.Config]()
 	renders.Renderer.Off = !f.browser
 	stages := reader.Stages{
-		Guard: g, Cache: cache.New(config.Defaults[cache.Config](), nil), Download: download.New(config.Defaults[download.Config](), g),
+		Guard: g, Cache: cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), nil), Download: download.New(config.Defaults[download.Config](), g),
 		Documents: document.New(config.Defaults[document.Config]()), Renderer: render.New(renders, g),
 	}
 	f.t.Cleanup(stages.Renderer.Close)

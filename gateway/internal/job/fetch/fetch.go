@@ -7,16 +7,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/job"
 	"porthole/internal/reader"
-	"porthole/internal/web/guard"
 	"porthole/internal/web/weburl"
 )
 
@@ -52,13 +53,15 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 	for i, v := range views {
 		demands[i] = v.demand()
 	}
-	for i, share := range fairShares(demands, req.MaxChars) {
-		if views[i] != nil {
-			views[i].fill(cmp.Or(req.CharsEach, share, 1))
-		}
-	}
-	resp.Cached = !slices.ContainsFunc(resp.Pages, func(p Page) bool { return !p.Cached })
+	shares := fairShares(demands, req.MaxChars)
 	resp.limitImages()
+	eachPage(ctx, resp.Pages, func(ctx context.Context, i int) error {
+		if views[i] == nil {
+			return resp.Pages[i].Error
+		}
+		return s.finish(ctx, views[i], cmp.Or(req.CharsEach, shares[i], 1))
+	})
+	resp.Cached = !slices.ContainsFunc(resp.Pages, func(p Page) bool { return !p.Cached })
 	if req.Mode == ModeLLM {
 		s.consult(ctx, resp)
 	}
@@ -68,45 +71,77 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 // readAll returns a view of each page, or nil where its entry in resp has an error.
 func (s *Service) readAll(ctx context.Context, req Request, addresses []string, resp *Response) []*view {
 	timeout := time.Duration(req.TimeoutMS) * time.Millisecond
-	if deadline, ok := ctx.Deadline(); ok && timeout > time.Until(deadline).Round(time.Second) && timeout > time.Second {
+	if deadline, ok := ctx.Deadline(); ok && timeout > max(time.Until(deadline).Round(time.Second), time.Second) {
 		resp.Notes = append(resp.Notes, fmt.Sprintf("timeout_ms %d is past its limit; used %d.", req.TimeoutMS, time.Until(deadline).Round(100*time.Millisecond).Milliseconds()))
 	}
 	if len(addresses) > 1 {
 		timeout = cmp.Or(timeout, s.cfg.BatchTimeout)
 	}
-	if timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
+	ctx, cancel := job.AnswerDeadline(ctx, timeout)
+	defer cancel()
+	for i, address := range addresses {
+		resp.Pages[i].URL = untrusted.Clip(untrusted.Line(address), weburl.MaxLength)
 	}
 	views := make([]*view, len(addresses))
 	var done atomic.Int64
-	inParallel(len(addresses), func(i int) {
-		page := &resp.Pages[i]
-		page.URL = untrusted.Clip(untrusted.Line(addresses[i]), weburl.MaxLength)
-		v, err := fault.Contain(func() (*view, error) { return s.read(ctx, req, addresses[i], page) })
-		views[i], page.Error = v, fault.From(err)
-		job.ReportProgress(ctx, int(done.Add(1)), len(addresses), "pages read")
+	eachPage(ctx, resp.Pages, func(ctx context.Context, i int) (err error) {
+		defer func() { job.ReportProgress(ctx, int(done.Add(1)), len(addresses), "pages read") }()
+		views[i], err = s.read(ctx, req, addresses[i], &resp.Pages[i], len(addresses))
+		return err
 	})
 	return views
 }
 
-func (s *Service) read(ctx context.Context, req Request, address string, page *Page) (*view, error) {
+// read gives a view that no longer needs the whole document, of which a batch could not hold twenty.
+func (s *Service) read(ctx context.Context, req Request, address string, page *Page, batch int) (*view, error) {
 	u, err := weburl.Parse(address)
 	if err != nil {
 		return nil, err
 	}
-	doc, cached, err := s.reader.Read(ctx, reader.Source{
-		URL: u, From: guard.Direct, Mode: req.extractMode(), Selector: req.Selector, Render: reader.Render(req.Render), Fresh: req.Fresh,
-	})
-	if _, explained := errors.AsType[*fault.Error](err); !explained && errors.Is(err, context.DeadlineExceeded) {
-		return nil, fault.New(fault.Timeout, "%s was not read in time. Fetch it alone with a longer timeout_ms, or use another source.", u.Hostname())
+	src := req.source(u)
+	reading, err := s.reader.Read(ctx, src)
+	if err != nil {
+		return nil, explainTimeout(err, u)
+	}
+	defer reading.Release()
+	page.describe(reading)
+	v, err := newView(ctx, req, src, reading, page)
+	if err == nil {
+		err = v.detach(ctx, batch)
 	}
 	if err != nil {
-		return nil, err
+		return nil, explainTimeout(err, u)
 	}
-	page.describe(doc, cached)
-	return newView(req, u.Fragment, doc, page)
+	return v, nil
+}
+
+func explainTimeout(err error, u *url.URL) error {
+	if _, explained := errors.AsType[*fault.Error](err); explained || !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return fault.New(fault.Timeout, "%s was not read in time. Fetch it again, alone or with a longer timeout_ms, or use another source.", u.Hostname())
+}
+
+// finish gives a page its share of the answer.
+func (s *Service) finish(ctx context.Context, v *view, share int) error {
+	if err := v.fill(ctx, share); err != nil {
+		return err
+	}
+	if err := job.KeepAnswer(ctx, v.page.size()); err != nil {
+		return err
+	}
+	s.reader.Mark(ctx, v.source, v.version, v.page.offsets())
+	return nil
+}
+
+// eachPage works on the pages in parallel, as parts of the call. One that fails keeps only its address and the error.
+func eachPage(ctx context.Context, pages []Page, work func(ctx context.Context, i int) error) {
+	inParallel(len(pages), func(i int) {
+		_, err := fault.Contain(func() (any, error) { return nil, work(budget.Part(ctx, i), i) })
+		if err != nil {
+			pages[i] = Page{URL: pages[i].URL, Error: fault.From(err)}
+		}
+	})
 }
 
 func inParallel(n int, work func(i int)) {
@@ -118,8 +153,8 @@ func inParallel(n int, work func(i int)) {
 	group.Wait()
 }
 
-// fairShares parts a budget equally, and hands what one does not need to the others.
-func fairShares(demands []int, budget int) []int {
+// fairShares parts a total equally, and hands what one does not need to the others.
+func fairShares(demands []int, total int) []int {
 	order := make([]int, len(demands))
 	for i := range order {
 		order[i] = i
@@ -127,8 +162,8 @@ func fairShares(demands []int, budget int) []int {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(demands[a], demands[b]) })
 	shares := make([]int, len(demands))
 	for rank, i := range order {
-		shares[i] = min(demands[i], budget/(len(order)-rank))
-		budget -= shares[i]
+		shares[i] = min(demands[i], total/(len(order)-rank))
+		total -= shares[i]
 	}
 	return shares
 }

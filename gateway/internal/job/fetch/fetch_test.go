@@ -16,6 +16,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
@@ -80,7 +81,7 @@ func newFixture(t *testing.T) *fixture {
 	g := testkit.Guard(t, site.Listener.Addr().String())
 	f.site = site.URL
 	f.Service = New(config.Defaults[Config](), reader.New(config.Defaults[reader.Config](), reader.Stages{
-		Guard: g, Cache: cache.New(config.Defaults[cache.Config](), nil), Download: download.New(config.Defaults[download.Config](), g),
+		Guard: g, Cache: cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), nil), Download: download.New(config.Defaults[download.Config](), g),
 		Documents: document.New(config.Defaults[document.Config]()), Renderer: render.New(render.Config{Renderer: render.Where{Off: true}}, g),
 		Scrapers: func() []reader.Scraper { return nil },
 	}), nil)

@@ -1,11 +1,14 @@
 package fetch
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
 	"porthole/internal/base/fault"
+	"porthole/internal/reader"
 	"porthole/internal/reader/extract"
+	"porthole/internal/web/guard"
 )
 
 // ModeLLM has the operator's language model answer the query from the page.
@@ -86,3 +89,14 @@ func (r Request) extractMode() extract.Mode {
 	}
 	return extract.Mode(r.Mode)
 }
+
+func (r Request) source(u *url.URL) reader.Source {
+	src := reader.Source{URL: u, From: guard.Direct, Mode: r.extractMode(), Selector: r.Selector, Render: reader.Render(r.Render), Fresh: r.Fresh}
+	if r.Query == "" { // which ignores offset
+		src.Offset = r.Offset
+	}
+	return src
+}
+
+// wantsWindow is false when the request is for passages or an outline.
+func (r Request) wantsWindow() bool { return r.Query == "" && !r.Outline }

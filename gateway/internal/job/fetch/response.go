@@ -45,16 +45,54 @@ type Page struct {
 	WrittenBy string         `json:"written_by,omitempty"`
 	Image     *content.Image `json:"image,omitempty"`
 	Thin      bool           `json:"thin,omitempty"`
-	Cached    bool           `json:"cached"`
-	ReadAt    *time.Time     `json:"read_at,omitempty"`
-	Notes     []string       `json:"notes,omitempty"`
-	Error     *fault.Error   `json:"error,omitempty"`
+	// Changed means that offset may have come from an earlier text of the page than this one.
+	Changed bool `json:"changed,omitempty"`
+	Cached  bool `json:"cached"`
+	// ReadAt is when the site last gave this text, or said that it had not changed.
+	ReadAt *time.Time   `json:"read_at,omitempty"`
+	Notes  []string     `json:"notes,omitempty"`
+	Error  *fault.Error `json:"error,omitempty"`
 }
 
-func (p *Page) describe(doc *reader.Page, cached bool) {
+var continuityNotes = map[reader.Continuity]string{
+	reader.Earlier: "This goes on in the copy that the offset came from, so the windows join. The site may have a newer text: fetch without offset for that.",
+	reader.Changed: "The page has changed since an earlier read, and offset counts in the newer text. If your earlier windows were of the older one, they may not join this: start again without offset.",
+	reader.Unknown: "No earlier window of this page is on record, so offset counts in the text as it is now.",
+}
+
+func (p *Page) describe(doc reader.Reading) {
 	p.FinalURL, p.Metadata, p.ContentType, p.Extractor = doc.URL, doc.Metadata, doc.ContentType, doc.Extractor
 	p.PageCount, p.Image, p.Thin, p.Notes = doc.Pages, doc.Image, doc.Thin, slices.Clone(doc.Notes)
-	p.Cached, p.ReadAt = cached, new(doc.Read.UTC().Truncate(time.Second))
+	p.Cached, p.ReadAt = doc.Cached, new(doc.Confirmed.UTC().Truncate(time.Second))
+	p.Changed = doc.Continuity == reader.Changed
+	if note := continuityNotes[doc.Continuity]; note != "" {
+		p.Notes = append(p.Notes, note)
+	}
+}
+
+// offsets are the places that the page names, from which its reader may go on.
+func (p *Page) offsets() []int {
+	var offsets []int
+	for _, h := range p.Headings {
+		offsets = append(offsets, h.Offset)
+	}
+	for _, passage := range p.Passages {
+		offsets = append(offsets, passage.Offset)
+	}
+	return append(offsets, p.NextOffset)
+}
+
+// size is about how many bytes the page adds to the answer.
+func (p *Page) size() int {
+	const headingSize = 200
+	size := len(p.Content) + headingSize*len(p.Headings)
+	if len(p.Passages) > 0 {
+		size += len(p.Content)
+	}
+	if p.Image != nil {
+		size += len(p.Image.Data)
+	}
+	return size
 }
 
 // maxNamesakes is how many other sections of the same name a note lists.

@@ -27,7 +27,7 @@ func (r *Response) Text() string {
 	for i := range r.Pages {
 		p := &r.Pages[i]
 		if len(r.Pages) > 1 {
-			fmt.Fprintf(&out, "[%d] %s\n", i+1, untrusted.Clip(p.URL, 300))
+			fmt.Fprintf(&out, "[%d] %s\n", i+1, untrusted.Clip(weburl.StripLogins(p.URL), 300))
 		}
 		if p.Error != nil {
 			out.WriteString(job.ErrorLine(p.Error) + "\n\n")
@@ -122,8 +122,8 @@ func (p *Page) facts() []string {
 	} else if p.PageCount > 1 {
 		facts = append(facts, fmt.Sprintf("%d pages", p.PageCount))
 	}
-	if age := time.Since(*p.ReadAt); p.Cached && age >= time.Minute {
-		facts = append(facts, fmt.Sprintf("cached %d min ago, fresh=true reloads", int(age.Minutes())))
+	if p.Cached && time.Since(*p.ReadAt) >= time.Minute {
+		facts = append(facts, job.CachedAge(*p.ReadAt))
 	}
 	return facts
 }

@@ -1,17 +1,13 @@
 package fetch
 
 import (
-	"cmp"
-	"fmt"
-	"math"
+	"context"
 	"net/url"
-	"slices"
 	"strings"
 
 	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/reader"
-	"porthole/internal/text/passage"
 	"porthole/internal/text/window"
 	"porthole/internal/web/weburl"
 )
@@ -27,28 +23,49 @@ type view struct {
 	offset int
 	// entrySize ends the window with the manual's entry that the address leads to.
 	entrySize int
+	// filled is how many characters the page was filled for, once text has been let go.
+	filled int
+
+	source  reader.Source
+	version reader.Version
 }
 
-func newView(req Request, fragment string, doc *reader.Page, page *Page) (*view, error) {
-	v := &view{req: req, page: page, text: doc.Markdown, offset: req.Offset}
-	fragment = weburl.WithoutHighlight(fragment)
+func newView(ctx context.Context, req Request, src reader.Source, reading reader.Reading, page *Page) (*view, error) {
+	v := &view{req: req, page: page, text: reading.Markdown, offset: req.Offset, source: src, version: reading.Version}
+	var notFound error
+	if err := scan(ctx, v.text, func() { notFound = v.locate(reading.Page) }); err != nil {
+		return nil, err
+	}
+	if notFound != nil {
+		return nil, notFound
+	}
+	if v.offset < v.length || !req.wantsWindow() {
+		return v, nil
+	}
+	if page.Changed {
+		return nil, fault.New(fault.InvalidArgument, "The page has changed since an earlier read, and its text now ends at %d, before offset %d. Start again without offset.", v.length, v.offset)
+	}
+	return nil, fault.New(fault.InvalidArgument, "offset %d is past the end: the text has %d characters, so there is nothing more to read.", v.offset, v.length)
+}
+
+// locate narrows the view to the request's section, or starts it at the address's fragment.
+func (v *view) locate(doc *reader.Page) error {
+	fragment := weburl.WithoutHighlight(v.source.URL.Fragment)
+	startsAfresh := v.req.Offset == 0 && v.req.CharsEach == 0 && v.req.wantsWindow()
 	switch {
-	case req.Section != "":
-		region, err := sectionOf(doc, req.Section)
+	case v.req.Section != "":
+		region, err := sectionOf(doc, v.req.Section)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		v.text, v.base = region.Text, region.Heading.Offset
-		page.noteNamesakes(region.Others)
-	case fragment != "" && !weburl.IsRoute(fragment) && req.Offset == 0 && req.Query == "" && !req.Outline && req.CharsEach == 0:
+		v.page.noteNamesakes(region.Others)
+	case fragment != "" && !weburl.IsRoute(fragment) && startsAfresh:
 		v.startAt(fragment, doc)
 	}
 	v.length = window.Length(v.text)
-	page.TotalChars = v.length
-	if v.offset >= v.length && req.Query == "" && !req.Outline {
-		return nil, fault.New(fault.InvalidArgument, "offset %d is past the end: the text has %d characters, so there is nothing more to read.", v.offset, v.length)
-	}
-	return v, nil
+	v.page.TotalChars = v.length
+	return nil
 }
 
 // sectionOf finds a heading or, failing that, an entry of a reference manual.
@@ -84,82 +101,10 @@ func (v *view) startAt(fragment string, doc *reader.Page) {
 		region, err = window.Section(doc.Markdown, fragment)
 		found = err == nil
 	}
-	if v.offset = region.Heading.Offset; !found {
+	v.offset = region.Heading.Offset
+	if !found {
 		v.page.Notes = append(v.page.Notes, "Nothing in the text has the address's #fragment, so this starts at the top.")
 	} else if v.offset > 0 {
 		v.page.Notes = append(v.page.Notes, "This starts at the address's #fragment; drop that to read from the top.")
 	}
-}
-
-// demand is how many characters the view could use. A nil view wants none.
-func (v *view) demand() int {
-	switch {
-	case v == nil:
-		return 0
-	case v.req.Query != "", v.req.Outline:
-		return math.MaxInt
-	}
-	return cmp.Or(v.entrySize, v.length-v.offset)
-}
-
-// fill puts at most budget characters of the view in its page.
-func (v *view) fill(budget int) {
-	switch {
-	case v.req.Query != "":
-		v.fillPassages(budget)
-	case v.req.Outline:
-		v.fillOutline(budget)
-	default:
-		v.fillWindow(budget)
-	}
-}
-
-func (v *view) fillWindow(budget int) {
-	w := window.Cut(v.text, v.offset, budget)
-	v.page.Content, v.page.Offset, v.page.NextOffset, v.page.Truncated = w.Text, w.Offset, w.Next, w.Next > 0
-	if w.Next > 0 && v.req.Offset == 0 && v.entrySize == 0 {
-		v.page.Headings = overview(v.outline(), min(budget/8, maxOverview))
-	}
-}
-
-func (v *view) fillPassages(budget int) {
-	passages := passage.Source{Title: v.page.Title, Markdown: v.text}.Select(v.req.Query, budget)
-	for i := range passages {
-		passages[i].Offset += v.base
-	}
-	v.page.Passages, v.page.Content = passages, passage.Join(passages)
-	if len(passages) == 0 {
-		v.page.Notes = append(v.page.Notes, "Nothing in the text matches the query. Try other words, or fetch without query to read it.")
-		v.page.Headings = overview(v.outline(), min(budget, maxOverview))
-	}
-}
-
-func (v *view) fillOutline(budget int) {
-	all := v.outline()
-	if len(all) == 0 {
-		v.page.Notes = append(v.page.Notes, fmt.Sprintf("The text has no headings and %d characters. Fetch it without outline, or with query.", v.length))
-		return
-	}
-	if all = slices.DeleteFunc(all, func(h window.Heading) bool { return h.Offset < v.offset }); len(all) == 0 {
-		v.page.Notes = append(v.page.Notes, "No heading follows that offset. Drop offset for the whole outline, or outline to read from there.")
-		return
-	}
-	levels := shallowest(all, budget)
-	shown := fitting(levels, budget)
-	if len(shown) < len(levels) {
-		v.page.Truncated, v.page.NextOffset = true, levels[len(shown)].Offset
-	}
-	if deeper := len(all) - len(levels); deeper > 0 {
-		v.page.Notes = append(v.page.Notes, fmt.Sprintf("%d deeper headings are left out. Add section to see those of one part, or raise max_chars.", deeper))
-	}
-	v.page.Headings = shown
-}
-
-// outline gives offsets in the whole document, even inside a section.
-func (v *view) outline() []window.Heading {
-	headings := window.Outline(v.text)
-	for i := range headings {
-		headings[i].Offset += v.base
-	}
-	return headings
 }

@@ -47,20 +47,20 @@ func fuse(lists []list, k int) []*lead {
 	return leads
 }
 
-// seat gives the top result of each list one of the places, but for the first.
+// promoteTops gives the top result of each list one of the places, but for the first.
 // Fusion favours what many lists have, however low, so the queries of a
 // comparison would otherwise lose the one page that each was written to find.
-func seat(leads []*lead, places int) []*lead {
+func promoteTops(leads []*lead, places int) []*lead {
 	free := places - 1
 	for i := places; i < len(leads); i++ {
 		for free > 0 && leads[free].tops {
 			free--
 		}
 		if top := leads[i]; top.tops && free > 0 {
-			unseated := leads[free]
+			displaced := leads[free]
 			copy(leads[places+1:i+1], leads[places:i])
 			copy(leads[free:], leads[free+1:places])
-			leads[places-1], leads[places] = top, unseated
+			leads[places-1], leads[places] = top, displaced
 		}
 	}
 	return leads

@@ -65,7 +65,7 @@ func TestEachListsTopResultGetsAPlace(t *testing.T) {
 	}
 	lists := []list{listUnder("a"), listUnder("b")}
 	for places, want := range map[int]string{1: "x y z a b", 2: "x a y z b", 3: "x a b y z", 4: "x y a b z", 9: "x y z a b"} {
-		if got := hosts(seat(fuse(lists, 60), places)); got != want {
+		if got := hosts(promoteTops(fuse(lists, 60), places)); got != want {
 			t.Errorf("%d places give %s, want %s", places, got, want)
 		}
 	}

@@ -32,33 +32,32 @@ type lead struct {
 
 // outcome is how a read ended: with a page or with an error.
 type outcome struct {
-	page   *reader.Page
-	cached bool
+	reader.Reading
 	// gist is the little of the page that best answers the question.
 	gist []passage.Passage
 	err  *fault.Error
 }
 
-func (l *lead) running() bool { return !l.started.IsZero() && l.page == nil && l.err == nil }
+func (l *lead) running() bool { return !l.started.IsZero() && l.Page == nil && l.err == nil }
 
-// inPlay reports whether the lead is, or may yet become, a source of passages.
-func (l *lead) inPlay() bool { return l.err == nil && l.original == nil }
+// usable reports whether the lead is, or may yet become, a source of passages.
+func (l *lead) usable() bool { return l.err == nil && l.original == nil }
 
 // document is empty for a lead that was not read.
 func (l *lead) document() passage.Source {
-	if l.page == nil {
+	if l.Page == nil {
 		return passage.Source{}
 	}
-	return passage.Source{Title: l.page.Title, Markdown: l.page.Markdown, Site: l.site}
+	return passage.Source{Title: l.Page.Title, Markdown: l.Page.Markdown, Site: l.site}
 }
 
 // repeats reports whether all that the lead says on the question is in the other,
 // word for word. Two pages that are alike but for the answer are thus both kept.
 func (l *lead) repeats(other *lead) bool {
-	if l.page == nil || other.page == nil {
+	if l.Page == nil || other.Page == nil {
 		return false
 	}
-	if l.page.URL == other.page.URL {
+	if l.Page.URL == other.Page.URL {
 		return true
 	}
 	compared := false
@@ -67,7 +66,8 @@ func (l *lead) repeats(other *lead) bool {
 			if line == "" || line[0] == '#' {
 				continue // a mirror has its own title
 			}
-			if compared = true; !strings.Contains(other.page.Markdown, line) {
+			compared = true
+			if !strings.Contains(other.Page.Markdown, line) {
 				return false
 			}
 		}
@@ -84,10 +84,12 @@ const (
 func (l *lead) source(passages []passage.Passage) Source {
 	day, _, _ := strings.Cut(l.result.Published, "T")
 	s := Source{Title: l.result.Title, URL: l.result.URL, Date: day, Passages: passages, Mirrors: l.mirrors, Error: l.err}
-	if l.page != nil {
-		s.Title, s.Date = cmp.Or(l.page.Title, s.Title), cmp.Or(l.page.Date, s.Date)
+	if l.Page != nil {
+		s.Title, s.Date = cmp.Or(l.Page.Title, s.Title), cmp.Or(l.Page.Date, s.Date)
+		s.Cached, s.ReadAt = l.Cached, new(l.Confirmed.UTC().Truncate(time.Second))
 	}
-	if s.Title = untrusted.Clip(s.Title, maxTitle); len(passages) == 0 {
+	s.Title = untrusted.Clip(s.Title, maxTitle)
+	if len(passages) == 0 {
 		s.Passages, s.Snippet = []passage.Passage{}, untrusted.Clip(l.result.Snippet, maxSnippet)
 	}
 	return s

@@ -35,7 +35,7 @@ func (s *Service) searchAll(ctx context.Context, req Request, queries []string, 
 	for i, query := range queries {
 		ask := search.Request{
 			Query: query, MaxResults: min(max(firstPage, 2*req.MaxSources), s.search.Ceiling()), Categories: req.Categories, Language: req.Language,
-			TimeRange: req.TimeRange, IncludeDomains: req.IncludeDomains, ExcludeDomains: req.ExcludeDomains,
+			TimeRange: req.TimeRange, IncludeDomains: req.IncludeDomains, ExcludeDomains: req.ExcludeDomains, Fresh: req.Fresh,
 		}
 		ownWork.Go(func() { own[i] = contained(func() (list, error) { return s.askOwn(ctx, ask) }) })
 		for j, provider := range s.hosted {

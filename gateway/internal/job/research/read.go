@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/job"
 	"porthole/internal/reader"
@@ -14,23 +15,21 @@ import (
 const (
 	// triesPerSource bounds the leads that are read, as a multiple of max_sources.
 	triesPerSource = 3
-	// blindGraces is how long, in graces, a read may take while too few have
+	// gracesWithoutPace is how long, in graces, a read may take while too few have
 	// ended to show what is usual.
-	blindGraces = 8
+	gracesWithoutPace = 8
 	// gistChars is how much of a page is compared to tell a mirror.
 	gistChars = 1500
-	// answerTime is kept back from the call's deadline, to answer with what was read.
-	answerTime = 300 * time.Millisecond
 )
 
 // race reads the best leads in parallel. The first half to arrive set the pace:
-// a read that falls behind it gets an understudy, and a grace later is given up.
+// a read that falls behind it gets a replacement, and a grace later is given up.
 type race struct {
 	leads  []*lead
 	wanted int
 	grace  time.Duration
 	took   []time.Duration // by the reads that gave a page, in order of arrival
-	// closing is when the race ends, once only understudies are left in it.
+	// closing is when the race ends, once only replacements are left in it.
 	closing time.Time
 }
 
@@ -39,21 +38,23 @@ type arrival struct {
 	outcome
 }
 
-// readBest returns, best first, up to wanted leads that were read and the better ones that were not.
-func (s *Service) readBest(ctx context.Context, leads []*lead, wanted int, questions []string) []*lead {
-	timeout := s.cfg.Timeout
-	if deadline, ok := ctx.Deadline(); ok {
-		timeout = min(timeout, time.Until(deadline)-answerTime)
-	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+// readBest returns, best first, up to max_sources leads that were read and the better ones that were not.
+// Their pages count against the budget until call ends.
+func (s *Service) readBest(call context.Context, leads []*lead, req Request, questions []string) []*lead {
+	ctx, cancel := job.AnswerDeadline(call, s.cfg.Timeout)
 	defer cancel()
+	wanted := req.MaxSources
 	r := &race{leads: leads[:min(len(leads), triesPerSource*wanted)], wanted: wanted, grace: s.cfg.Grace}
 	arrivals := make(chan arrival, len(r.leads))
 	for ctx.Err() == nil {
 		now := time.Now()
 		for _, l := range r.due(now) {
 			l.started = now
-			go func() { arrivals <- arrival{l, s.read(ctx, l, questions)} }()
+			go func() {
+				o := s.read(budget.Part(ctx, slices.Index(leads, l)), reader.Source{URL: l.url, From: l.from, Fresh: req.Fresh}, questions)
+				context.AfterFunc(call, o.Release)
+				arrivals <- arrival{l, o}
+			}()
 		}
 		wait, over := r.next(now)
 		if over {
@@ -64,7 +65,7 @@ func (s *Service) readBest(ctx context.Context, leads []*lead, wanted int, quest
 			if ctx.Err() == nil {
 				r.record(a)
 				// The total is not known, since a failure adds a read.
-				job.ReportProgress(ctx, r.count(func(l *lead) bool { return l.page != nil || l.err != nil }), 0, "sources read")
+				job.ReportProgress(ctx, r.count(func(l *lead) bool { return l.Page != nil || l.err != nil }), 0, "sources read")
 			}
 		case <-time.After(wait):
 		case <-ctx.Done():
@@ -73,35 +74,39 @@ func (s *Service) readBest(ctx context.Context, leads []*lead, wanted int, quest
 	return r.results()
 }
 
-func (s *Service) read(ctx context.Context, l *lead, questions []string) outcome {
-	o, err := fault.Contain(func() (outcome, error) {
-		page, cached, err := s.reader.Read(ctx, reader.Source{URL: l.url, From: l.from})
+func (s *Service) read(ctx context.Context, src reader.Source, questions []string) outcome {
+	var reading reader.Reading
+	gists, err := fault.Contain(func() (_ [][]passage.Passage, err error) {
+		reading, err = s.reader.Read(ctx, src)
 		if err != nil {
-			return outcome{}, err
+			return nil, err
 		}
-		if page.Image != nil {
-			return outcome{}, fault.New(fault.NoText, "This is an image. Fetch it to see it.")
+		if reading.Image != nil {
+			return nil, fault.New(fault.NoText, "This is an image. Fetch it to see it.")
 		}
-		gist := passage.Trained().Select([]passage.Source{{Title: page.Title, Markdown: page.Markdown}}, questions, gistChars)[0]
-		return outcome{page: page, cached: cached, gist: gist}, nil
+		return passage.Trained().Select(ctx, []passage.Source{{Title: reading.Title, Markdown: reading.Markdown}}, questions, gistChars)
 	})
-	o.err = fault.From(err)
-	return o
+	if err != nil {
+		reading.Release()
+		return outcome{err: fault.From(err)}
+	}
+	return outcome{Reading: reading, gist: gists[0]}
 }
 
 func (r *race) record(a arrival) {
-	if a.lead.outcome = a.outcome; a.page == nil {
+	a.lead.outcome = a.outcome
+	if a.Page == nil {
 		return
 	}
 	r.took = append(r.took, time.Since(a.lead.started))
 	// The worse of a pair is the mirror, whichever arrived first.
 	at := slices.Index(r.leads, a.lead)
 	for i, other := range r.leads {
-		if i < at && other.inPlay() && a.lead.repeats(other) {
+		if i < at && other.usable() && a.lead.repeats(other) {
 			a.lead.original = other
 			return
 		}
-		if i > at && other.inPlay() && other.repeats(a.lead) {
+		if i > at && other.usable() && other.repeats(a.lead) {
 			other.original = a.lead
 		}
 	}
@@ -118,12 +123,12 @@ func (r *race) count(is func(*lead) bool) (n int) {
 
 // pace says after how long a read is slow, and after how long it is given up.
 func (r *race) pace() (slow, lost time.Duration) {
-	half := (min(r.wanted, r.count((*lead).inPlay)) + 1) / 2
+	half := (min(r.wanted, r.count((*lead).usable)) + 1) / 2
 	if half == 0 || len(r.took) < half {
 		if len(r.took) == 0 {
-			return blindGraces * r.grace, forever
+			return gracesWithoutPace * r.grace, forever
 		}
-		return min(slices.Max(r.took)+r.grace, blindGraces*r.grace), slices.Max(r.took) + blindGraces*r.grace
+		return min(slices.Max(r.took)+r.grace, gracesWithoutPace*r.grace), slices.Max(r.took) + gracesWithoutPace*r.grace
 	}
 	usual := slices.Max(r.took[:half])
 	margin := max(r.grace, usual/2)
@@ -144,7 +149,7 @@ func (r *race) due(now time.Time) []*lead {
 		if l.started.IsZero() {
 			due = append(due, l)
 		}
-		if l.inPlay() && (!l.running() || now.Sub(l.started) < slow) {
+		if l.usable() && (!l.running() || now.Sub(l.started) < slow) {
 			places--
 		}
 	}
@@ -152,13 +157,13 @@ func (r *race) due(now time.Time) []*lead {
 }
 
 // next says how long to wait before looking again, or that each of the best
-// leads has been read or given up. An understudy is waited for only a moment more.
+// leads has been read or given up. A replacement is waited for only a moment more.
 func (r *race) next(now time.Time) (wait time.Duration, over bool) {
 	slow, lost := r.pace()
 	wait, over = forever, true
 	place, timely := 0, false
 	for _, l := range r.leads {
-		if l.inPlay() {
+		if l.usable() {
 			place++
 		}
 		age := now.Sub(l.started)
@@ -169,7 +174,7 @@ func (r *race) next(now time.Time) (wait time.Duration, over bool) {
 			wait, over = min(wait, lost-age), false
 		}
 	}
-	if !over || !timely || r.count(func(l *lead) bool { return l.inPlay() && l.page != nil }) >= r.wanted {
+	if !over || !timely || r.count(func(l *lead) bool { return l.usable() && l.Page != nil }) >= r.wanted {
 		return wait, over
 	}
 	if r.closing.IsZero() {
@@ -182,7 +187,7 @@ func (r *race) results() []*lead {
 	var results []*lead
 	read, place := 0, 0
 	for _, l := range r.leads {
-		if l.inPlay() {
+		if l.usable() {
 			place++
 		}
 		switch {
@@ -192,7 +197,7 @@ func (r *race) results() []*lead {
 			}
 			l.original.mirrors = append(l.original.mirrors, l.result.URL)
 		case read == r.wanted:
-		case l.page != nil:
+		case l.Page != nil:
 			read, results = read+1, append(results, l)
 		case l.err != nil:
 			results = append(results, l)

@@ -19,7 +19,7 @@ import (
 // scripted reads each address as its path says: a delay, or hang, fail, panic or copy.
 type scripted struct{ reads atomic.Int64 }
 
-func (s *scripted) Read(ctx context.Context, src reader.Source) (*reader.Page, bool, error) {
+func (s *scripted) Read(ctx context.Context, src reader.Source) (reader.Reading, error) {
 	s.reads.Add(1)
 	delay, ending, _ := strings.Cut(src.URL.Path[1:], "-")
 	wait, err := time.ParseDuration(delay)
@@ -29,19 +29,21 @@ func (s *scripted) Read(ctx context.Context, src reader.Source) (*reader.Page, b
 	select {
 	case <-time.After(wait):
 	case <-ctx.Done():
-		return nil, false, ctx.Err()
+		return reader.Reading{}, ctx.Err()
 	}
 	text := "The tide turns at " + src.URL.Host + "."
 	switch ending {
 	case "fail":
-		return nil, false, fault.New(fault.NotFound, "Gone.")
+		return reader.Reading{}, fault.New(fault.NotFound, "Gone.")
 	case "panic":
 		panic("on purpose")
 	case "copy":
 		text = "# On " + src.URL.Host + "\n\nThe tide turns at noon."
 	}
-	return &reader.Page{URL: src.URL.String(), Document: content.Document{Markdown: text}}, false, nil
+	return reader.Reading{Page: &reader.Page{URL: src.URL.String(), Document: content.Document{Markdown: text}}}, nil
 }
+
+func (*scripted) Mark(context.Context, reader.Source, reader.Version, []int) {}
 
 func TestRace(t *testing.T) {
 	fast := strings.Repeat(" 300ms", 5)
@@ -76,7 +78,7 @@ func TestRace(t *testing.T) {
 				}
 				pages, began := &scripted{}, time.Now()
 				var got []string
-				for _, l := range New(config.Defaults[Config](), nil, pages).readBest(t.Context(), fuse([]list{found}, 60), c.wanted, []string{"tide"}) {
+				for _, l := range New(config.Defaults[Config](), nil, pages).readBest(t.Context(), fuse([]list{found}, 60), Request{MaxSources: c.wanted}, []string{"tide"}) {
 					if got = append(got, l.result.Title); l.err != nil {
 						got[len(got)-1] += ":" + string(l.err.Code)
 					}
@@ -94,8 +96,8 @@ func TestRaceEndsBeforeTheCallsDeadline(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		leads := fuse([]list{listOf("https://a.example/hang", "https://b.example/1ms")}, 60)
-		got := New(config.Defaults[Config](), nil, &scripted{}).readBest(ctx, leads, 2, []string{"tide"})
-		if ctx.Err() != nil || len(got) != 2 || got[1].page == nil {
+		got := New(config.Defaults[Config](), nil, &scripted{}).readBest(ctx, leads, Request{MaxSources: 2}, []string{"tide"})
+		if ctx.Err() != nil || len(got) != 2 || got[1].Page == nil {
 			t.Errorf("got %+v, with the call's context at %v", got, ctx.Err())
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"porthole/internal/base/fault"
@@ -19,7 +20,7 @@ import (
 // Config holds the fusion's constant and the job's patience.
 type Config struct {
 	FusionK int           `env:"PORTHOLE_RESEARCH_RRF_K" default:"60" min:"0" help:"The k of reciprocal rank fusion: a result scores 1/(k + rank) in each list that has it."`
-	Grace   time.Duration `env:"PORTHOLE_RESEARCH_GRACE" default:"750ms" min:"1ms" help:"How much longer than its fellows a source may take before research answers without it."`
+	Grace   time.Duration `env:"PORTHOLE_RESEARCH_GRACE" default:"750ms" min:"1ms" help:"How much longer than the others a source may take before research answers without it."`
 	Timeout time.Duration `env:"PORTHOLE_RESEARCH_READ_TIMEOUT" default:"20s" min:"10ms" help:"How long research spends reading, when every source is slow."`
 }
 
@@ -34,6 +35,7 @@ type Request struct {
 	TimeRange      string   `json:"time_range" alias:"freshness,recency" enum:"day,week,month,year" synonyms:"d=day,pd=day,24h=day,1d=day,today=day,past day=day,last day=day,w=week,pw=week,7d=week,1w=week,past week=week,last week=week,m=month,pm=month,30d=month,1m=month,past month=month,last month=month,y=year,py=year,1y=year,past year=year,last year=year,all=,any=,none=,anytime=,all time="`
 	IncludeDomains []string `json:"include_domains" split:"true" max:"300" alias:"domains,domain,site,sites,allowed_domains"`
 	ExcludeDomains []string `json:"exclude_domains" split:"true" max:"300" alias:"blocked_domains,excluded_domains"`
+	Fresh          bool     `json:"fresh" alias:"no_cache" help:"Skip the cache"`
 }
 
 // queries lists the different queries, the question first.
@@ -50,7 +52,8 @@ func (r Request) queries() []string {
 
 // Reader is what the job needs of reader.Reader.
 type Reader interface {
-	Read(ctx context.Context, src reader.Source) (page *reader.Page, cached bool, err error)
+	Read(ctx context.Context, src reader.Source) (reader.Reading, error)
+	Mark(ctx context.Context, src reader.Source, v reader.Version, offsets []int)
 }
 
 // Service runs the job.
@@ -81,21 +84,43 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 		return nil, err
 	}
 	questions := withoutOperators(queries)
-	ranked := spread(seat(fuse(lists, s.cfg.FusionK), req.MaxSources), req.MaxSources)
-	leads := s.readBest(ctx, ranked, req.MaxSources, questions)
+	ranked := spread(promoteTops(fuse(lists, s.cfg.FusionK), req.MaxSources), req.MaxSources)
+	ctx, releasePages := context.WithCancel(ctx)
+	defer releasePages()
+	leads := s.readBest(ctx, ranked, req, questions)
 	if err := context.Cause(ctx); fault.Is(err, fault.Cancelled) {
 		return nil, err
 	}
 
+	if err := s.cite(ctx, leads, questions, req.MaxChars, resp); err != nil {
+		return nil, err
+	}
+	return resp, nil
+}
+
+// cite gives the response each lead with its passages.
+func (s *Service) cite(ctx context.Context, leads []*lead, questions []string, maxChars int, resp *Response) error {
 	documents := make([]passage.Source, len(leads))
 	for i, l := range leads {
 		documents[i] = l.document()
 	}
-	for i, passages := range passage.Trained().Select(documents, questions, req.MaxChars) {
-		resp.Sources = append(resp.Sources, leads[i].source(passages))
-		resp.Cached = resp.Cached && leads[i].cached
+	chosen, err := passage.Trained().Select(ctx, documents, questions, maxChars)
+	if err != nil {
+		return err
 	}
-	return resp, nil
+	size := 0
+	var marking sync.WaitGroup
+	for i, l := range leads {
+		resp.Sources = append(resp.Sources, l.source(chosen[i]))
+		resp.Cached = resp.Cached && l.Cached
+		var offsets []int
+		for _, p := range chosen[i] {
+			offsets, size = append(offsets, p.Offset), size+len(p.Text)
+		}
+		marking.Go(func() { s.reader.Mark(ctx, reader.Source{URL: l.url}, l.Version, offsets) })
+	}
+	marking.Wait()
+	return job.KeepAnswer(ctx, size)
 }
 
 // withoutOperators drops what a query says to the engines rather than asks of a page.

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
@@ -83,7 +84,7 @@ func TestResearch(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer client.Close()
-	g, store := testkit.Guard(t, site.Listener.Addr().String()), cache.New(config.Defaults[cache.Config](), nil)
+	g, store := testkit.Guard(t, site.Listener.Addr().String()), cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), nil)
 	read := reader.New(config.Defaults[reader.Config](), reader.Stages{
 		Guard: g, Cache: store, Download: download.New(config.Defaults[download.Config](), g), Scrapers: func() []reader.Scraper { return nil },
 		Documents: document.New(config.Defaults[document.Config]()), Renderer: render.New(render.Config{Renderer: render.Where{Off: true}}, g),
@@ -102,6 +103,20 @@ func TestResearch(t *testing.T) {
 		}
 		return resp
 	}
+
+	t.Run("shows a source's age, and takes fresh", func(t *testing.T) {
+		req := ask("ferry times")
+		run(t, req)
+		before, again := downloads.Load(), run(t, req)
+		if s := again.Sources[0]; !s.Cached || s.ReadAt == nil || downloads.Load() != before {
+			t.Errorf("got %+v", s)
+		}
+		testkit.WantText(t, again.Text(), "[1] (cached ", " s ago, fresh=true reloads)")
+		req.Fresh = true
+		if fresh := run(t, req); fresh.Cached || strings.Contains(fresh.Text(), "cached") || downloads.Load() != before+1 {
+			t.Errorf("after %d downloads:\n%s", downloads.Load()-before, fresh.Text())
+		}
+	})
 
 	t.Run("answers from several sources", func(t *testing.T) {
 		req := ask("how deep is Lake Veil", "ferry times", "Ferry  Times")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
@@ -25,6 +26,9 @@ type Source struct {
 	Date     string            `json:"date,omitempty"`
 	Passages []passage.Passage `json:"passages"`
 	Snippet  string            `json:"snippet,omitempty"`
+	// ReadAt is when the site last gave the page, or said that it had not changed. Cached means that it was not asked for this answer.
+	ReadAt *time.Time `json:"read_at,omitempty"`
+	Cached bool       `json:"cached,omitempty"`
 	// Mirrors are other results that say the same in the same words.
 	Mirrors []string     `json:"mirrors,omitempty"`
 	Error   *fault.Error `json:"error,omitempty"`
@@ -63,6 +67,9 @@ func (r *Response) Text() string {
 			out.WriteString(" Not read. " + job.ErrorLine(s.Error))
 		} else if len(s.Passages) == 0 {
 			out.WriteString(" Read; no passage chosen.")
+		}
+		if s.Cached {
+			out.WriteString(" (" + job.CachedAge(*s.ReadAt) + ")")
 		}
 		if s.Snippet != "" {
 			body = "Snippet: " + s.Snippet

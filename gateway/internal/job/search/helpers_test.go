@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
@@ -51,7 +52,7 @@ func newService(t testing.TB, urls string, changes ...func(*settings)) *Service 
 		t.Fatal(err)
 	}
 	t.Cleanup(client.Close)
-	return New(set.Config, client, cache.New(config.Defaults[cache.Config](), nil), set.fallback)
+	return New(set.Config, client, cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), nil), set.fallback)
 }
 
 // standIn is a SearXNG with the recorded /config, which notes the searches that reach it.

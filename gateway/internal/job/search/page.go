@@ -6,8 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"porthole/internal/base/cache"
 	"porthole/internal/base/fault"
 	"porthole/internal/upstream/searxng"
+	"porthole/internal/web/weburl"
 )
 
 // page is one of SearXNG's pages, merged and ranked. The cache holds these
@@ -27,7 +29,7 @@ func (s *Service) page(ctx context.Context, q searxng.Query, subject string, fre
 		q.Text, strings.Join(q.Categories, "\x01"), strings.Join(q.Engines, "\x01"), strconv.FormatBool(q.NoReserve),
 		q.Language, q.TimeRange, q.SafeSearch, strconv.Itoa(q.Page),
 	}, "\x00")
-	return s.pages.Get(ctx, key, fresh, func(ctx context.Context) (*page, time.Duration, error) {
+	return s.pages.Get(ctx, key, fresh, func(ctx context.Context) (*page, cache.Terms, error) {
 		ctx, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()
 		got, err := s.client.Search(ctx, q)
@@ -35,11 +37,11 @@ func (s *Service) page(ctx context.Context, q searxng.Query, subject string, fre
 			err = fault.New(fault.Timeout, "The search took longer than %s. Try again, with fewer searches at once.", s.cfg.Timeout)
 		}
 		if err != nil {
-			return nil, 0, err
+			return nil, cache.Terms{}, err
 		}
 		p := &page{Page: *got}
 		p.Hits, p.Keys = rank(subject, got.Hits)
-		return p, s.lifetime(p), nil
+		return p, cache.Terms{Lifetime: s.lifetime(p), Local: weburl.HoldsSecret(q.Text)}, nil
 	})
 }
 

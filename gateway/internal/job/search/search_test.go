@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
@@ -210,7 +211,7 @@ func TestPagesSurviveValkey(t *testing.T) {
 		client := newService(t, serve(t, replying(recording(t, name))).URL).client
 		var texts []string
 		testkit.Eventually(t, "a second gateway finds the page", func() bool {
-			s := New(config.Defaults[Config](), client, cache.New(config.Defaults[cache.Config](), valkey), nil)
+			s := New(config.Defaults[Config](), client, cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), valkey), nil)
 			found, text := succeed(t, s, Request{Query: name})
 			texts = append(texts, text)
 			return found.cached

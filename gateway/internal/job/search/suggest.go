@@ -3,12 +3,13 @@ package search
 import (
 	"context"
 	"strings"
-	"time"
 
+	"porthole/internal/base/cache"
 	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/job"
 	"porthole/internal/upstream/searxng"
+	"porthole/internal/web/weburl"
 )
 
 // SuggestRequest is the arguments of suggest.
@@ -33,14 +34,14 @@ func (s *Service) Suggest(ctx context.Context, req SuggestRequest) (*SuggestResp
 		return nil, fault.New(fault.InvalidArgument, `Give the start of a search in query, as in {"query": "tide po"}.`)
 	}
 	language, _ := searxng.Language(s.cfg.Language) // checked at start-up
-	list, cached, err := s.completions.Get(ctx, language+" "+prefix, false, func(ctx context.Context) ([]string, time.Duration, error) {
+	list, cached, err := s.completions.Get(ctx, language+" "+prefix, false, func(ctx context.Context) ([]string, cache.Terms, error) {
 		ctx, cancel := context.WithTimeout(ctx, s.cfg.Timeout)
 		defer cancel()
 		list, err := s.client.Suggest(ctx, prefix, language)
 		if len(list) == 0 { // which is also what a failed back end gives
-			return []string{}, 0, err
+			return []string{}, cache.Terms{}, err
 		}
-		return list, s.cfg.Lifetime, err
+		return list, cache.Terms{Lifetime: s.cfg.Lifetime, Local: weburl.HoldsSecret(prefix)}, err
 	})
 	if err != nil {
 		return nil, err

@@ -1,4 +1,5 @@
-// Package document turns every file that is not a web page into Markdown.
+// Package document turns a downloaded file into clean Markdown, within the budget: a small one in
+// this process, and one that is large or compressed in a worker. Web pages go on to package extract.
 package document
 
 import (
@@ -6,95 +7,128 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"strings"
 
-	"porthole/internal/base/config"
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
-	"porthole/internal/reader/document/feed"
 	"porthole/internal/reader/document/limits"
-	"porthole/internal/reader/document/sheet"
-	"porthole/internal/reader/document/text"
 	"porthole/internal/reader/document/worker"
+	"porthole/internal/reader/extract"
 	"porthole/internal/text/content"
 	"porthole/internal/web/media"
+	"porthole/internal/web/weburl"
 )
 
-// File is a download. Name and URL are optional.
+// File is a download. All but Body and Type are optional.
 type File struct {
 	Body []byte
 	Type media.Type
 	Name string
 	URL  *url.URL
+	// Page says what to take from a web page.
+	Page PageOptions
+	// Started is called when the wait for a turn is over.
+	Started func()
 }
+
+// PageOptions are those of extract.Options that a caller chooses.
+type PageOptions struct {
+	Mode                extract.Mode
+	Selector            string
+	WithLinks, Rendered bool
+}
+
+// Result is a converted file. Its text has been through package untrusted.
+type Result struct {
+	// Only a web page has more than the Document.
+	extract.Result
+	// NoMatch is set, and Markdown is empty, when the selector matches nothing.
+	NoMatch *fault.Error
+
+	memory *budget.Grant
+}
+
+// Size is about how many bytes the result holds.
+func (r *Result) Size() int { return r.Document.Size() + content.SizeOfLinks(r.Links) }
+
+// Memory is budget.Document's grant for the result, which the caller releases.
+func (r *Result) Memory() *budget.Grant { return r.memory }
 
 // Converter converts files, concurrently. A program that has one must call
 // ServeIfWorker first.
 type Converter struct {
 	cfg     Config
-	workers *worker.Pool[job, *content.Document]
+	workers *worker.Pool[job, *Result]
 }
 
 // New makes a converter. It starts nothing until a file needs it.
 func New(cfg Config) *Converter {
-	return &Converter{cfg, worker.NewPool[job, *content.Document](cfg.Workers, int64(cfg.Limits.Memory), cfg.Idle)}
+	return &Converter{cfg, worker.NewPool[job, *Result](worker.Config{
+		Processes: cfg.Workers, Memory: int64(cfg.Limits.Memory), Timeout: cfg.Timeout, Idle: cfg.Idle,
+	})}
 }
 
 // Close stops the converter's processes.
 func (c *Converter) Close() { c.workers.Close() }
 
-// Convert returns the file as Markdown, which the caller must still clean. A
-// file with no title of its own gets its name.
-func (c *Converter) Convert(ctx context.Context, f File) (*content.Document, error) {
-	limited, cancel := context.WithTimeout(ctx, c.cfg.Timeout)
-	defer cancel()
-	doc, err := c.convert(limited, f)
+// Convert returns the file as Markdown. A web page may come out empty; any other file
+// that does is an error, and one with no title of its own gets its name.
+func (c *Converter) Convert(ctx context.Context, f File) (*Result, error) {
+	j := job{Type: f.Type, Name: f.Name, Page: f.Page, Limits: c.cfg.Limits, MaxImage: c.cfg.MaxImage, PDFCache: c.cfg.pdfCache()}
+	if f.URL != nil {
+		j.URL = weburl.Public(f.URL) // or every relative link would spell out the caller's password
+	}
+	convert := c.inWorker
+	if weight := weigh(f); weight <= min(maxInProcess, budget.WorkRoom(ctx)/2) {
+		convert = func(ctx context.Context, j job, f File) (*Result, error) { return c.inProcess(ctx, j, f, weight) }
+	}
+	result, err := convert(ctx, j, f)
 	switch {
-	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
+	case errors.Is(err, worker.ErrTime):
 		return nil, fault.New(fault.Timeout, "The file was not converted within %s. Look for a smaller file or an HTML version, "+
 			"or ask the operator to raise PORTHOLE_DOCUMENT_TIMEOUT.", c.cfg.Timeout)
 	case errors.Is(err, worker.ErrMemory):
 		return nil, c.cfg.Limits.OutOfMemory()
 	case errors.Is(err, worker.ErrCrashed):
-		return nil, limits.Damaged(formatName(f.Type.Name), err)
-	case err != nil:
-		return nil, fault.From(err)
-	case strings.TrimSpace(doc.Markdown) == "":
-		return nil, fault.New(fault.NoText, "The file has no text. Try another source.")
+		return nil, limits.Damaged(cmp.Or(formatName(f.Type.Name), f.Type.Name), err)
 	}
-	doc.Title = cmp.Or(strings.TrimSpace(doc.Title), f.Name)
-	return doc, nil
+	return result, err
 }
 
-func (c *Converter) convert(ctx context.Context, f File) (*content.Document, error) {
-	switch name := f.Type.Name; {
-	case formatName(name) != "":
-		return c.workers.Run(ctx, job{f.Body, name, c.cfg.Limits, c.cfg.pdfCache()})
-	case strings.HasPrefix(name, "image/"):
-		return picture(f, c.cfg.MaxImage)
-	case !f.Type.IsText():
-		return nil, unsupported(f)
+func (c *Converter) inWorker(ctx context.Context, j job, f File) (*Result, error) {
+	result, held, err := c.workers.Run(ctx, worker.Task[job]{Job: j, Input: f.Body, Started: f.Started})
+	if err != nil {
+		return nil, err
 	}
-	decoded, err := f.Type.Text(f.Body)
-	switch decoded = text.Uncoloured(decoded); {
-	case err != nil:
-		return nil, limits.Damaged("text", err)
-	case len(decoded) == 0:
-		return &content.Document{}, nil
-	case f.Type.Name == media.CSV || f.Type.Name == media.TSV:
-		return sheet.CSV(decoded, c.cfg.Limits)
-	case f.Type.IsFeed():
-		// What only looks like a feed is still readable as XML or JSON.
-		if doc, err := feed.Convert(ctx, decoded, f.URL, c.cfg.Limits); !fault.Is(err, fault.Malformed) {
-			return doc, err
+	result.memory = held
+	return result, nil
+}
+
+func (c *Converter) inProcess(ctx context.Context, j job, f File, weight int64) (_ *Result, err error) {
+	held, err := budget.Document(ctx, weight/resultsInWeight)
+	if err != nil {
+		return nil, err
+	}
+	var result *Result
+	defer func() {
+		if result == nil {
+			held.Release()
 		}
+	}()
+	work, err := budget.Work(ctx, weight)
+	if err != nil {
+		return nil, err
 	}
-	return text.Convert(decoded, f.Type), nil
-}
-
-func unsupported(f File) error {
-	if isLockedOffice(f.Body) {
-		return limits.Locked("Office")
+	defer work.Release()
+	if f.Started != nil {
+		f.Started()
 	}
-	return fault.New(fault.UnsupportedType, "The file is %s (%s), which Porthole cannot read as text. Look for an HTML, PDF, DOCX or XLSX version.",
-		f.Type.Name, config.Bytes(len(f.Body)))
+	limited, cancel := context.WithTimeoutCause(ctx, c.cfg.Timeout, worker.ErrTime)
+	defer cancel()
+	result, err = j.convert(limited, f.Body, nil)
+	if err != nil {
+		return nil, cmp.Or(context.Cause(limited), err)
+	}
+	held.Resize(int64(result.Size()))
+	result.memory = held
+	return result, nil
 }

@@ -46,8 +46,12 @@ func newConverter(t *testing.T, change func(*Config)) *Converter {
 	return c
 }
 
-func convert(c *Converter, body []byte, name string) (*content.Document, error) {
-	return c.Convert(context.Background(), File{Body: body, Type: media.Detect(body, media.Binary, name), Name: name})
+func convert(c *Converter, body []byte, name string) (*Result, error) {
+	result, err := c.Convert(context.Background(), File{Body: body, Type: media.Detect(body, media.Binary, name), Name: name})
+	if err == nil {
+		result.Memory().Release()
+	}
+	return result, err
 }
 
 func fixture(t *testing.T, name string) []byte {

@@ -15,6 +15,7 @@ import (
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/document/limits"
 	"porthole/internal/text/content"
+	"porthole/internal/web/media"
 )
 
 // maxSide, in pixels, is the most that some model providers accept.
@@ -22,17 +23,17 @@ const maxSide = 8000
 
 // picture passes on an image only if a model provider would take it, since one
 // that is refused fails the caller's whole conversation.
-func picture(f File, maxSize config.Bytes) (*content.Document, error) {
-	format := strings.ToUpper(strings.TrimPrefix(f.Type.Name, "image/"))
+func picture(body []byte, kind media.Type, maxSize config.Bytes) (*content.Document, error) {
+	format := strings.ToUpper(strings.TrimPrefix(kind.Name, "image/"))
 	if format != "PNG" && format != "JPEG" && format != "GIF" && format != "WEBP" {
 		return nil, fault.New(fault.UnsupportedType, "The file is %s (%s), which models cannot view. Look for a PNG, JPEG, GIF or WebP version.",
-			f.Type.Name, config.Bytes(len(f.Body)))
+			kind.Name, config.Bytes(len(body)))
 	}
-	size := config.Bytes(len(f.Body))
+	size := config.Bytes(len(body))
 	if size > maxSize {
 		return nil, limits.Exceeded(fmt.Sprintf("is a %s image of %s, past the limit of %s", format, size, maxSize), "PORTHOLE_DOCUMENT_MAX_IMAGE")
 	}
-	header, _, err := image.DecodeConfig(bytes.NewReader(f.Body))
+	header, _, err := image.DecodeConfig(bytes.NewReader(body))
 	if err != nil {
 		return nil, limits.Damaged(format, err)
 	}
@@ -43,6 +44,6 @@ func picture(f File, maxSize config.Bytes) (*content.Document, error) {
 	return &content.Document{
 		Markdown:  fmt.Sprintf("%s image, %d × %d pixels, %s.", format, header.Width, header.Height, size),
 		Extractor: "image",
-		Image:     &content.Image{MIMEType: f.Type.Name, Data: f.Body},
+		Image:     &content.Image{MIMEType: kind.Name, Data: bytes.Clone(body)},
 	}, nil
 }

@@ -102,7 +102,8 @@ func (r *Renderer) probe(ctx context.Context, host string) (leaks int64, err err
 
 	var allowed guard.Rule
 	route, err := egress.New(egress.Config{NoProxy: "*"})
-	if err = errors.Join(err, allowed.UnmarshalText([]byte(listener.Addr().String()))); err != nil {
+	err = errors.Join(err, allowed.UnmarshalText([]byte(listener.Addr().String())))
+	if err != nil {
 		return 0, err
 	}
 	checker := New(r.cfg, guard.New(guard.Config{AllowPrivate: []guard.Rule{allowed}}, route))

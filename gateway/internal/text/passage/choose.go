@@ -2,6 +2,7 @@ package passage
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"porthole/internal/text/window"
@@ -34,7 +35,7 @@ type chooser struct {
 }
 
 // choose marks the units to return, for each source.
-func choose(sources []Source, layouts []*layout, chances [][]float64, maxChars int) [][]bool {
+func choose(ctx context.Context, sources []Source, layouts []*layout, chances [][]float64, maxChars int) [][]bool {
 	c := chooser{layouts: layouts, left: maxChars + len(separator), maxChars: maxChars}
 	sites := map[string]*int{}
 	c.seen = duplicates{exact: map[occurrence]bool{}, several: len(sources) > 1}
@@ -65,7 +66,7 @@ func choose(sources []Source, layouts []*layout, chances [][]float64, maxChars i
 		u := layouts[o.source].units[o.unit]
 		o.size = window.Length(layouts[o.source].md[u.start:u.end])
 	}
-	c.fill(queue)
+	c.fill(ctx, queue)
 	return c.chosen
 }
 
@@ -77,7 +78,7 @@ type option struct {
 }
 
 // fill takes the likeliest option, however long, and then the best value for as long as there is room.
-func (c *chooser) fill(queue []option) {
+func (c *chooser) fill(ctx context.Context, queue []option) {
 	if len(queue) == 0 {
 		return
 	}
@@ -87,7 +88,7 @@ func (c *chooser) fill(queue []option) {
 		c.appraise(&queue[i])
 	}
 	least := queue[0].chance / patience
-	for best := 0; best >= 0 && c.left > 0; {
+	for best := 0; best >= 0 && c.left > 0 && ctx.Err() == nil; {
 		o := &queue[best]
 		if o.value = 0; c.take(o) {
 			for _, unit := range []int{o.unit - 1, o.unit + 1} {

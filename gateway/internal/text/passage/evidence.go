@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"context"
 	"math"
 	"strings"
 
@@ -131,8 +132,8 @@ type reading struct {
 // sampleSize is how many bytes of a document vote on its language.
 const sampleSize = 1500
 
-// read fills in the evidence of every unit. It returns nil when nothing matches.
-func read(question string, layouts []*layout) *reading {
+// read fills in the evidence of every unit. It returns nil when nothing matches, or ctx ends.
+func read(ctx context.Context, question string, layouts []*layout) *reading {
 	var sample strings.Builder
 	for _, l := range layouts {
 		middle := max(0, len(l.md)-sampleSize) / 3
@@ -146,6 +147,9 @@ func read(question string, layouts []*layout) *reading {
 			l.blocks[i].has = 0
 		}
 		for i := range l.units {
+			if ctx.Err() != nil {
+				return nil
+			}
 			u := &l.units[i]
 			u.evidence = q.gather(l.md[u.start:u.end])
 			l.blocks[u.block].has |= u.has

@@ -1,6 +1,9 @@
 package passage
 
-import "math"
+import (
+	"context"
+	"math"
+)
 
 // Model weighs features. The weighted sum is the log of the odds, up to a
 // constant, that a unit holds the answer.
@@ -29,8 +32,8 @@ const negligible = 1.0 / 3000
 
 // judge adds to chances, which has an entry for each unit of each source, the
 // query's verdict: weight in all.
-func (m *Model) judge(query string, weight float64, sources []Source, layouts []*layout, chances [][]float64) {
-	r := read(query, layouts)
+func (m *Model) judge(ctx context.Context, query string, weight float64, sources []Source, layouts []*layout, chances [][]float64) {
+	r := read(ctx, query, layouts)
 	if r == nil {
 		return
 	}
@@ -39,7 +42,7 @@ func (m *Model) judge(query string, weight float64, sources []Source, layouts []
 	total, best := 0.0, 0.0
 	for n, l := range layouts {
 		s := r.survey(l, sources[n].Title)
-		if s.best == 0 {
+		if s.best == 0 || ctx.Err() != nil {
 			continue
 		}
 		for i := range l.units {
@@ -64,9 +67,9 @@ type Example struct {
 }
 
 // Examples describes the units of a source among which Select would choose.
-func Examples(source Source, query string, maxChars int) []Example {
-	l := divide(source.Markdown, maxChars)
-	r := read(query, []*layout{l})
+func Examples(ctx context.Context, source Source, query string, maxChars int) []Example {
+	l := divide(ctx, source.Markdown, maxChars, maxUnits)
+	r := read(ctx, query, []*layout{l})
 	if r == nil {
 		return nil
 	}

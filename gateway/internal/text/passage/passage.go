@@ -5,10 +5,12 @@
 package passage
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/text/window"
 )
 
@@ -38,28 +40,34 @@ type Source struct {
 	Site string
 }
 
-// Select returns the passages of md that best answer query, in page order, or
-// none when nothing matches. Joined, they have at most maxChars code points.
-func Select(md, query string, maxChars int) []Passage {
-	return Source{Markdown: md}.Select(query, maxChars)
-}
-
-// Select is the package's Select, helped by the title.
-func (s Source) Select(query string, maxChars int) []Passage {
-	return Trained().Select([]Source{s}, []string{query}, maxChars)[0]
+// Select returns the passages that best answer query, in page order, or none
+// when nothing matches. Joined, they have at most maxChars code points.
+func (s Source) Select(ctx context.Context, query string, maxChars int) ([]Passage, error) {
+	passages, err := Trained().Select(ctx, []Source{s}, []string{query}, maxChars)
+	if err != nil {
+		return nil, err
+	}
+	return passages[0], nil
 }
 
 // Select chooses across sources, the most promising first, and returns each
 // one's passages; maxChars is for all together. The first query is the question,
 // and counts as much as all the others. What a source repeats of another is left out.
-func (m *Model) Select(sources []Source, queries []string, maxChars int) [][]Passage {
+// It waits its turn in the budget, and stops when ctx ends.
+func (m *Model) Select(ctx context.Context, sources []Source, queries []string, maxChars int) ([][]Passage, error) {
 	passages := make([][]Passage, len(sources))
 	if len(sources) == 0 || maxChars < 1 {
-		return passages
+		return passages, nil
 	}
+	units, weight := plan(sources, budget.WorkRoom(ctx))
+	work, err := budget.Work(ctx, weight)
+	if err != nil {
+		return nil, err
+	}
+	defer work.Release()
 	layouts, chances := make([]*layout, len(sources)), make([][]float64, len(sources))
 	for n, s := range sources {
-		layouts[n] = divide(s.Markdown, maxChars)
+		layouts[n] = divide(ctx, s.Markdown, maxChars, units)
 		chances[n] = make([]float64, len(layouts[n].units))
 	}
 	for i, query := range queries {
@@ -67,15 +75,19 @@ func (m *Model) Select(sources []Source, queries []string, maxChars int) [][]Pas
 		if i > 0 {
 			weight /= float64(len(queries) - 1)
 		}
-		m.judge(query, weight, sources, layouts, chances)
+		m.judge(ctx, query, weight, sources, layouts, chances)
 	}
-	for n, chosen := range choose(sources, layouts, chances, maxChars) {
-		passages[n] = layouts[n].passages(chosen, chances[n])
+	chosen := choose(ctx, sources, layouts, chances, maxChars)
+	if err := ctx.Err(); err != nil { // each step stops short then
+		return nil, err
 	}
-	return passages
+	for n := range chosen {
+		passages[n] = layouts[n].passages(chosen[n], chances[n])
+	}
+	return passages, nil
 }
 
-// passages joins the chosen units that touch.
+// passages joins the chosen units that touch. It copies them, so that they do not keep the document in memory.
 func (l *layout) passages(chosen []bool, chances []float64) []Passage {
 	var passages []Passage
 	at, offset, lastBlock := int32(0), 0, int32(-1)
@@ -85,14 +97,14 @@ func (l *layout) passages(chosen []bool, chances []float64) []Passage {
 		}
 		first := l.units[i]
 		at, offset = first.start, offset+window.Length(l.md[at:first.start])
-		p := Passage{Offset: offset, Headings: l.path(i), Score: chances[i], fence: l.fence(i)}
+		p := Passage{Offset: offset, Headings: l.path(i), Score: chances[i], fence: strings.Clone(l.fence(i))}
 		if b := &l.blocks[first.block]; b.Kind == window.KindTable && int(first.start) > b.Start {
-			p.TableHeader, p.moreRows = b.frame, first.block == lastBlock
+			p.TableHeader, p.moreRows = strings.Clone(b.frame), first.block == lastBlock
 		}
 		for ; i+1 < len(chosen) && chosen[i+1] && l.continues(i+1); i++ {
 			p.Score += chances[i+1]
 		}
-		p.Text = l.md[first.start:l.units[i].end]
+		p.Text = strings.Clone(l.md[first.start:l.units[i].end])
 		passages, lastBlock = append(passages, p), l.units[i].block
 	}
 	return passages
@@ -106,7 +118,7 @@ func (l *layout) path(i int) []string {
 	}
 	for ; h >= 0; h = l.units[h].heading {
 		if title := l.blocks[l.units[h].block].Title(l.md); title != "" {
-			path = append(path, title)
+			path = append(path, strings.Clone(title))
 		}
 	}
 	slices.Reverse(path)

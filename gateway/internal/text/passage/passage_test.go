@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ type failer interface{ Fatalf(string, ...any) }
 
 // checked is Select, with what must hold of any result.
 func checked(t failer, md, query string, maxChars int) []Passage {
-	passages := Select(md, query, maxChars)
+	passages, _ := Source{Markdown: md}.Select(context.Background(), query, maxChars)
 	if joined := Join(passages); utf8.RuneCountInString(joined) > maxChars || !utf8.ValidString(joined) {
 		t.Fatalf("Select(%q, %q, %d) joins to %q", md, query, maxChars, joined)
 	}
@@ -153,7 +154,7 @@ func TestAcrossSources(t *testing.T) {
 	for i := range 60 {
 		fmt.Fprintf(&verbose, "The lighthouse keeper trims the great lamp of number %d.\n\n", i)
 	}
-	got := Trained().Select([]Source{
+	got, _ := Trained().Select(t.Context(), []Source{
 		{Site: "a", Markdown: fact},
 		{Site: "b", Markdown: strings.ToUpper(fact[:3]) + fact[3:]},
 		{Site: "c", Markdown: strings.Replace(fact, "4", "6", 1)},
@@ -217,7 +218,7 @@ func BenchmarkSelect(b *testing.B) {
 	md := strings.Repeat("## Tides\n\nThe tide turns at noon in the [harbour](https://example.com/h). It was measured in 1932.\n\n"+filler(20), 56)
 	b.SetBytes(int64(len(md)))
 	for b.Loop() {
-		Select(md, "when was the tide in the harbour measured", 2000)
+		_, _ = Source{Markdown: md}.Select(b.Context(), "when was the tide in the harbour measured", 2000)
 	}
 }
 

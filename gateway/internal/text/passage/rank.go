@@ -5,6 +5,15 @@ import "strings"
 // languageSample is how many texts vote on the language.
 const languageSample = 20
 
+// The parts of a short text's score, which add up to 1.
+const (
+	anyFormWeight = 0.4 // it has the query's terms in some form
+	stemWeight    = 0.3 // by their stem
+	exactWeight   = 0.1 // as they were typed
+	phraseWeight  = 0.1 // in the query's order
+	densityWeight = 0.1 // and little else
+)
+
 // Rank scores short texts, such as titles, snippets and addresses, from 0 to 1.
 // Zero means that a text shares no word with the query, function words aside.
 func Rank(query string, texts []string) []float64 {
@@ -20,7 +29,8 @@ func Rank(query string, texts []string) []float64 {
 	for i, e := range found {
 		if q.answered(e.has) {
 			density := float32(e.matched) / float32(max(e.words, 1))
-			scores[i] = float64(0.4*share(e.has) + 0.3*share(e.same) + 0.1*share(e.exact) + 0.1*share(e.phrase) + 0.1*density)
+			scores[i] = float64(anyFormWeight*share(e.has) + stemWeight*share(e.same) + exactWeight*share(e.exact) +
+				phraseWeight*share(e.phrase) + densityWeight*density)
 		}
 	}
 	return scores

@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -35,20 +36,20 @@ type layout struct {
 	blocks   []block
 	units    []unit
 	maxChars int
+	maxUnits int
 	heading  int32
 }
 
-const (
-	// longUnit, in bytes, is where text that has no full stops is divided anyway.
-	longUnit = 600
-	// maxUnits bounds memory: in a document of many megabytes, short
-	// neighbours are joined so that it has about this many units at most.
-	maxUnits = 200_000
-)
+// longUnit, in bytes, is where text that has no full stops is divided anyway.
+const longUnit = 600
 
-func divide(md string, maxChars int) *layout {
-	l := &layout{md: md, maxChars: maxChars, heading: -1, units: make([]unit, 0, min(len(md)/100, maxUnits))}
+// divide makes about maxUnits units at most.
+func divide(ctx context.Context, md string, maxChars, maxUnits int) *layout {
+	l := &layout{md: md, maxChars: maxChars, maxUnits: maxUnits, heading: -1, units: make([]unit, 0, min(len(md)/100, maxUnits))}
 	for b := range window.Blocks(md) {
+		if ctx.Err() != nil {
+			break
+		}
 		if b.Kind == window.KindPage || l.absorbs(b.End) {
 			continue
 		}
@@ -74,7 +75,9 @@ func (l *layout) absorbs(end int) bool {
 		return false
 	}
 	last := &l.units[len(l.units)-1]
-	if end-int(last.start) > len(l.md)/maxUnits || l.blocks[last.block].Kind == window.KindHeading && len(l.units) < maxUnits {
+	isTiny := end-int(last.start) <= len(l.md)/l.maxUnits
+	staysAlone := l.blocks[last.block].Kind == window.KindHeading && len(l.units) < l.maxUnits
+	if !isTiny || staysAlone {
 		return false
 	}
 	last.end = int32(end)

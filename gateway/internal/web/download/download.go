@@ -89,15 +89,14 @@ type Response struct {
 	// Freshness is what the answer and the redirects before it allow a cache.
 	Freshness Freshness
 
-	turn, large, buffer *budget.Grant
+	large, buffer *budget.Grant
 }
 
-// Close drops the body, and gives back its memory and its turn. A second call does nothing.
+// Close drops the body, and gives back its memory. A second call does nothing.
 func (r *Response) Close() {
 	r.Body = nil
 	r.buffer.Release()
 	r.large.Release()
-	r.turn.Release()
 }
 
 // Type is what the body is, by its bytes, its header and its name.

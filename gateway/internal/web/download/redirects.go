@@ -94,7 +94,7 @@ func isRedirect(status int, header http.Header) bool {
 	return status/100 == 3 && status != http.StatusNotModified && header.Get("Location") != ""
 }
 
-// hop makes one request. Only a final response holds a turn when it returns.
+// hop makes one request.
 func (r *redirects) hop(ctx context.Context, target *url.URL, from guard.Origin) (*Response, error) {
 	c := r.client
 	if err := c.guard.Check(target, from); err != nil {
@@ -105,7 +105,8 @@ func (r *redirects) hop(ctx context.Context, target *url.URL, from guard.Origin)
 		return nil, explain(target, err)
 	}
 	defer atHost.Release()
-	resp := &Response{URL: target, turn: overall}
+	defer overall.Release()
+	resp := &Response{URL: target}
 	if err := r.exchange(ctx, resp, from); err != nil {
 		resp.Close()
 		return nil, explain(target, err)

@@ -21,9 +21,10 @@ var (
 const redacted = "REDACTED"
 
 // Redact returns an address, or a text with addresses, without their logins and the values of their secret parameters.
-func Redact(text string) string {
-	return redactParameters(login.ReplaceAllString(text, "://"))
-}
+func Redact(text string) string { return redactParameters(StripLogins(text)) }
+
+// StripLogins returns a text without the "user:password@" of its addresses.
+func StripLogins(text string) string { return login.ReplaceAllString(text, "://") }
 
 func redactParameters(text string) string {
 	return parameter.ReplaceAllStringFunc(text, func(match string) string {

@@ -4,6 +4,7 @@ package limits
 import (
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
+	"porthole/internal/reader/document/worker"
 )
 
 // Limits bounds one conversion.
@@ -11,7 +12,7 @@ type Limits struct {
 	Pages    int          `env:"PORTHOLE_DOCUMENT_MAX_PAGES" default:"5000" min:"1" help:"Most pages in a PDF."`
 	Cells    int          `env:"PORTHOLE_DOCUMENT_MAX_CELLS" default:"2000000" min:"1" help:"Most table cells in a CSV, spreadsheet or Office file."`
 	Unpacked config.Bytes `env:"PORTHOLE_DOCUMENT_MAX_UNPACKED" default:"200MB" min:"1KB" help:"Most that an Office or EPUB file may unpack to."`
-	Memory   config.Bytes `env:"PORTHOLE_DOCUMENT_MEMORY" default:"768MB" min:"400MB" max:"4GB" help:"Memory cap of each process that converts PDF, Office and EPUB files."`
+	Memory   config.Bytes `env:"PORTHOLE_DOCUMENT_MEMORY" default:"768MB" min:"400MB" max:"4GB" help:"Highest memory cap of a process that converts a PDF, Office or EPUB file or a large page, within PORTHOLE_MEMORY."`
 }
 
 // Exceeded is the refusal for a file past a limit; what completes "The file".
@@ -31,7 +32,7 @@ func Locked(format string) error {
 
 // OutOfMemory is the refusal for a file whose conversion reached the memory cap.
 func (l Limits) OutOfMemory() error {
-	return Exceeded("needs more than "+l.Memory.String()+" of memory to convert", "PORTHOLE_DOCUMENT_MEMORY")
+	return fault.From(Exceeded("needs more than "+l.Memory.String()+" of memory to convert", "PORTHOLE_DOCUMENT_MEMORY")).Because(worker.ErrMemory)
 }
 
 // UnpacksTooFar is the refusal for a zip bomb, and for a text as large as one.

@@ -6,11 +6,14 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
 	"sync"
 	"time"
+
+	"porthole/internal/base/budget"
 )
 
 // ErrMemory says that a job reached the memory cap.
@@ -22,11 +25,14 @@ var ErrCrashed = errors.New("the worker crashed")
 // process is a child with its pipes.
 type process struct {
 	kill     context.CancelFunc
-	requests *gob.Encoder
-	replies  *gob.Decoder
+	requests io.Writer
+	replies  *bufio.Reader
 	expiry   *time.Timer
 	gone     chan struct{}
 	state    *os.ProcessState // set once gone
+
+	mu     sync.Mutex
+	memory *budget.Grant
 }
 
 func start(life context.Context, running *sync.WaitGroup) (*process, error) {
@@ -40,6 +46,7 @@ func start(life context.Context, running *sync.WaitGroup) (*process, error) {
 		// Linux kills the child when the thread that started it ends.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
+		defer p.hold(nil)
 		defer close(p.gone)
 		defer kill()
 		cmd, err := p.launch(ctx)
@@ -67,15 +74,37 @@ func (p *process) launch(ctx context.Context) (*exec.Cmd, error) {
 	if err := errors.Join(inErr, outErr); err != nil {
 		return nil, err
 	}
-	p.requests, p.replies = gob.NewEncoder(in), gob.NewDecoder(bufio.NewReader(out))
+	p.requests, p.replies = in, bufio.NewReader(out)
 	return cmd, cmd.Start()
 }
 
-func (p *process) exchange(request, reply any) error {
-	if err := p.requests.Encode(request); err != nil {
-		return err
+// hold swaps the grant that counts the process, which lasts until the process has gone.
+func (p *process) hold(memory *budget.Grant) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.memory.Release()
+	p.memory = memory
+	if !p.alive() {
+		p.memory.Release()
 	}
-	return p.replies.Decode(reply)
+}
+
+func (p *process) ask(request any, input []byte) (answer reply, err error) {
+	if err := gob.NewEncoder(p.requests).Encode(request); err != nil {
+		return answer, fmt.Errorf("sending the job: %w", err)
+	}
+	if _, err := p.requests.Write(input); err != nil {
+		return answer, fmt.Errorf("sending the file: %w", err)
+	}
+	err = p.receive(&answer)
+	return answer, err
+}
+
+func (p *process) receive(message any) error {
+	if err := gob.NewDecoder(p.replies).Decode(message); err != nil {
+		return fmt.Errorf("reading the reply: %w", err)
+	}
+	return nil
 }
 
 func (p *process) alive() bool {
@@ -87,8 +116,8 @@ func (p *process) alive() bool {
 	}
 }
 
-// obituary explains a failed exchange, after kill.
-func (p *process) obituary(cause error) error {
+// causeOfExit explains a failed exchange, after kill.
+func (p *process) causeOfExit(cause error) error {
 	<-p.gone
 	if p.state.ExitCode() == exitMemory {
 		return ErrMemory

@@ -3,7 +3,10 @@ package worker
 import (
 	"bufio"
 	"encoding/gob"
+	"errors"
+	"io"
 	"log/slog"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -19,55 +22,77 @@ const Command = "document-worker"
 // exitMemory is a child's status when it reached the memory cap.
 const exitMemory = 77
 
+// request is followed by its input. Each message is a gob stream of its own, since a stream keeps the buffer of its largest.
 type request[Job any] struct {
 	Job    Job
+	Input  int
 	Memory int64
 }
 
-type reply[Result any] struct {
-	Result  Result
+// reply is followed by the result, unless it has a Code.
+type reply struct {
 	Code    fault.Code
 	Message string
-	// Spent says that the process has grown too large to be kept.
-	Spent bool
+	// Size is the result's, and InUse the process's once it has sent that.
+	Size  int
+	InUse int64
 }
 
 // Requested reports whether this process was started as a child.
 func Requested() bool { return len(os.Args) == 2 && os.Args[1] == Command }
 
 // Serve does the jobs that arrive on standard input, and exits when that closes.
-func Serve[Job, Result any](work func(Job) (Result, error)) {
+// Work is given the cap on its memory, and may return ErrMemory.
+func Serve[Job any, R Result](work func(job Job, input []byte, memory int64) (R, error)) {
 	// WebAssembly cannot be preempted, and the watchers need a processor too.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
-	requests := make(chan request[Job])
-	go receive(requests)
-	replies := gob.NewEncoder(os.Stdout)
-	for r := range requests {
-		stop := capMemory(r.Memory)
-		result, err := fault.Contain(func() (Result, error) { return work(r.Job) })
-		stop()
-		answer := reply[Result]{Result: result, Spent: memoryInUse() > r.Memory/2}
-		if f := fault.From(err); f != nil {
-			answer = reply[Result]{Code: f.Code, Message: f.Message, Spent: answer.Spent || f.Code == fault.Internal}
-			if f.Code == fault.Internal {
-				slog.Error("document worker failed", "cause", f.Unwrap())
-			}
-		}
-		if replies.Encode(answer) != nil {
-			os.Exit(1)
-		}
+	tasks := make(chan func())
+	go receive(tasks, work)
+	for task := range tasks {
+		task()
 	}
 }
 
 // receive keeps reading during a job, so that it sees the parent go.
-func receive[Job any](requests chan<- request[Job]) {
-	in := gob.NewDecoder(bufio.NewReader(os.Stdin))
+func receive[Job any, R Result](tasks chan<- func(), work func(Job, []byte, int64) (R, error)) {
+	in := bufio.NewReader(os.Stdin)
 	for {
 		var r request[Job]
-		if in.Decode(&r) != nil {
+		if gob.NewDecoder(in).Decode(&r) != nil {
 			os.Exit(0)
 		}
-		requests <- r
+		input := make([]byte, r.Input)
+		if _, err := io.ReadFull(in, input); err != nil {
+			os.Exit(0)
+		}
+		tasks <- func() {
+			defer capMemory(r.Memory)()
+			answer(fault.Contain(func() (R, error) { return work(r.Job, input, r.Memory) }))
+		}
+	}
+}
+
+func answer[R Result](result R, err error) {
+	if errors.Is(err, ErrMemory) {
+		os.Exit(exitMemory)
+	}
+	f := fault.From(err)
+	if f == nil {
+		send(reply{Size: result.Size(), InUse: memoryInUse() + 2*int64(result.Size())})
+		send(result)
+		return
+	}
+	refusal := reply{Code: f.Code, Message: f.Message, InUse: memoryInUse()}
+	if f.Code == fault.Internal {
+		slog.Error("document worker failed", "cause", f.Unwrap())
+		refusal.InUse = math.MaxInt64 // so that it is not kept
+	}
+	send(refusal)
+}
+
+func send(message any) {
+	if gob.NewEncoder(os.Stdout).Encode(message) != nil {
+		os.Exit(1)
 	}
 }
 
@@ -77,7 +102,7 @@ func capMemory(limit int64) (stop func()) {
 	debug.SetMemoryLimit(limit / 4 * 3) // garbage alone must not reach the cap
 	done := make(chan struct{})
 	go func() {
-		for tick := time.Tick(10 * time.Millisecond); memoryInUse() <= limit; {
+		for tick := time.Tick(5 * time.Millisecond); memoryInUse() <= limit; {
 			select {
 			case <-done:
 				return

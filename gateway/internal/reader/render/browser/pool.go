@@ -19,7 +19,7 @@ type Config struct {
 	AnswerTimeout time.Duration `env:"PORTHOLE_BROWSER_ANSWER_TIMEOUT" default:"5s" min:"10ms" help:"Time for a browser to answer a health probe or a connection before it is given up."`
 	RecycleAfter  int           `env:"PORTHOLE_BROWSER_RECYCLE_AFTER" default:"100" min:"1" help:"Pages after which a browser is replaced when next idle; at twice as many, new pages wait for the replacement."`
 	Idle          time.Duration `env:"PORTHOLE_BROWSER_IDLE" default:"10m" min:"10ms" help:"Time without a page after which a local browser is stopped and a remote one is let go."`
-	PageMemory    config.Bytes  `env:"PORTHOLE_BROWSER_PAGE_MEMORY" default:"1GB" min:"50MB" help:"Memory that one page may take in a local browser on Linux. In the stack the container's limit applies."`
+	PageMemory    config.Bytes  `env:"PORTHOLE_BROWSER_PAGE_MEMORY" default:"1GB" min:"50MB" help:"Memory that one page may take in a local browser on Linux, within PORTHOLE_MEMORY. In the stack the container's limit applies."`
 }
 
 // retryAfter is how long a browser that could not be had is left alone.
@@ -74,7 +74,7 @@ func (p *Pool) Acquire(ctx context.Context) (b *Browser, release func(), err err
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for began := time.Now(); p.ctx.Err() == nil; {
-		best, coming, failure := p.choose(names, began)
+		best, coming, failure := p.choose(ctx, names, began)
 		if best != nil {
 			p.count(best, +1)
 			best.served++
@@ -118,7 +118,7 @@ func (p *Pool) names(ctx context.Context) ([]string, error) {
 }
 
 // choose finds the best place that takes pages, and starts a browser in those that have none.
-func (p *Pool) choose(names []string, began time.Time) (best *place, coming bool, failure error) {
+func (p *Pool) choose(call context.Context, names []string, began time.Time) (best *place, coming bool, failure error) {
 	for _, name := range names {
 		pl := p.places[name]
 		if pl == nil {
@@ -127,9 +127,10 @@ func (p *Pool) choose(names []string, began time.Time) (best *place, coming bool
 		}
 		if !pl.supervised && pl.failedAt.Add(retryAfter).Before(began) {
 			pl.supervised = true
-			p.running.Go(func() { p.supervise(name, pl) })
+			p.running.Go(func() { p.supervise(call, name, pl) })
 		}
-		if pl.browser != nil && !pl.browser.Lost() && !p.overdue(pl) && (best == nil || pl.open < best.open) {
+		takesPages := pl.browser != nil && !pl.browser.Lost() && !p.overdue(pl)
+		if takesPages && (best == nil || pl.open < best.open) {
 			best = pl
 		}
 		coming, failure = coming || pl.supervised, cmp.Or(failure, pl.failure)
@@ -178,7 +179,8 @@ func (p *Pool) Ping(ctx context.Context) error {
 		}()
 	}
 	for range names {
-		if err = <-results; err == nil {
+		err = <-results
+		if err == nil {
 			break
 		}
 	}

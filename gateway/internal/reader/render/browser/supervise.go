@@ -2,9 +2,11 @@ package browser
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 )
 
@@ -16,14 +18,28 @@ const (
 )
 
 // supervise sees one browser through its life.
-func (p *Pool) supervise(name string, pl *place) {
+func (p *Pool) supervise(call context.Context, name string, pl *place) {
 	defer p.update(func() { pl.browser, pl.supervised = nil, false })
-	b, err := fault.Contain(func() (*Browser, error) { return p.start(name, pl) })
+	var memory *budget.Grant
+	defer func() { memory.Release() }()
+	b, err := fault.Contain(func() (_ *Browser, err error) {
+		if !p.local() {
+			return p.reconnect(name, pl)
+		}
+		memory, err = p.awaitMemory(call)
+		if err != nil {
+			return nil, fmt.Errorf("waiting for memory: %w", err)
+		}
+		ctx, cancel := context.WithTimeout(p.ctx, p.cfg.StartTimeout)
+		defer cancel()
+		return launch(ctx, name)
+	})
 	p.update(func() {
 		if err != nil && pl.failure == nil && p.ctx.Err() == nil {
 			slog.Warn("no browser", "at", name, "cause", err)
 		}
-		if pl.failure = err; err != nil {
+		pl.failure = err
+		if err != nil {
 			pl.failedAt = time.Now()
 			return
 		}
@@ -34,17 +50,15 @@ func (p *Pool) supervise(name string, pl *place) {
 		return
 	}
 	defer b.stop()
+	if p.local() {
+		go p.limitMemory(b, pl, memory)
+	}
 	reason := p.watch(b, pl)
 	pl.lostAt = time.Now()
 	slog.Debug("browser ended", "at", name, "reason", reason)
 }
 
-func (p *Pool) start(name string, pl *place) (*Browser, error) {
-	if p.local() {
-		ctx, cancel := context.WithTimeout(p.ctx, p.cfg.StartTimeout)
-		defer cancel()
-		return launch(ctx, name)
-	}
+func (p *Pool) reconnect(name string, pl *place) (*Browser, error) {
 	ctx, cancel := context.WithTimeout(p.ctx, p.cfg.AnswerTimeout)
 	defer cancel()
 	for {
@@ -77,7 +91,6 @@ func (p *Pool) watch(b *Browser, pl *place) string {
 				return "idle"
 			}
 		case <-probe:
-			b.killGreedyPages(int64(p.cfg.PageMemory))
 			if !b.Answers(p.cfg.AnswerTimeout) {
 				return "no answer"
 			}
@@ -86,7 +99,8 @@ func (p *Pool) watch(b *Browser, pl *place) string {
 			p.mu.Lock()
 			open, due, overdue := pl.open, pl.served >= p.cfg.RecycleAfter, p.overdue(pl)
 			p.mu.Unlock()
-			if probe = nil; open > 0 {
+			probe = nil
+			if open > 0 {
 				probe = ticker.C
 			} else if due && p.recycle(b, pl, overdue) {
 				return "recycled"
@@ -109,6 +123,16 @@ func (p *Pool) recycle(b *Browser, pl *place, overdue bool) bool {
 		}
 	}
 	return true
+}
+
+// retire has the browser take no more pages, and end with its last.
+func (p *Pool) retire(b *Browser, pl *place) {
+	p.update(func() {
+		if pl.browser == b {
+			pl.served = 2 * p.cfg.RecycleAfter
+			p.count(pl, 0)
+		}
+	})
 }
 
 // withdraw stops the place from taking pages, unless it has just taken one.

@@ -1,6 +1,9 @@
 package tab
 
 import (
+	"strings"
+	"time"
+
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
@@ -10,6 +13,7 @@ import (
 
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/render/proxy"
+	"porthole/internal/web/download"
 )
 
 // observe runs in the loop that reads the tab's messages, so it must not wait for the browser.
@@ -77,7 +81,8 @@ func (v *visit) observe(event any) error {
 func (v *visit) observeNetwork(event any) error {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
-		if v.traffic.start(e); v.traffic.requests > v.cfg.MaxRequests {
+		v.traffic.start(e)
+		if v.traffic.requests > v.cfg.MaxRequests {
 			return fault.New(fault.TooLarge, "The page's scripts make more than %d requests. Do not retry; use another source.", v.cfg.MaxRequests)
 		}
 		if v.isMain(e.Type, e.FrameID) {
@@ -87,6 +92,8 @@ func (v *visit) observeNetwork(event any) error {
 		v.traffic.answered(e)
 		if v.isMain(e.Type, e.FrameID) {
 			v.route.arrive(e)
+		} else if isData(e.Type) && strings.Contains(e.Response.MimeType, "json") {
+			v.data = v.data.And(download.FreshnessOf(headerOf(e.Response), time.Now()))
 		}
 	case *network.EventDataReceived:
 		v.traffic.progress(e.RequestID)

@@ -13,8 +13,10 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/page"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/render/proxy"
+	"porthole/internal/web/download"
 	"porthole/internal/web/guard"
 	"porthole/internal/web/weburl"
 )
@@ -38,6 +40,10 @@ type Page struct {
 	HTML []byte
 	// Origin is what the page's links count as.
 	Origin guard.Origin
+	// Freshness is what the page and the data that its scripts fetched allow a cache.
+	Freshness download.Freshness
+	// Memory counts HTML in the budget. The caller releases it.
+	Memory *budget.Grant
 }
 
 // visit is the state of a tab's one page.
@@ -53,6 +59,7 @@ type visit struct {
 	mu               sync.Mutex
 	traffic          traffic
 	route            route
+	data             download.Freshness
 	triedCredentials bool
 }
 
@@ -62,7 +69,7 @@ var ErrLost = errors.New("the tab was lost")
 // Load renders a page. It ends with a *fault.Error when the page is at fault.
 // It calls idle whenever the page is only waiting, and the processor is free for other work.
 func (t *Tab) Load(ctx context.Context, req Request, idle func()) (*Page, error) {
-	v := &visit{Tab: t, req: req, idle: idle, traffic: newTraffic()}
+	v := &visit{Tab: t, req: req, idle: idle, traffic: newTraffic(), data: download.Unrestricted}
 	v.ctx, v.fail = context.WithCancelCause(ctx)
 	defer v.fail(nil)
 	t.proxy.Admit(proxy.Page{From: req.From, MaxConnections: t.cfg.MaxConnections, Spend: func(n int) error { return v.spend(&v.sent, n) }})
@@ -102,7 +109,8 @@ func (v *visit) run() (*Page, error) {
 		if result, err := v.snapshot(); !errors.Is(err, errMoved) {
 			return result, err
 		}
-		if v.pause(tick); v.ctx.Err() != nil {
+		v.pause(tick)
+		if v.ctx.Err() != nil {
 			return nil, v.ctx.Err()
 		}
 	}

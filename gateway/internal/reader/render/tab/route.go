@@ -59,12 +59,17 @@ func (r *route) depart(next *url.URL) (instead *url.URL, err error) {
 
 func (r *route) arrive(e *network.EventResponseReceived) {
 	u, _ := weburl.Parse(e.Response.URL) // nil unless it is http or https
-	r.arrived = &document{loader: e.LoaderID, url: u, status: int(e.Response.Status), header: http.Header{}}
-	for name, values := range e.Response.Headers {
+	r.arrived = &document{loader: e.LoaderID, url: u, status: int(e.Response.Status), header: headerOf(e.Response)}
+}
+
+func headerOf(response *network.Response) http.Header {
+	header := http.Header{}
+	for name, values := range response.Headers {
 		for value := range strings.SplitSeq(fmt.Sprint(values), "\n") {
-			r.arrived.header.Add(name, value)
+			header.Add(name, value)
 		}
 	}
+	return header
 }
 
 // commit notes that the main frame shows a new document.

@@ -161,10 +161,20 @@ function serialise(page, top, depth) {
   return top.getHTML({ shadowRoots: found.roots }).replace(new RegExp(`${token}-(\\d+)-`, "g"), (_, i) => framed[i]);
 }
 
-/** @param {number} limit in bytes, of which a character has at least one */
-function snapshot(limit) {
+/**
+ * Takes the page's HTML, and gives a function that hands it over piece by piece.
+ * @param {number} length of a piece
+ */
+function snapshot(length) {
   const root = document.documentElement ?? document.createElement("html");
   const opening = /** @type {Element} */ (root.cloneNode()).outerHTML.replace(/<\/[^<]*>$/, "");
   const html = `<!DOCTYPE html>${opening}${serialise(document, root, 0)}</html>`;
-  return html.length > limit ? { tooLarge: true } : { url: location.href, html };
+  const whole = { url: location.href, bytes: new TextEncoder().encode(html).length };
+  let start = 0;
+  return () => {
+    const splitsPair = /[\uD800-\uDBFF]/.test(html.charAt(start + length - 1));
+    const piece = html.slice(start, start + length + Number(splitsPair));
+    start += piece.length;
+    return { ...whole, html: piece, more: start < html.length };
+  };
 }

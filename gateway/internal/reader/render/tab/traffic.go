@@ -33,12 +33,16 @@ var longPoll = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)transport=(long)?polling|/(long[-_]?poll(ing)?|poll(ing)?|comet|cometd|sockjs|signalr|subscribe|listen)(/[^?]*)?(\?|$)`)
 })
 
+func isData(kind network.ResourceType) bool {
+	return kind == network.ResourceTypeXHR || kind == network.ResourceTypeFetch
+}
+
 func (t *traffic) start(e *network.EventRequestWillBeSent) {
 	if strings.HasPrefix(e.Request.URL, "data:") {
 		return
 	}
 	t.requests++
-	asksForData := e.Type == network.ResourceTypeXHR || e.Type == network.ResourceTypeFetch
+	asksForData := isData(e.Type)
 	switch {
 	// A worker's script has no loader, and its end is reported to the worker alone.
 	case e.LoaderID == "", e.Type == network.ResourceTypeEventSource, asksForData && longPoll().MatchString(e.Request.URL):

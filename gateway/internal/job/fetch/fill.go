@@ -1,0 +1,151 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"porthole/internal/base/budget"
+	"porthole/internal/text/passage"
+	"porthole/internal/text/window"
+)
+
+// shortText is the most bytes that a view keeps until it knows its share: about as many as one window can have.
+const shortText = 250_000
+
+// detach lets go of the document. A short text is copied. From a long one
+// the view takes now the most that it can be given, and later cuts that down.
+func (v *view) detach(ctx context.Context, batch int) error {
+	shareIsKnown := batch == 1 || v.req.CharsEach > 0
+	kept := len(v.text)
+	if kept <= shortText && !shareIsKnown {
+		v.text = strings.Clone(v.text)
+	} else {
+		chars := cmp.Or(v.req.CharsEach, v.req.MaxChars)
+		if !v.req.wantsWindow() && !shareIsKnown { // these cannot be cut down, so they get what is surely theirs
+			chars = max(chars/batch, 1)
+		}
+		if err := v.fill(ctx, chars); err != nil {
+			return err
+		}
+		v.text, v.filled, kept = "", chars, len(v.page.Content)
+	}
+	if v.page.Image != nil {
+		kept += len(v.page.Image.Data)
+	}
+	return budget.Keep(ctx, int64(kept))
+}
+
+// demand is how many characters the view could use. A nil view wants none.
+func (v *view) demand() int {
+	switch {
+	case v == nil:
+		return 0
+	case v.req.wantsWindow():
+		return cmp.Or(v.entrySize, v.length-v.offset)
+	}
+	return cmp.Or(v.filled, math.MaxInt)
+}
+
+// fill puts at most so many characters of the view in its page.
+func (v *view) fill(ctx context.Context, chars int) error {
+	switch {
+	case v.filled > 0:
+		v.cutDown(chars)
+		return nil
+	case v.req.Query != "":
+		return v.fillPassages(ctx, chars)
+	case v.req.Outline:
+		return scan(ctx, v.text, func() { v.fillOutline(chars) })
+	}
+	return scan(ctx, v.text, func() { v.fillWindow(chars) })
+}
+
+// scan does work that reads through a text. For a long one it waits its turn.
+func scan(ctx context.Context, text string, work func()) error {
+	if len(text) > shortText {
+		// An outline takes this much at most, however long the text.
+		const maxOutlineMemory = 16_000_000
+		turn, err := budget.Work(ctx, min(4*int64(len(text)), maxOutlineMemory))
+		if err != nil {
+			return err
+		}
+		defer turn.Release()
+	}
+	work()
+	return nil
+}
+
+// overviewShare is the part of a first window that the outline adds to it.
+const overviewShare = 8
+
+func (v *view) fillWindow(chars int) {
+	if v.entrySize > 0 {
+		chars = min(chars, v.entrySize)
+	}
+	w := window.Cut(v.text, v.offset, chars)
+	v.page.Content, v.page.Offset, v.page.NextOffset, v.page.Truncated = strings.Clone(w.Text), w.Offset, w.Next, w.Next > 0
+	if w.Next > 0 && v.req.Offset == 0 && v.entrySize == 0 {
+		v.page.Headings = copied(overview(v.outline(), min(chars/overviewShare, maxOverview)))
+	}
+}
+
+func (v *view) cutDown(chars int) {
+	if !v.req.wantsWindow() || chars >= v.filled {
+		return
+	}
+	if w := window.Cut(v.page.Content, 0, chars); w.Next > 0 {
+		v.page.Content, v.page.NextOffset, v.page.Truncated = w.Text, v.page.Offset+w.Next, true
+		v.page.Headings = overview(v.page.Headings, min(chars/overviewShare, maxOverview))
+	}
+}
+
+func (v *view) fillPassages(ctx context.Context, chars int) error {
+	passages, err := passage.Source{Title: v.page.Title, Markdown: v.text}.Select(ctx, v.req.Query, chars)
+	if err != nil {
+		return err
+	}
+	for i := range passages {
+		passages[i].Offset += v.base
+	}
+	v.page.Passages, v.page.Content = passages, passage.Join(passages)
+	if len(passages) > 0 {
+		return nil
+	}
+	v.page.Notes = append(v.page.Notes, "Nothing in the text matches the query. Try other words, or fetch without query to read it.")
+	return scan(ctx, v.text, func() { v.page.Headings = copied(overview(v.outline(), min(chars, maxOverview))) })
+}
+
+func (v *view) fillOutline(chars int) {
+	all := v.outline()
+	if len(all) == 0 {
+		v.page.Notes = append(v.page.Notes, fmt.Sprintf("The text has no headings and %d characters. Fetch it without outline, or with query.", v.length))
+		return
+	}
+	all = slices.DeleteFunc(all, func(h window.Heading) bool { return h.Offset < v.offset })
+	if len(all) == 0 {
+		v.page.Notes = append(v.page.Notes, "No heading follows that offset. Drop offset for the whole outline, or outline to read from there.")
+		return
+	}
+	levels := shallowest(all, chars)
+	shown := fitting(levels, chars)
+	if len(shown) < len(levels) {
+		v.page.Truncated, v.page.NextOffset = true, levels[len(shown)].Offset
+	}
+	if deeper := len(all) - len(levels); deeper > 0 {
+		v.page.Notes = append(v.page.Notes, fmt.Sprintf("%d deeper headings are left out. Add section to see those of one part, or raise max_chars.", deeper))
+	}
+	v.page.Headings = copied(shown)
+}
+
+// outline gives offsets in the whole document, even inside a section.
+func (v *view) outline() []window.Heading {
+	headings := window.Outline(v.text)
+	for i := range headings {
+		headings[i].Offset += v.base
+	}
+	return headings
+}

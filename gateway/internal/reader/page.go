@@ -1,0 +1,57 @@
+package reader
+
+import (
+	"time"
+
+	"porthole/internal/base/budget"
+	"porthole/internal/text/content"
+	"porthole/internal/web/download"
+	"porthole/internal/web/guard"
+)
+
+// Page is a converted address. Its text has been through package untrusted.
+// It is shared between calls and must not be changed.
+type Page struct {
+	content.Document
+	download.Validators
+	// URL is the final address, without credentials.
+	URL         string `json:"url"`
+	ContentType string `json:"content_type"`
+	// Origin is what the page's links count as.
+	Origin guard.Origin   `json:"origin"`
+	Links  []content.Link `json:"links,omitempty"`
+	// HasScripts tells a crawler whether a browser could find more links.
+	HasScripts bool `json:"has_scripts,omitempty"`
+	// Thin means that scripts draw most of the page and no browser read it.
+	Thin bool `json:"thin,omitempty"`
+	// Read is when this text was downloaded.
+	Read time.Time `json:"read"`
+}
+
+func (p *Page) size() int { return p.Size() + content.SizeOfLinks(p.Links) + len(p.URL) }
+
+// Version names a page's text without holding it.
+type Version struct {
+	// Confirmed is when the site last gave this text, or said that it had not changed.
+	Confirmed time.Time
+
+	text text
+}
+
+// Reading is a page in a caller's hands, where it counts against the budget until it is released.
+type Reading struct {
+	*Page
+	Version
+	// Cached means that the site was not asked.
+	Cached bool
+	// Continuity concerns a Source with an Offset.
+	Continuity Continuity
+
+	memory *budget.Grant
+}
+
+// Share and Release are those of the page's grant.
+func (r Reading) Share() { r.memory.Share() }
+
+// Release may be called on the zero Reading.
+func (r Reading) Release() { r.memory.Release() }
