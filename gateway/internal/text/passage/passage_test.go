@@ -2,11 +2,15 @@ package passage
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"porthole/internal/base/budget"
+	"porthole/internal/testkit"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -241,5 +245,33 @@ func TestEquallyGoodRowsAreAllKept(t *testing.T) {
 	}
 	if got := strings.Count(Join(checked(t, md.String(), "overdue", 200_000)), "overdue"); got != 3000 {
 		t.Errorf("got %d rows", got)
+	}
+}
+
+func TestRankingStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	l := divide(ctx, filler(50), 1000, maxUnits)
+	cancel()
+	_, err := Source{Markdown: filler(50)}.Select(ctx, "harbour tide", 1000)
+	if late := divide(ctx, l.md, 1000, maxUnits); !errors.Is(err, context.Canceled) || len(late.units) > 0 || read(ctx, l.md[:50], []*layout{l}) != nil {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPlanCoversTheCostliestTexts(t *testing.T) {
+	var words strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintf(&words, "Tide%x tides%x. ", i, i)
+	}
+	for name, md := range map[string]string{
+		"headings": strings.Repeat("# tide\n", 400_000), "paragraphs": strings.Repeat("tide.\n\n", 400_000),
+		"rows": "| a |\n|---|\n" + strings.Repeat("| tide |\n", 100_000), "new words": words.String(), "short": strings.Repeat("# tide\n", 500),
+	} {
+		sources := []Source{{Markdown: md}}
+		_, weight := plan(sources, budget.WorkRoom(t.Context()))
+		peak := testkit.PeakMemory(func() { _, _ = Trained().Select(t.Context(), sources, []string{"tide", "tides"}, 20_000) })
+		if t.Log(name, peak, weight); peak > weight {
+			t.Errorf("%s took %d bytes, and declared %d", name, peak, weight)
+		}
 	}
 }

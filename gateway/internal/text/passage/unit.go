@@ -76,7 +76,7 @@ func (l *layout) absorbs(end int) bool {
 	}
 	last := &l.units[len(l.units)-1]
 	isTiny := end-int(last.start) <= len(l.md)/l.maxUnits
-	staysAlone := l.blocks[last.block].Kind == window.KindHeading && len(l.units) < l.maxUnits
+	staysAlone := l.blocks[last.block].Kind == window.KindHeading && len(l.units) < l.maxUnits/2
 	if !isTiny || staysAlone {
 		return false
 	}
