@@ -40,26 +40,22 @@ type Route struct {
 	Token func(*http.Request) (string, *fault.Error)
 }
 
-const (
-	// ordinaryBody, in bytes, is too little for the budget to count.
-	ordinaryBody = 32 << 10
-	// bodyCopies is how many times its size a body takes once it is decoded.
-	bodyCopies = 4
-)
+// bodyCopies is how many times its size a body takes on its way to a tool. The MCP SDK makes the most.
+const bodyCopies = 6
 
 // ReadBody reads a request's body, up to the server's limit, and leaves it to be read again.
 func ReadBody(r *http.Request) ([]byte, *fault.Error) {
-	body, err := io.ReadAll(r.Body)
+	body, err := budget.ReadJSON(r.Context(), r.Body, bodyCopies)
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, fault.New(fault.TooLarge, "The request's body is over the limit of %s.", config.Bytes(tooLarge.Limit))
+	}
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
+		return nil, refusal
 	}
 	if err != nil {
 		return nil, fault.New(fault.InvalidArgument, "The request's body broke off. Send it again.").Because(err)
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	if len(body) > ordinaryBody {
-		return body, fault.From(budget.Keep(r.Context(), bodyCopies*int64(len(body))))
-	}
 	return body, nil
 }
 

@@ -225,6 +225,7 @@ func TestStatus(t *testing.T) {
 	b.waitFor("tr:has(.history .failed)", "petrel")
 	b.waitFor(".bar", "search", "2 / 7")
 	b.waitFor(".bar", "not_found")
+	b.waitFor(".card", "PORTHOLE_MEMORY", "answers")
 	b.waitFor("tr", "admin", "search 7")
 	b.inspect("status")
 }

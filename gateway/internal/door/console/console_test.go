@@ -3,6 +3,7 @@ package console_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -88,4 +89,10 @@ func TestCallsCountAgainstTheToken(t *testing.T) {
 	})
 	want(t, g.call("POST", "/console/api/markdown", `{"texts": ["*a*"]}`, "Authorization: Bearer "+named), http.StatusOK, `"tag":"em"`)
 	want(t, g.call("POST", "/console/api/picture", `{"url": "`+guideURL+`"}`, "Authorization: Bearer "+named), http.StatusTooManyRequests, "rate_limited")
+}
+
+func TestATextTooCostlyToLayOutIsShownAsItStands(t *testing.T) {
+	g := newGateway(t, func(s *app.Settings) { s.Budget.Memory = 256_000_000 })
+	body := `{"texts": ["` + strings.Repeat(`- a\n`, 20_000) + `", "*b*"]}`
+	want(t, g.call("POST", "/console/api/markdown", body), http.StatusOK, `[[{"tag":"pre","children":[{"text":"- a\n- a`, `"tag":"em"`)
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
@@ -31,9 +32,12 @@ type Parts struct {
 	Defaults search.Config
 	Valkey   *kv.Client // nil when there is none
 	Metrics  *metrics.Recorder
-	InFlight func() int
-	DataDir  string
-	Hosted   *provider.Set
+	Budget   *budget.Budget
+	// MemoryLimit is the budget's total, in bytes.
+	MemoryLimit int64
+	InFlight    func() int
+	DataDir     string
+	Hosted      *provider.Set
 }
 
 // Monitor is safe for concurrent use.
@@ -128,6 +132,7 @@ type Status struct {
 	Parts         []Part                 `json:"parts"`
 	Engines       []searxng.Health       `json:"engines"`
 	Cache         map[string]cache.Stats `json:"cache"`
+	Memory        Memory                 `json:"memory"`
 	// RecentErrors counts the failed calls of the last hour by code.
 	RecentErrors map[fault.Code]int `json:"recent_errors"`
 }
@@ -136,6 +141,7 @@ type Status struct {
 func (m *Monitor) Status(ctx context.Context) Status {
 	return Status{
 		Version: config.Version, UptimeSeconds: int(time.Since(m.started).Seconds()), Parts: m.Parts(ctx),
-		Engines: append([]searxng.Health{}, m.parts.SearXNG.Health()...), Cache: m.parts.Cache.Stats(), RecentErrors: m.parts.Metrics.RecentErrors(),
+		Engines: append([]searxng.Health{}, m.parts.SearXNG.Health()...), Cache: m.parts.Cache.Stats(),
+		Memory: m.memory(), RecentErrors: m.parts.Metrics.RecentErrors(),
 	}
 }

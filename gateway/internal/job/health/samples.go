@@ -13,6 +13,13 @@ func (m *Monitor) Samples() []metrics.Sample {
 		samples = append(samples, metrics.Sample{Name: "porthole_" + name, Help: help, Label: label, LabelValue: labelValue, Value: value})
 	}
 	add("calls_in_flight", "Calls under way.", "", "", float64(m.parts.InFlight()))
+	memory := m.memory()
+	add("memory_limit_bytes", "The ceiling for the gateway and its child processes.", "", "", float64(memory.LimitBytes))
+	for _, pool := range memory.Pools {
+		add("memory_pool_size_bytes", "A pool's part of that ceiling.", "pool", pool.Name, float64(pool.SizeBytes))
+		add("memory_pool_held_bytes", "What work under way has declared of it.", "pool", pool.Name, float64(pool.HeldBytes))
+		add("memory_pool_waiting", "Requests that wait for room in it.", "pool", pool.Name, float64(pool.Waiting))
+	}
 	for _, part := range m.Parts(context.Background()) {
 		if part.State != Off {
 			add("part_up", "Whether a part that is set up answers.", "part", part.Name, map[State]float64{Up: 1}[part.State])

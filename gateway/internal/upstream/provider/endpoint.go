@@ -16,6 +16,7 @@ import (
 
 	"github.com/sony/gobreaker/v2"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/web/download"
 )
@@ -138,6 +139,9 @@ func (e *endpoint) breakerRefusal() error {
 	return e.failure("keeps failing and is being rested.").RetryIn(e.cfg.Rest)
 }
 
+// replyCopies counts the buffer as it grows, and the decoded text.
+const replyCopies = 3
+
 func (e *endpoint) exchange(ctx context.Context, key string, request, reply any) error {
 	ctx, cancel := context.WithTimeout(ctx, e.timeout)
 	defer cancel()
@@ -158,15 +162,18 @@ func (e *endpoint) exchange(ctx context.Context, key string, request, reply any)
 		return e.unreachable(ctx, err)
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, int64(e.cfg.MaxReply)+1))
+	body, err := budget.ReadJSON(ctx, io.LimitReader(resp.Body, int64(e.cfg.MaxReply)+1), replyCopies)
 	switch {
 	case resp.StatusCode/100 != 2:
 		return e.refusal(key, resp, body)
+	case fault.Is(err, fault.Busy, fault.TooLarge): // the budget's refusal
+		return fault.From(err).Because(errAnswered)
 	case err != nil:
 		return e.unreachable(ctx, err)
 	case len(body) > int(e.cfg.MaxReply):
 		return e.failure("sent more than %s.", e.cfg.MaxReply).Because(errAnswered)
-	case json.Unmarshal(body, reply) != nil:
+	}
+	if err := json.Unmarshal(body, reply); err != nil {
 		return e.failure("sent a reply that is not in its documented form.")
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/testkit"
 )
@@ -142,5 +143,27 @@ func TestNothingIsSetByDefault(t *testing.T) {
 	results, _, err := set.Search(t.Context(), Query{Text: "tides"})
 	if results != nil || err != nil || set.Scrapers() != nil || set.Model() != nil || set.Status() != nil || s.take() != nil {
 		t.Errorf("got %v, %v, %v", results, err, set.Status())
+	}
+}
+
+func TestALargeReplyNeedsRoomAndTheLackOfItIsNotTheProvidersFault(t *testing.T) {
+	s, cfg := keyed(t)
+	set := New(cfg, &http.Transport{})
+	b := budget.New(budget.Config{Memory: 256_000_000})
+	s.say(http.StatusOK, `{"success": true, "data": {"markdown": "`+strings.Repeat("word ", 800_000)+`"}}`)
+	first, end := b.Begin(t.Context(), "ada", true)
+	if err := call(first, set, "firecrawl"); err != nil {
+		t.Fatal(err)
+	}
+	for range cfg.Failures + 1 {
+		ctx, end := b.Begin(t.Context(), "ada", true)
+		testkit.WantFault(t, call(ctx, set, "firecrawl"), fault.Busy)
+		end()
+	}
+	end()
+	ctx, end := b.Begin(t.Context(), "ada", true)
+	defer end()
+	if err := call(ctx, set, "firecrawl"); err != nil {
+		t.Fatal(err)
 	}
 }

@@ -34,9 +34,10 @@ type Link struct {
 }
 
 const (
-	maxTranslations = 3
-	maxForecasts    = 4
-	maxLinks        = 4
+	maxTranslations  = 3
+	maxForecasts     = 4
+	maxForecastsRead = 1000
+	maxLinks         = 4
 )
 
 func parseAnswer(v gjson.Result) (Answer, bool) {
@@ -75,7 +76,7 @@ func weather(v gjson.Result) string {
 	)
 	report := []string{current}
 	// Forecasts may be hourly for a week: a few, spread over all of them, say more than the first few.
-	forecasts := v.Get("forecasts").Array()
+	forecasts := items(v.Get("forecasts"), maxForecastsRead)
 	for group := range slices.Chunk(forecasts, max((len(forecasts)+maxForecasts-1)/maxForecasts, 1)) {
 		when := strings.Replace(strings.TrimSuffix(text(group[0].Get("datetime.datetime"), maxName), ":00"), "T", " ", 1)
 		report = append(report, joined(": ", when, conditions(group[0])))

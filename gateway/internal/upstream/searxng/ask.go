@@ -1,46 +1,69 @@
 package searxng
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"porthole/internal/base/budget"
 )
 
 // usualTimeout is the time that SearXNG gives an engine unless told otherwise.
 const usualTimeout = 3 * time.Second
 
 // ask makes one search request and learns from its reply.
-func (r *run) ask(params string, engines []*Engine) (*Page, error) {
+func (r *run) ask(ctx context.Context, params string, engines []*Engine) (*Page, error) {
 	began := time.Now()
-	resp, err := r.results(params, r.cfg.Timeout+max(deadline(engines)-usualTimeout, 0))
+	resp, err := r.results(ctx, params, r.cfg.Timeout+max(deadline(engines)-usualTimeout, 0))
 	if err != nil {
 		return nil, err
 	}
+	defer resp.room.Release()
 	took := time.Since(began)
-	if !strings.HasPrefix(strings.TrimSpace(resp.body), "{") {
+	page, err := resp.decode(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.learn(page, engines, parseTimings(resp.timing), took)
+	if page.Size > ordinaryReply { // its hits hold the reply for as long as the call holds them
+		err = budget.Keep(ctx, int64(page.Size))
+	}
+	return page, err
+}
+
+// decode reads a reply's results. A large one waits for a turn and the memory to do so.
+func (resp response) decode(ctx context.Context) (*Page, error) {
+	if resp.room != nil {
+		work, err := budget.Work(ctx, decodingWeight(resp.body))
+		if err != nil {
+			return nil, err
+		}
+		defer work.Release()
+	}
+	if !isJSON(resp.body) {
 		resp.body = htmlToJSON(resp.body)
 	}
 	page, ok := parsePage(resp.body)
 	if !ok {
 		return nil, &outage{what: "sent something other than search results", status: http.StatusOK}
 	}
-	r.learn(page, engines, parseTimings(resp.timing), took)
 	return page, nil
 }
 
 // results asks for JSON, or for HTML where that is refused. The refusal comes
 // before any engine is asked.
-func (in *instance) results(params string, limit time.Duration) (response, error) {
+func (in *instance) results(ctx context.Context, params string, limit time.Duration) (response, error) {
 	if in.jsonOff() {
-		return in.get(in.life, "/search", params, limit)
+		return in.get(ctx, "/search", params, limit)
 	}
-	resp, err := in.get(in.life, "/search", params+"&format=json", limit)
+	resp, err := in.get(ctx, "/search", params+"&format=json", limit)
 	if !hasStatus(err, http.StatusForbidden) {
 		return resp, err
 	}
-	resp, err = in.get(in.life, "/search", params, limit)
+	resp, err = in.get(ctx, "/search", params, limit)
 	if err == nil {
 		in.jsonOffAt.Store(new(time.Now()))
 	}

@@ -66,9 +66,11 @@ func (in *instance) catalog(ctx context.Context) (*Catalog, error) {
 	}
 	underWay := in.catalogs.refreshing.Swap(true)
 	if !underWay {
+		ctx, finish := in.detach(ctx)
 		go func() {
+			defer finish()
 			defer in.catalogs.refreshing.Store(false)
-			_, _ = in.readCatalog(in.life) // the old one serves meanwhile
+			_, _ = in.readCatalog(ctx) // the old one serves meanwhile
 		}()
 	}
 	return known, nil
@@ -81,6 +83,7 @@ func (in *instance) readCatalog(ctx context.Context) (*Catalog, error) {
 			if err != nil && !withholdsConfig(err) {
 				return nil, err
 			}
+			defer resp.room.Release()
 			catalog := parseCatalog(resp.body)
 			if known := in.catalogs.latest.Load(); known != nil && len(catalog.Engines) == 0 {
 				*catalog = *known
@@ -108,13 +111,13 @@ func parseCatalog(body string) *Catalog {
 	config := gjson.Parse(body)
 	backEnd := config.Get("autocomplete")
 	catalog := &Catalog{Version: name(config.Get("version")), autocompleteOff: backEnd.Exists() && backEnd.String() == ""}
-	for _, e := range config.Get("engines").Array() {
+	for _, e := range items(config.Get("engines"), maxEngines) {
 		engine := &Engine{
 			Name: name(e.Get("name")), shortcut: name(e.Get("shortcut")),
 			Enabled: e.Get("enabled").Bool(), Paging: e.Get("paging").Bool(), TimeRange: e.Get("time_range_support").Bool(),
 			timeout: time.Duration(min(e.Get("timeout").Float(), time.Minute.Seconds()) * float64(time.Second)),
 		}
-		if engine.Name == "" || len(catalog.Engines) == maxEngines {
+		if engine.Name == "" {
 			continue
 		}
 		engine.Categories = each(e.Get("categories"), maxCategories, func(v gjson.Result) (string, bool) { return name(v), v.Str != "" })

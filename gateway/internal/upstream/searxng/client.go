@@ -45,10 +45,10 @@ func New(cfg Config, transport http.RoundTripper) (*Client, error) {
 	if len(cfg.URLs) == 0 {
 		return nil, errors.New("SEARXNG_URL: expected at least one address")
 	}
-	life, stop := context.WithCancel(context.Background())
+	open, stop := context.WithCancel(context.Background())
 	c := &Client{cfg: cfg, stop: stop}
 	for i, address := range cfg.URLs {
-		in, err := newInstance(life, &c.cfg, address, transport)
+		in, err := newInstance(open, &c.cfg, address, transport)
 		if err != nil {
 			stop()
 			return nil, fmt.Errorf("SEARXNG_URL, entry %d: %w", i+1, err)

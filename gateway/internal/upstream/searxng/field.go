@@ -17,6 +17,8 @@ const (
 	maxTitle    = 200
 	maxSnippet  = 500
 	maxAbstract = 1500
+	// maxRead bounds the cleaning of a field, which takes many times its length in memory.
+	maxRead = 20 * maxAbstract
 
 	maxHits        = 1000
 	maxListed      = 200 // engines in one reply
@@ -32,7 +34,7 @@ func line(s string, limit int) string { return untrusted.Clip(untrusted.Line(s),
 func text(v gjson.Result, limit int) string {
 	switch {
 	case v.Type == gjson.String && v.Str != "":
-		return line(withoutMarkup(v.Str), limit)
+		return line(withoutMarkup(untrusted.Clip(v.Str, maxRead)), limit)
 	case v.Type == gjson.Number:
 		return line(v.String(), limit)
 	case v.IsArray():
@@ -61,6 +63,11 @@ func each[T any](v gjson.Result, most int, parse func(gjson.Result) (T, bool)) (
 		return len(list) < most
 	})
 	return list
+}
+
+// items gives up to most items of a list. gjson's Array would take 80 bytes for each, however many.
+func items(v gjson.Result, most int) []gjson.Result {
+	return each(v, most, func(item gjson.Result) (gjson.Result, bool) { return item, true })
 }
 
 // link reads an address. One that is overlong, or that a browser would run, is dropped.

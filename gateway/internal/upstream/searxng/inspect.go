@@ -32,10 +32,11 @@ func (c *Client) Ping(ctx context.Context) error {
 }
 
 func (in *instance) ping(ctx context.Context) error {
-	_, err := in.get(ctx, "/healthz", "", min(pingTimeout, in.cfg.Timeout))
+	resp, err := in.get(ctx, "/healthz", "", min(pingTimeout, in.cfg.Timeout))
 	if hasStatus(err, http.StatusNotFound) { // a reverse proxy may pass on only some paths
-		_, err = in.get(ctx, "/config", "", min(pingTimeout, in.cfg.Timeout))
+		resp, err = in.get(ctx, "/config", "", min(pingTimeout, in.cfg.Timeout))
 	}
+	resp.room.Release()
 	return err
 }
 
@@ -122,7 +123,7 @@ func (in *instance) diagnose(ctx context.Context, q *Query, d *Diagnosis) error 
 	if err != nil {
 		return err
 	}
-	request := r.send(r.chosen.engines, func() {})
+	request := r.send(ctx, r.chosen.engines, func() {})
 	if err := request.wait(ctx); err != nil {
 		return err
 	}

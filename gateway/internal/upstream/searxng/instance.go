@@ -21,7 +21,7 @@ import (
 // instance is one SearXNG and what has been learnt about it.
 type instance struct {
 	cfg       *Config
-	life      context.Context // of the requests that outlive their callers
+	open      context.Context // ends when the client is closed
 	name      string          // the address without credentials or a final slash
 	auth      string
 	transport http.RoundTripper
@@ -49,7 +49,7 @@ type outage struct {
 func (o *outage) Error() string { return o.what }
 func (o *outage) Unwrap() error { return o.cause }
 
-func newInstance(life context.Context, cfg *Config, address string, transport http.RoundTripper) (*instance, error) {
+func newInstance(open context.Context, cfg *Config, address string, transport http.RoundTripper) (*instance, error) {
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
@@ -66,7 +66,7 @@ func newInstance(life context.Context, cfg *Config, address string, transport ht
 		prefix = strings.TrimSuffix(prefix, "/search")
 	}
 	in := &instance{
-		cfg: cfg, life: life, transport: transport,
+		cfg: cfg, open: open, transport: transport,
 		name:  base.Scheme + "://" + base.Host + prefix,
 		turns: budget.NewPool("searches", cfg.Concurrency, cfg.Queue),
 		pace:  pacer{cfg: cfg},

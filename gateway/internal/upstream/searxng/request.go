@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 	"porthole/internal/web/download"
@@ -27,6 +28,8 @@ var userAgent = []string{"Porthole/" + config.Version}
 // response is a whole answer with status 200.
 type response struct {
 	body, timing string
+	// room is the budget's for a large body, and is to be released.
+	room *budget.Grant
 }
 
 // get makes one request. It goes straight to the transport, so no redirect is
@@ -44,17 +47,20 @@ func (in *instance) get(parent context.Context, path, params string, limit time.
 	}
 	defer resp.Body.Close()
 
-	var body strings.Builder
-	size, err := io.Copy(&body, io.LimitReader(resp.Body, int64(in.cfg.MaxReply)+1))
+	body, room, err := readBody(ctx, resp, int64(in.cfg.MaxReply)+1)
 	switch {
 	case resp.StatusCode != http.StatusOK:
-		return response{}, in.refused(resp, body.String())
+		err = in.refused(resp, body)
+	case fault.Is(err, fault.Busy, fault.TooLarge): // the budget's refusal, and no fault of the instance
 	case err != nil:
-		return response{}, explainFailure(parent, err, limit)
-	case size > int64(in.cfg.MaxReply):
-		return response{}, &outage{what: fmt.Sprintf("sent more than %s (PORTHOLE_SEARXNG_MAX_REPLY)", in.cfg.MaxReply), status: resp.StatusCode}
+		err = explainFailure(parent, err, limit)
+	case len(body) > int(in.cfg.MaxReply):
+		err = &outage{what: fmt.Sprintf("sent more than %s (PORTHOLE_SEARXNG_MAX_REPLY)", in.cfg.MaxReply), status: resp.StatusCode}
+	default:
+		return response{body: body, timing: strings.Join(resp.Header["Server-Timing"], ","), room: room}, nil
 	}
-	return response{body: body.String(), timing: strings.Join(resp.Header["Server-Timing"], ",")}, nil
+	room.Release()
+	return response{}, err
 }
 
 func (in *instance) newRequest(ctx context.Context, path, params string) (*http.Request, error) {

@@ -131,15 +131,15 @@ func (r *run) round(ctx context.Context, engines []*Engine) error {
 	began := time.Now()
 	g := r.health.plan(engines, r.cfg.SlowEngine)
 	// The turn is held until SearXNG is done, even if the caller leaves.
-	awaited := r.send(g.awaited, turn.Release)
+	awaited := r.send(ctx, g.awaited, turn.Release)
 	var others []*sent
 	for _, group := range [][]*Engine{g.lateEarlier, g.lateOnce} {
 		if len(group) > 0 {
-			others = append(others, r.send(group, func() {}))
+			others = append(others, r.send(ctx, group, func() {}))
 		}
 	}
 	if len(g.probed) > 0 {
-		others = append(others, r.send(g.probed, func() { r.health.endProbes(g.probed) }))
+		others = append(others, r.send(ctx, g.probed, func() { r.health.endProbes(g.probed) }))
 	}
 	if err := awaited.wait(ctx); err != nil {
 		return err
@@ -207,7 +207,7 @@ type sent struct {
 	err     error
 }
 
-func (r *run) send(engines []*Engine, after func()) *sent {
+func (r *run) send(ctx context.Context, engines []*Engine, after func()) *sent {
 	var params string
 	switch unlisted := len(r.catalog.Engines) == 0; {
 	case unlisted:
@@ -218,10 +218,12 @@ func (r *run) send(engines []*Engine, after func()) *sent {
 		params = r.query.params(r.catalog, nil, names(engines))
 	}
 	request := &sent{engines: engines, done: make(chan struct{})}
+	ctx, finish := r.detach(ctx)
 	go func() {
 		defer close(request.done)
+		defer finish()
 		defer after()
-		request.page, request.err = fault.Contain(func() (*Page, error) { return r.ask(params, engines) })
+		request.page, request.err = fault.Contain(func() (*Page, error) { return r.ask(ctx, params, engines) })
 	}()
 	return request
 }

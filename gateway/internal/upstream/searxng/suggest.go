@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -41,6 +42,7 @@ func (in *instance) suggest(ctx context.Context, prefix, language string) ([]str
 	if err != nil {
 		return nil, err
 	}
+	defer resp.room.Release()
 	list := gjson.Parse(resp.body)
 	if !list.IsArray() {
 		return nil, &outage{what: "sent something other than suggestions", status: http.StatusOK, harmless: true}
@@ -49,6 +51,9 @@ func (in *instance) suggest(ctx context.Context, prefix, language string) ([]str
 		list = nested
 	}
 	completions := appendNew(nil, texts(list, maxCompletions, maxTitle)...)
+	for i, completion := range completions {
+		completions[i] = strings.Clone(completion) // or it keeps the whole reply alive
+	}
 	if len(completions) == 0 && catalog.autocompleteOff {
 		return nil, fault.New(fault.Disabled, "This SearXNG has completion turned off (search.autocomplete in its settings.yml). Use search, whose answers include suggestions.")
 	}

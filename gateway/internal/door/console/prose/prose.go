@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"porthole/internal/door"
 	"porthole/internal/text/markdown"
 )
 
@@ -26,21 +27,32 @@ type Node struct {
 	Children   []Node            `json:"children,omitempty"`
 }
 
+// Cost is the memory that Parse and the JSON of its tree take.
+var Cost = door.LayoutCost{PerByte: 64, PerNode: 1400}
+
 // Parse reads Markdown with tables. HTML in it stays text, but for <br>.
 // A text that would cost too much to lay out comes back whole, as one <pre>.
 func Parse(md string) []Node {
 	var page bytes.Buffer
-	if markdown.Affordable(md) && converter().Convert([]byte(md), &page) == nil {
-		if nodes, err := html.ParseFragment(&page, &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}); err == nil {
-			tree := make([]Node, len(nodes))
-			for i, n := range nodes {
-				tree[i] = fromHTML(n)
-			}
-			return tree
-		}
+	if !markdown.Affordable(md) {
+		return Verbatim(md)
 	}
-	return []Node{{Tag: "pre", Children: []Node{{Text: md}}}}
+	if err := converter().Convert([]byte(md), &page); err != nil {
+		return Verbatim(md)
+	}
+	nodes, err := html.ParseFragment(&page, &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
+	if err != nil {
+		return Verbatim(md)
+	}
+	tree := make([]Node, len(nodes))
+	for i, n := range nodes {
+		tree[i] = fromHTML(n)
+	}
+	return tree
 }
+
+// Verbatim is the text as it stands, in one <pre>.
+func Verbatim(md string) []Node { return []Node{{Tag: "pre", Children: []Node{{Text: md}}}} }
 
 func converter() goldmark.Markdown {
 	var blocks []util.PrioritizedValue

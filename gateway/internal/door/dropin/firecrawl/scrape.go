@@ -11,7 +11,6 @@ import (
 	"porthole/internal/base/fault"
 	"porthole/internal/door/dropin"
 	"porthole/internal/job/fetch"
-	"porthole/internal/text/markdown"
 )
 
 type scrapeRequest struct {
@@ -124,13 +123,13 @@ func (a api) documents(ctx context.Context, req scrapeRequest, addresses []strin
 	}
 	documents := make([]document, len(pages))
 	for i, page := range pages {
-		documents[i] = req.document(addresses[i], page)
+		documents[i] = req.document(ctx, addresses[i], page)
 	}
 	if req.wants("links") {
 		read.Mode = "links"
 		pages, err = dropin.Read(ctx, a.tools, read, addresses)
 		for i, page := range pages {
-			documents[i].Links, _ = markdown.Targets(page.Content)
+			documents[i].addLinks(ctx, page)
 		}
 	}
 	return documents, err
@@ -140,10 +139,7 @@ func (r scrapeRequest) isStale(page fetch.Page) bool {
 	return page.Cached && r.MaxAge != nil && float64(time.Since(*page.ReadAt).Milliseconds()) >= *r.MaxAge
 }
 
-func (r scrapeRequest) document(asked string, page fetch.Page) document {
-	if page.Error != nil {
-		return document{failure: page.Error, Metadata: &metadata{SourceURL: asked, StatusCode: page.Error.Code.Status(), Error: page.Error.Error()}}
-	}
+func (r scrapeRequest) document(ctx context.Context, asked string, page fetch.Page) document {
 	doc := document{Metadata: &metadata{
 		Title: page.Title, Description: page.Description, Language: page.Language, SiteName: page.SiteName, Published: page.Date,
 		SourceURL: asked, URL: page.FinalURL, ContentType: page.ContentType, Pages: page.PageCount, StatusCode: http.StatusOK,
@@ -155,10 +151,24 @@ func (r scrapeRequest) document(asked string, page fetch.Page) document {
 		doc.Markdown = page.Content
 	}
 	if r.wants("html") {
-		doc.HTML = markdown.HTML(page.Content)
+		doc.HTML = dropin.HTML(ctx, &page)
 	}
 	if r.wants("images") {
-		_, doc.Images = markdown.Targets(page.Content)
+		_, doc.Images = dropin.Targets(ctx, &page)
+	}
+	if page.Error != nil {
+		return document{failure: page.Error, Metadata: &metadata{SourceURL: asked, StatusCode: page.Error.Code.Status(), Error: page.Error.Error()}}
 	}
 	return doc
+}
+
+// addLinks takes the page as the links mode gives it, and warns if they cannot be listed.
+func (d *document) addLinks(ctx context.Context, page fetch.Page) {
+	links, _ := dropin.Targets(ctx, &page)
+	switch {
+	case page.Error == nil:
+		d.Links = links
+	case d.failure == nil:
+		d.Warning = strings.TrimSpace(d.Warning + " The links are missing: " + page.Error.Message)
+	}
 }

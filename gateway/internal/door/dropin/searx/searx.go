@@ -85,8 +85,11 @@ func find(ctx context.Context, tools *tool.Box, query search.Request) (*search.S
 }
 
 func read(r *http.Request) (request, error) {
+	if _, err := door.ReadBody(r); err != nil { // so that the budget counts a form
+		return request{}, err
+	}
 	if err := r.ParseForm(); err != nil {
-		return request{}, fault.New(fault.InvalidArgument, "The parameters must be a query string or a form, within the size limit.").Because(err)
+		return request{}, fault.New(fault.InvalidArgument, "The parameters must be a query string or a form.").Because(err)
 	}
 	options := dropin.Options{}
 	for name, values := range r.Form {

@@ -6,7 +6,6 @@ import (
 
 	"porthole/internal/door/dropin"
 	"porthole/internal/job/fetch"
-	"porthole/internal/text/markdown"
 )
 
 type extractRequest struct {
@@ -57,13 +56,13 @@ func (a api) extract(ctx context.Context, options dropin.Options) (any, error) {
 	reply := extractReply{Results: []extracted{}, Failed: []failed{}}
 	for i, page := range pages {
 		asked := req.URLs[i] // clients match on it
+		result := extracted{URL: asked, Title: page.Title, RawContent: formatted(ctx, &page, req.Format), Images: []string{}, Favicon: req.favicon(page.FinalURL)}
+		if req.IncludeImages {
+			_, result.Images = dropin.Targets(ctx, &page)
+		}
 		if page.Error != nil {
 			reply.Failed = append(reply.Failed, failed{asked, page.Error.Error()})
 			continue
-		}
-		result := extracted{URL: asked, Title: page.Title, RawContent: formatted(page.Content, req.Format), Images: []string{}, Favicon: req.favicon(page.FinalURL)}
-		if req.IncludeImages {
-			_, result.Images = markdown.Targets(page.Content)
 		}
 		reply.Results = append(reply.Results, result)
 	}

@@ -132,8 +132,11 @@ func (a api) addPages(ctx context.Context, req searchRequest, addresses []string
 		for i, page := range pages {
 			if read.Query != "" {
 				results[i].Content = cmp.Or(page.Content, results[i].Content)
-			} else if page.Error == nil {
-				results[i].RawContent = new(formatted(page.Content, req.RawContent))
+				continue
+			}
+			text := formatted(ctx, &page, req.RawContent)
+			if page.Error == nil {
+				results[i].RawContent = &text
 			}
 		}
 	}

@@ -2,6 +2,7 @@
 package tavily
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"net/http"
@@ -10,7 +11,7 @@ import (
 	"porthole/internal/base/fault"
 	"porthole/internal/door"
 	"porthole/internal/door/dropin"
-	"porthole/internal/text/markdown"
+	"porthole/internal/job/fetch"
 	"porthole/internal/tool"
 	"porthole/internal/web/weburl"
 )
@@ -78,9 +79,10 @@ func (e extras) favicon(page string) string {
 	return u.Scheme + "://" + u.Host + "/favicon.ico"
 }
 
-func formatted(md, format string) string {
+// formatted gives a page in that format, or sets its error.
+func formatted(ctx context.Context, page *fetch.Page, format string) string {
 	if format == "text" {
-		return markdown.Plain(md)
+		return dropin.Plain(ctx, page)
 	}
-	return md
+	return page.Content
 }

@@ -1,8 +1,8 @@
-// How the gateway is: its parts, engines, cache, errors and tokens.
+// How the gateway is: its parts, engines, cache, memory, errors and tokens.
 
 import { faultOf, json } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { duration, number, percent, plural, span } from "../lib/format.js";
+import { bytes, duration, number, percent, plural, span } from "../lib/format.js";
 import { badge, card, empty, pageHeader, problem, table } from "../lib/parts.js";
 import { historyChart, meter } from "./charts.js";
 
@@ -12,12 +12,14 @@ import { historyChart, meter } from "./charts.js";
 /** @typedef {{name: string, state: "up" | "down" | "off", advice?: string}} Part */
 /** @typedef {{instance: string, engine: string, searches: number, success_rate: number, latency_ms: number, error?: string, history: Sample[]}} Engine */
 /** @typedef {{name: string, calls: number, failed: number, limited: number, by_tool: Record<string, number>}} Usage */
+/** @typedef {{limit_bytes: number, pools: {name: string, size_bytes: number, held_bytes: number, waiting: number}[]}} Memory */
 /**
  * @typedef {object} Status
  * @property {number} uptime_seconds
  * @property {Part[]} parts
  * @property {Engine[]} engines
  * @property {Record<string, {hits: number, misses: number}> | null} cache
+ * @property {Memory} memory
  * @property {Record<string, number> | null} recent_errors
  */
 
@@ -57,6 +59,7 @@ async function report(session) {
     status.parts.map(({ name, state, advice }) => advice && h("div", { class: `notice ${tones[state]}` }, h("p", {}, h("b", {}, `${roles[name][0]} is ${state}: `), advice))),
     card("Engines", h("div", { class: "engines" }, engines(status.engines))),
     h("div", { class: "halves" }, card("Cache hit rate", cache(status.cache ?? {})), card("Errors in the last hour", errors(status.recent_errors ?? {}, session.codes))),
+    card("Memory", memory(status.memory)),
     usage && usage.tokens?.length ? card("Use by token", tokens(usage.tokens)) : null,
   ];
 }
@@ -93,6 +96,14 @@ function cache(kinds) {
     used.map(({ kind, hits, asked }) => h("div", { class: "bar" }, h("span", {}, kind), meter(hits / asked), h("span", {}, `${number(hits)} / ${number(asked)}`))),
   ];
 }
+
+/** @type {(memory: Memory) => Child} */
+const memory = ({ limit_bytes, pools }) => [
+  h("p", { class: "figure" }, bytes(limit_bytes), h("small", {}, " for the gateway and its child processes (PORTHOLE_MEMORY)")),
+  pools.map(({ name, size_bytes, held_bytes, waiting }) =>
+    h("div", { class: "bar" }, h("span", {}, name), meter(held_bytes / size_bytes), h("span", {}, `${bytes(held_bytes)} / ${bytes(size_bytes)}`),
+      waiting > 0 && h("small", {}, `${number(waiting)} waiting`))),
+];
 
 /** @type {(counts: Record<string, number>, meanings: Record<string, string>) => Child} */
 function errors(counts, meanings) {
