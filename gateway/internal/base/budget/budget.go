@@ -13,7 +13,6 @@ package budget
 import (
 	"context"
 	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -87,11 +86,6 @@ func (b *Budget) share(parts int64) int64 { return b.total / 32 * parts }
 // CacheRoom is the most that the cache may hold.
 func (b *Budget) CacheRoom() int64 { return b.share(cacheShare) }
 
-// LimitHeap has the collector keep this process out of its children's share. A lower GOMEMLIMIT stands.
-func (b *Budget) LimitHeap() {
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), b.total-b.share(childrenShare+programShare)))
-}
-
 // Use is the state of one pool of memory.
 type Use struct {
 	Name       string
@@ -128,7 +122,8 @@ func Buffer(ctx context.Context, want, most int64) (*Grant, error) {
 	if want > pageBuffer {
 		spare = b.buffers.size / 4
 	}
-	if g := b.buffers.take(ctx, want, spare); g != nil {
+	g := b.buffers.take(ctx, want, spare)
+	if g != nil {
 		return g, nil
 	}
 	return b.overflow.Acquire(ctx, max(want, min(most, b.overflow.size)))
