@@ -92,7 +92,8 @@ func (r *rig) timeKind(doors []door, kind string, size, calls int, serial *int64
 				name := subject(*serial, size)
 				c := r.site.call(kind, name)
 				var answer string
-				if answer, err = d.ask(c); err == nil {
+				answer, err = d.ask(c)
+				if err == nil {
 					err = c.check(name, answer)
 				}
 			}
@@ -105,7 +106,8 @@ func (r *rig) timeKind(doors []door, kind string, size, calls int, serial *int64
 	}
 	costs := slices.Repeat([]string{"-"}, len(doors))
 	for i, s := range samples {
-		if slices.Sort(s); len(s) > 0 {
+		slices.Sort(s)
+		if len(s) > 0 {
 			costs[i] = fmt.Sprintf("%.2f", s[len(s)/2])
 		}
 	}

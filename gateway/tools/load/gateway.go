@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -27,6 +28,10 @@ type rig struct {
 	valkey *exec.Cmd
 	home   string
 	client *http.Client
+	// pid is the gateway's, also when it runs in a container.
+	pid        int
+	container  string
+	hasBrowser bool
 }
 
 func startRig(o options, withValkey bool, settings ...string) (r *rig, err error) {
@@ -36,13 +41,17 @@ func startRig(o options, withValkey bool, settings ...string) (r *rig, err error
 			started.stop()
 		}
 	}(r)
-	if r.home, err = os.MkdirTemp("", "load"); err != nil {
+	r.home, err = os.MkdirTemp("", "load")
+	if err != nil {
 		return nil, err
 	}
 	r.env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + r.home, "SEARXNG_URL=" + r.site.URL,
 		"PORTHOLE_ALLOW_PRIVATE=" + r.site.Listener.Addr().String(), "PORTHOLE_RENDERER=off",
 	}, settings...)
+	if o.browser != "" {
+		r.env, r.hasBrowser = append(r.env, "PORTHOLE_RENDERER=auto", "PORTHOLE_BROWSER="+o.browser), true
+	}
 	if withValkey {
 		address := freeAddress()
 		_, port, _ := net.SplitHostPort(address)
@@ -54,8 +63,41 @@ func startRig(o options, withValkey bool, settings ...string) (r *rig, err error
 	}
 	address := freeAddress()
 	r.url, r.env = "http://"+address, append(r.env, "PORTHOLE_LISTEN="+address)
+	return r, r.serve(o, address)
+}
+
+func (r *rig) serve(o options, address string) (err error) {
 	r.server = r.command("serve")
-	return r, startAt(r.server, address)
+	if o.image != "" {
+		r.server, err = r.inContainer(o)
+		if err != nil {
+			return err
+		}
+	} else {
+		r.server.Env = append(slices.Clip(r.env), fmt.Sprint("PORTHOLE_MEMORY=", int64(o.memory)))
+	}
+	if err := startAt(r.server, address); err != nil {
+		return err
+	}
+	r.pid = r.server.Process.Pid
+	if r.container == "" {
+		return nil
+	}
+	pid, err := r.inspect("Pid")
+	if err == nil {
+		r.pid, err = strconv.Atoi(pid)
+	}
+	return err
+}
+
+const adminToken = "the-administrator"
+
+func (r *rig) addToken(name string) (string, error) {
+	secret, err := r.command("token", "add", name).Output()
+	if err != nil {
+		return "", fmt.Errorf("adding a token: %w", err)
+	}
+	return strings.TrimSpace(string(secret)), nil
 }
 
 func (r *rig) command(args ...string) *exec.Cmd {
@@ -69,6 +111,9 @@ func (r *rig) stop() {
 		if cmd != nil && cmd.Process != nil && cmd.Process.Signal(syscall.SIGTERM) == nil {
 			_ = cmd.Wait()
 		}
+	}
+	if r.container != "" {
+		_ = exec.Command("docker", "rm", "--force", r.container).Run() // it may never have been made
 	}
 	r.site.Close()
 	os.RemoveAll(r.home)
@@ -97,7 +142,9 @@ func startAt(cmd *exec.Cmd, address string) error {
 }
 
 // send posts body as JSON, or without one makes a GET. It returns the answer whatever its status.
-func (r *rig) send(path string, body any) (string, error) {
+func (r *rig) send(path string, body any) (string, error) { return r.sendAs("", path, body) }
+
+func (r *rig) sendAs(token, path string, body any) (string, error) {
 	method, encoded := http.MethodGet, []byte(nil)
 	if body != nil {
 		method = http.MethodPost
@@ -108,6 +155,9 @@ func (r *rig) send(path string, body any) (string, error) {
 		return "", err
 	}
 	request.Header.Set("Content-Type", "application/json")
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
 	response, err := r.client.Do(request)
 	if err != nil {
 		return "", err

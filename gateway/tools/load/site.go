@@ -37,6 +37,7 @@ func startSite(pdf string) *site {
 	s, mux := &site{release: make(chan struct{})}, http.NewServeMux()
 	s.Server = httptest.NewServer(mux)
 	mux.HandleFunc("/{subject}/page/{n}", page)
+	mux.HandleFunc("/heavy/copy/{n}/{file}", heavy)
 	mux.HandleFunc("/{subject}/{$}", func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "<!doctype html><title>Index</title><main><p>The pages of %s.</p>", r.PathValue("subject"))
 		for n := range pagesPerSite * sizeOf(r.PathValue("subject")) {

@@ -58,7 +58,8 @@ func soak(o options) error {
 		fmt.Printf("%7.1f %6d %6d %s\n", o.duration.Minutes()*float64(i)/reports, made.Load(), wrong.Load(), r.size())
 	}
 	clients.Wait()
-	if err = r.overload(); wrong.Load() > 0 {
+	err = r.overload()
+	if wrong.Load() > 0 {
 		err = errors.Join(err, fmt.Errorf("%d of %d answers were wrong", wrong.Load(), made.Load()))
 	}
 	return err
@@ -127,7 +128,8 @@ func (r *rig) overload() error {
 	close(r.site.release)
 	callers.Wait()
 	_, err := r.send("/v1/fetch", r.site.call("fetch", subject(0, 1)).arguments)
-	if err = errors.Join(failure, err); err != nil || len(refusals) == 0 {
+	err = errors.Join(failure, err)
+	if err != nil || len(refusals) == 0 {
 		return fmt.Errorf("overload: %d refusals: %w", len(refusals), err)
 	}
 	slices.Sort(refusals)
