@@ -37,7 +37,8 @@ type bench struct {
 }
 
 func main() {
-	if flag.Parse(); flag.NArg() != 2 {
+	flag.Parse()
+	if flag.NArg() != 2 {
 		log.Fatal("usage: crawlbench [flags] BINARY FOLDER")
 	}
 	folder := os.DirFS(flag.Arg(1))

@@ -62,7 +62,8 @@ func (t *codeTally) add(j job, markdown string) {
 		}
 		t.intact++
 		if name := languageClass.FindStringSubmatch(classes); name != nil && !noLanguage.MatchString(name[1]) {
-			if t.named++; language != "" {
+			t.named++
+			if language != "" {
 				t.labelled++
 			}
 		}

@@ -61,7 +61,8 @@ func run(dir string) error {
 	var clock stopwatch
 	for _, p := range slices.DeleteFunc(pages, func(p corpus.Page) bool { return *set != "" && p.Set != *set }) {
 		j := job{Page: p, opt: extract.Options{URL: p.Address(), Mode: extract.Mode(*mode), Model: models[p.Fold()]}}
-		if j.source, err = p.HTML(); err != nil {
+		j.source, err = p.HTML()
+		if err != nil {
 			return err
 		}
 		markdown, err := j.read()

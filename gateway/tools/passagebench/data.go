@@ -72,11 +72,13 @@ func loadOwn() ([]question, error) {
 	pages := map[string]*document{}
 	for i, q := range questions {
 		if pages[q.Doc] == nil {
-			if pages[q.Doc], err = loadPage(filepath.Join(*corpusDir, "pages", q.Doc+".html.gz")); err != nil {
+			pages[q.Doc], err = loadPage(filepath.Join(*corpusDir, "pages", q.Doc+".html.gz"))
+			if err != nil {
 				return nil, err
 			}
 		}
-		if questions[i].document = pages[q.Doc]; !q.answeredBy(pages[q.Doc].Markdown) {
+		questions[i].document = pages[q.Doc]
+		if !q.answeredBy(pages[q.Doc].Markdown) {
 			fmt.Printf("page %s, as extracted, lacks %q\n", q.Doc, q.Answers)
 		}
 	}
@@ -104,7 +106,8 @@ func readFile(path string) ([]byte, error) {
 	defer file.Close()
 	var r io.Reader = file
 	if filepath.Ext(path) == ".gz" {
-		if r, err = gzip.NewReader(file); err != nil {
+		r, err = gzip.NewReader(file)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -32,7 +32,8 @@ func serve(questions []question, searxng http.Handler) (g *gateway, err error) {
 			g.sites[q.document] = httptest.NewServer(q.document)
 		}
 	}
-	if g.home, err = os.MkdirTemp("", "passagebench"); err != nil {
+	g.home, err = os.MkdirTemp("", "passagebench")
+	if err != nil {
 		return nil, err
 	}
 	free := httptest.NewServer(nil)

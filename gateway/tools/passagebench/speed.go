@@ -47,7 +47,8 @@ func speed(questions []question) error {
 		extracting := fastest(func() { _, _ = extract.HTML(context.Background(), d.html, extract.Options{}) })
 		ratios = append(ratios, float64(fastest(func() { q.ask(passage.Trained()) }))/float64(extracting))
 	}
-	if slices.Sort(ratios); len(ratios) > 0 {
+	slices.Sort(ratios)
+	if len(ratios) > 0 {
 		fmt.Printf("Choosing over extracting, %d pages of %d KB or more: median %.2f, worst %.2f\n", len(ratios), largePage/1000, ratios[len(ratios)/2], ratios[len(ratios)-1])
 	}
 

@@ -118,7 +118,8 @@ func (l lesson) addGradient(m *passage.Model, gradient []float64) {
 	var all, right float64
 	for i := range l.examples {
 		odds[i] = math.Exp(m.Score(&l.examples[i].Features))
-		if all += odds[i]; l.right[i] {
+		all += odds[i]
+		if l.right[i] {
 			right += odds[i]
 		}
 	}

@@ -89,7 +89,8 @@ func (b bench) settled(good func(footprint) bool) (f footprint) {
 	for range 30 {
 		previous := f
 		time.Sleep(time.Second)
-		if f = measure(); b.renderer.Stats().Open == 0 && f.Processes == previous.Processes && f.Goroutines == previous.Goroutines && good(f) {
+		f = measure()
+		if b.renderer.Stats().Open == 0 && f.Processes == previous.Processes && f.Goroutines == previous.Goroutines && good(f) {
 			break
 		}
 	}

@@ -31,7 +31,8 @@ func main() {
 
 func run(runs, leak int) error {
 	cfg := config.Defaults[render.Config]()
-	if cfg.Program = browser.Find(); cfg.Program == "" {
+	cfg.Program = browser.Find()
+	if cfg.Program == "" {
 		return errors.New("no Chromium is installed")
 	}
 	if leak > 0 {
@@ -41,7 +42,8 @@ func run(runs, leak int) error {
 	defer site.Close()
 	var allowed guard.Rule
 	route, err := egress.New(egress.Config{NoProxy: "*"})
-	if err = errors.Join(err, allowed.UnmarshalText([]byte(site.Listener.Addr().String()))); err != nil {
+	err = errors.Join(err, allowed.UnmarshalText([]byte(site.Listener.Addr().String())))
+	if err != nil {
 		return err
 	}
 	b := bench{site.URL, render.New(cfg, guard.New(guard.Config{AllowPrivate: []guard.Rule{allowed}}, route))}

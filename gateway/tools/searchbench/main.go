@@ -85,7 +85,8 @@ func startSearx(engines []*testkit.StubEngine) (address string, stop func(), err
 		stopEngines()
 	}
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		if _, err = direct("http://"+address, "warm up"); err == nil {
+		_, err = direct("http://"+address, "warm up")
+		if err == nil {
 			return "http://" + address, stop, nil
 		}
 	}

@@ -112,7 +112,8 @@ func (b *booster) sample(rows float32) {
 	for i := range b.label {
 		p, size := pullOf(i)
 		if size < step {
-			if due -= size; due > 0 {
+			due -= size
+			if due > 0 {
 				continue
 			}
 			due += step * (0.5 + b.random.Float32())

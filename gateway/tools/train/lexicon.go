@@ -25,7 +25,8 @@ func vocabulary(examples []*example) choose.Lexicon {
 	for _, e := range slices.SortedStableFunc(slices.Values(examples), func(a, b *example) int { return int(a.site) - int(b.site) }) {
 		for _, t := range slices.Concat(e.Marks, e.Words) {
 			if s := supports[t.Hash]; s.lastSite != e.site {
-				if supports[t.Hash] = (support{s.sites + 1, e.site}); s.sites+1 == minSites {
+				supports[t.Hash] = (support{s.sites + 1, e.site})
+				if s.sites+1 == minSites {
 					lexicon.Hashes = append(lexicon.Hashes, t.Hash)
 				}
 			}

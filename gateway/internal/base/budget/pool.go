@@ -68,7 +68,8 @@ func (p *Pool) Acquire(ctx context.Context, weight int64) (*Grant, error) {
 		return nil, err
 	}
 	w := &waiter{place: placeOf(ctx), weight: weight, admitted: make(chan *Grant, 1)}
-	if !p.enqueue(w) {
+	accepted := p.enqueue(w)
+	if !accepted {
 		return nil, p.busy()
 	}
 	select {

@@ -42,7 +42,10 @@ func (k *Kind[T]) Get(ctx context.Context, key string, fresh bool, load Load[T])
 	if fresh {
 		notBefore = budget.Began(ctx)
 		k.counts.Count(false)
-	} else if value, found := k.Find(ctx, key); found {
+	} else {
+		value, hit = k.Find(ctx, key)
+	}
+	if hit {
 		return value, true, nil
 	}
 	value, err = k.loads.Do(ctx, key, notBefore, func(ctx context.Context, _ func(bool)) (T, error) {

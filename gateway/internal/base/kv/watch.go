@@ -63,7 +63,8 @@ const MaxValue = 40_000_000
 
 // suspect has calls skip Valkey until it has answered a probe.
 func (c *Client) suspect() {
-	if !c.up.Swap(false) {
+	wasUp := c.up.Swap(false)
+	if !wasUp {
 		return
 	}
 	select {

@@ -31,18 +31,25 @@ type Where struct {
 // UnmarshalText reads auto, off or addresses.
 func (w *Where) UnmarshalText(text []byte) error {
 	value := strings.ToLower(string(text))
-	if *w = (Where{Off: value == "off"}); w.Off || value == "auto" {
+	*w = Where{Off: value == "off"}
+	if w.Off || value == "auto" {
 		return nil
 	}
 	for address := range strings.SplitSeq(value, ",") {
-		if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+		address = strings.TrimSpace(address)
+		if !strings.Contains(address, "://") {
 			address = "http://" + address
 		}
 		u, err := url.Parse(address)
-		if err != nil || u.Scheme != "http" && u.Scheme != "ws" || u.Hostname() == "" || u.Port() == "" || u.User != nil {
+		if err != nil || !isDevTools(u) {
 			return errors.New("auto, off, or a comma list of DevTools addresses such as http://renderer:9222")
 		}
 		w.Addresses = append(w.Addresses, u.Host)
 	}
 	return nil
+}
+
+func isDevTools(u *url.URL) bool {
+	hasHostAndPort := u.Hostname() != "" && u.Port() != ""
+	return (u.Scheme == "http" || u.Scheme == "ws") && hasHostAndPort && u.User == nil
 }

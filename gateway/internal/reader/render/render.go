@@ -52,7 +52,8 @@ func (c Config) newPool() *browser.Pool {
 		return nil
 	}
 	if len(c.Renderer.Addresses) == 0 && c.Program == "" {
-		if c.Program = browser.Find(); c.Program == "" {
+		c.Program = browser.Find()
+		if c.Program == "" {
 			return nil
 		}
 	}

@@ -78,5 +78,6 @@ func (k answerKind) fits(token string, opensSentence bool) bool {
 
 func isYear(token string) bool {
 	token = strings.TrimSuffix(token, "s")
-	return len(token) == 4 && token >= "1000" && token < "2100" && token[1]-'0' < 10 && token[2]-'0' < 10 && token[3]-'0' < 10
+	isFourDigits := len(token) == 4 && strings.Trim(token, "0123456789") == ""
+	return isFourDigits && token >= "1000" && token < "2100"
 }

@@ -90,7 +90,9 @@ func (c *chooser) fill(ctx context.Context, queue []option) {
 	least := queue[0].chance / patience
 	for best := 0; best >= 0 && c.left > 0 && ctx.Err() == nil; {
 		o := &queue[best]
-		if o.value = 0; c.take(o) {
+		o.value = 0
+		taken := c.take(o)
+		if taken {
 			for _, unit := range []int{o.unit - 1, o.unit + 1} {
 				if i, ok := place[[2]int{o.source, unit}]; ok && queue[i].value > 0 {
 					c.appraise(&queue[i])
@@ -144,7 +146,9 @@ func (c *chooser) take(o *option) bool {
 	if first := len(c.seen.exact) == 0; cost > c.left || !first && c.exceeds(o.source, cost, siteShare) {
 		return false
 	}
-	if u := l.units[o.unit]; !c.seen.admit(occurrence{o.source, u.heading, l.md[u.start:u.end]}) {
+	u := l.units[o.unit]
+	isNew := c.seen.admit(occurrence{o.source, u.heading, l.md[u.start:u.end]})
+	if !isNew {
 		return false
 	}
 	c.chosen[o.source][o.unit], b.paid = true, true

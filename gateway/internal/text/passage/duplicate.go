@@ -43,7 +43,8 @@ func (f fingerprint) within(other fingerprint) bool {
 	spare := int((1 - nearCopy) * float64(len(f.shingles)))
 	for _, s := range f.shingles {
 		if _, ok := slices.BinarySearch(other.shingles, s); !ok {
-			if spare--; spare < 0 {
+			spare--
+			if spare < 0 {
 				return false
 			}
 		}

@@ -58,7 +58,8 @@ func (g *gatherer) take(token string, kind tokenKind) {
 	if kind != word && kind != gram {
 		return
 	}
-	if g.at++; token[0]-'0' < 10 {
+	g.at++
+	if token[0]-'0' < 10 {
 		g.numbers++
 	}
 	for s := found; s != 0; s &= s - 1 {
@@ -67,8 +68,10 @@ func (g *gatherer) take(token string, kind tokenKind) {
 		}
 	}
 	g.previous = found
-	if found &= g.subject; found != 0 {
-		if g.matched++; g.at-g.lastTerm <= nearby && found != g.lastTerms {
+	found &= g.subject
+	if found != 0 {
+		g.matched++
+		if g.at-g.lastTerm <= nearby && found != g.lastTerms {
 			g.near |= found | g.lastTerms
 		}
 		g.lastTerm, g.lastTerms = g.at, found
@@ -96,7 +99,8 @@ type tally struct {
 
 func (t *tally) count(s set) {
 	t.texts++
-	for t.found |= s; s != 0; s &= s - 1 {
+	t.found |= s
+	for ; s != 0; s &= s - 1 {
 		t.with[s.first()]++
 	}
 }

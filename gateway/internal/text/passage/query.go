@@ -88,14 +88,16 @@ func newQuery(text, sample string) *query {
 		case bit == 0:
 		case t.kind == word || t.kind == gram:
 			q.terms[bit.first()].after |= previous
-			if previous = bit; strings.Contains(lightWords, " "+t.form+" ") {
+			previous = bit
+			if strings.Contains(lightWords, " "+t.form+" ") {
 				q.minor |= bit & q.subject
 			}
 		case t.kind == ideograph && !q.language.isFunctionWord(t.form):
 			q.minor |= bit &^ q.subject
 		}
 	}
-	if q.subject |= q.minor; q.subject == 0 {
+	q.subject |= q.minor
+	if q.subject == 0 {
 		q.subject = 1<<len(q.terms) - 1
 	}
 	q.relate()
@@ -106,7 +108,8 @@ func newQuery(text, sample string) *query {
 func (q *query) add(t term) set {
 	i := slices.IndexFunc(q.terms, func(known term) bool { return known.stem == t.stem })
 	if i < 0 {
-		if i = len(q.terms); i == maxTerms {
+		i = len(q.terms)
+		if i == maxTerms {
 			return 0
 		}
 		q.terms = append(q.terms, t)
@@ -116,7 +119,10 @@ func (q *query) add(t term) set {
 		q.grams |= bit
 		q.known[t.form] = match{exact: bit, same: bit}
 		*q.gramSieve.slot(t.form) = true
-	} else if q.sieve.admit(unaccented(t.form)); !q.language.isFunctionWord(t.form) {
+		return bit
+	}
+	q.sieve.admit(unaccented(t.form))
+	if !q.language.isFunctionWord(t.form) {
 		q.sieve.admitStem(t.stem)
 	}
 	return bit
@@ -213,7 +219,9 @@ func alike(a, b string) bool {
 	}
 	common, la, lb := utf8.RuneCountInString(strings.ToValidUTF8(a[:n], "")), utf8.RuneCountInString(a), utf8.RuneCountInString(b)
 	short, long := min(la, lb), max(la, lb)
-	if common >= 4 && 10*common >= 7*long || common >= 4 && common == short && long-short <= 2 || common >= 6 && common == short {
+	mostlyShared := 10*common >= 7*long
+	onlyAnEndingDiffers := common == short && (long-short <= 2 || common >= 6)
+	if common >= 4 && (mostlyShared || onlyAnEndingDiffers) {
 		return true
 	}
 	return short >= 5 && long-short <= 1 && levenshtein.ComputeDistance(a, b) <= 1+short/8

@@ -12,7 +12,8 @@ type sieve [1 << 10]uint32
 func key(token string) (firstTwo int, third uint32) {
 	var letters [3]rune
 	for n, i := 0, 0; n < len(letters) && i < len(token); n++ {
-		if letters[n] = rune(token[i]); letters[n] < utf8.RuneSelf {
+		letters[n] = rune(token[i])
+		if letters[n] < utf8.RuneSelf {
 			i++
 		} else {
 			r, size := utf8.DecodeRuneInString(token[i:])

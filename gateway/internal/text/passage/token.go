@@ -81,7 +81,8 @@ func scan(s string, emit func(string, tokenKind)) {
 		// Most of a text is plain words and spaces, which need none of the care below.
 		end := i
 		if (s[i]|' ')-'a' < 26 {
-			for end++; end < len(s) && s[end]-'a' < 26; {
+			end++
+			for end < len(s) && s[end]-'a' < 26 {
 				end++
 			}
 		}
@@ -151,7 +152,7 @@ func wordEnd(s string, start int) int {
 		}
 		c, size := classAt(s, i)
 		switch {
-		case c == upper && (previous == lower || previous == upper && i+2 < len(s) && s[i+1]-'a' < 26 && s[i+2]-'a' < 26):
+		case c == upper && (previous == lower || previous == upper && startsWithTwoLower(s[i+1:])):
 			return i
 		case c != other && c != unspaced:
 		case previous == digit && i+1 < len(s) && (s[i] == '.' || s[i] == ',') && s[i+1]-'0' < 10:
@@ -231,3 +232,5 @@ func unaccented(folded string) string {
 		return r
 	}, norm.NFD.String(folded))
 }
+
+func startsWithTwoLower(s string) bool { return len(s) >= 2 && s[0]-'a' < 26 && s[1]-'a' < 26 }

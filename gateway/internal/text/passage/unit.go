@@ -113,7 +113,8 @@ func (l *layout) addHeading(b window.Block) {
 		l.heading = l.units[l.heading].heading
 	}
 	first := len(l.units)
-	if l.add(b.Start, b.End, l.fit(b.Start, b.End, l.maxChars)); len(l.units) > first {
+	l.add(b.Start, b.End, l.fit(b.Start, b.End, l.maxChars))
+	if len(l.units) > first {
 		l.heading = int32(first)
 	}
 }
@@ -207,7 +208,8 @@ func sentenceLen(text string) int {
 			}
 		case 0xe3, 0xef, 0xe0, 0xd8: // the first bytes of the marks below
 			r, size := utf8.DecodeRuneInString(text[i:])
-			if end = i + size; r != '。' && r != '？' && r != '！' && r != '।' && r != '؟' {
+			end = i + size
+			if r != '。' && r != '？' && r != '！' && r != '।' && r != '؟' {
 				continue
 			}
 		default:

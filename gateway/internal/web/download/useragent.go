@@ -14,7 +14,8 @@ type UserAgents []string
 func (u *UserAgents) UnmarshalText(text []byte) error {
 	*u = nil
 	for agent := range strings.SplitSeq(string(text), "|") {
-		if agent = strings.TrimSpace(agent); agent == "" || !httpguts.ValidHeaderFieldValue(agent) {
+		agent = strings.TrimSpace(agent)
+		if agent == "" || !httpguts.ValidHeaderFieldValue(agent) {
 			return errors.New("one or more User-Agent strings, parted by |")
 		}
 		*u = append(*u, agent)

@@ -33,7 +33,8 @@ func resolve(ctx context.Context, hostPorts []string) (replicas []string, err er
 		// A replica with an address of each family is still one replica.
 		hasV4 := slices.ContainsFunc(addrs, func(a netip.Addr) bool { return a.Unmap().Is4() })
 		for _, addr := range addrs {
-			if addr = addr.Unmap(); addr.Is4() == hasV4 {
+			addr = addr.Unmap()
+			if addr.Is4() == hasV4 {
 				replicas = append(replicas, net.JoinHostPort(addr.String(), port))
 			}
 		}

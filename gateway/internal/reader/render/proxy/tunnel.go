@@ -45,7 +45,8 @@ func (p *Proxy) tunnel(w http.ResponseWriter, hostPort string) {
 	if first, err := rw.Peek(1); err != nil {
 		return
 	} else if p.ChecksCertificates() && first[0] == tlsHandshake {
-		if browser, site, err = p.secure(browser, site, hostPort); err != nil {
+		browser, site, err = p.secure(browser, site, hostPort)
+		if err != nil {
 			return
 		}
 	}

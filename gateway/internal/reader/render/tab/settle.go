@@ -163,7 +163,8 @@ func (v *visit) pause(wait time.Duration) {
 // pulse fails when the page navigates under it.
 func (v *visit) pulse(ctx context.Context, horizon time.Duration, hurry bool) (p pulse, err error) {
 	var report string
-	if err = v.evaluate(ctx, 0, fmt.Sprintf("window.__porthole(%d, %t)", horizon.Milliseconds(), hurry), &report); err == nil {
+	err = v.evaluate(ctx, 0, fmt.Sprintf("window.__porthole(%d, %t)", horizon.Milliseconds(), hurry), &report)
+	if err == nil {
 		err = json.Unmarshal([]byte(report), &p)
 	}
 	return p, err

@@ -82,7 +82,8 @@ func (t *Tab) Open(ctx context.Context, g *guard.Guard) (err error) {
 	if t.cfg.ProxyHost != "" {
 		listenOn = ""
 	}
-	if t.proxy, err = proxy.Listen(t.usable, listenOn, g); err != nil {
+	t.proxy, err = proxy.Listen(t.usable, listenOn, g)
+	if err != nil {
 		return err
 	}
 	made, err := cdp.Call(ctx, t.browser, target.CreateBrowserContext, target.CreateBrowserContextParams{
