@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"io"
+	"fmt"
 	"io/fs"
 	"math"
 	"net/url"
@@ -36,7 +36,7 @@ func Open(body []byte, format string, l limits.Limits) *Bundle {
 	b := &Bundle{format: format, limits: l, parts: map[string]*zip.File{}, left: uint64(l.Unpacked)}
 	archive, err := zip.NewReader(bytes.NewReader(body), int64(len(body)))
 	if err != nil {
-		b.Fail(err)
+		b.Fail(fmt.Errorf("reading the zip directory: %w", err))
 		return b
 	}
 	for _, f := range archive.File {
@@ -89,10 +89,14 @@ func (b *Bundle) Read(name string) []byte {
 func unpack(f *zip.File) ([]byte, error) {
 	r, err := f.Open()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("opening %s: %w", f.Name, err)
 	}
 	defer r.Close()
-	return io.ReadAll(r)
+	data := bytes.NewBuffer(make([]byte, 0, f.UncompressedSize64+bytes.MinRead))
+	if _, err := data.ReadFrom(r); err != nil {
+		return nil, fmt.Errorf("unpacking %s: %w", f.Name, err)
+	}
+	return data.Bytes(), nil
 }
 
 // XML parses a part that must exist. The worker's memory cap bounds the tree.
@@ -103,10 +107,21 @@ func (b *Bundle) XML(name string) *xmltree.Node {
 	}
 	root, err := xmltree.Parse(data, math.MaxInt)
 	if err != nil {
-		b.Fail(err)
+		b.Fail(fmt.Errorf("parsing %s: %w", name, err))
 		return nil
 	}
 	return root
+}
+
+// StreamXML is XML by way of xmltree.Stream, for the part that holds a whole document's text.
+func (b *Bundle) StreamXML(name string, read func(root *xmltree.Node)) {
+	data := b.Read(name)
+	if b.err != nil {
+		return
+	}
+	if err := xmltree.Stream(data, math.MaxInt, read); err != nil {
+		b.Fail(fmt.Errorf("parsing %s: %w", name, err))
+	}
 }
 
 // OptionalXML is XML for a part that may be missing.

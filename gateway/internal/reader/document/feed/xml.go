@@ -85,7 +85,7 @@ func rebase(base *url.URL, n *xmltree.Node) *url.URL {
 
 // link finds an Atom link, which RSS borrows too.
 func link(parent *xmltree.Node, base *url.URL, relation string) string {
-	for _, n := range parent.Children {
+	for _, n := range parent.Nodes() {
 		if n.Is("link") && n.Attr("href") != "" && cmp.Or(n.Attr("rel"), "alternate") == relation {
 			return resolve(rebase(base, n), n.Attr("href"))
 		}
@@ -124,7 +124,7 @@ func markup(n *xmltree.Node) string {
 }
 
 func writeElements(out *strings.Builder, parent *xmltree.Node) {
-	for _, n := range parent.Children {
+	for _, n := range parent.Nodes() {
 		if n.Name == "" {
 			out.WriteString(html.EscapeString(n.Data))
 			continue

@@ -4,6 +4,8 @@ package office
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,35 +33,6 @@ type block struct {
 	rows  [][]string
 }
 
-func write(w *blocks.Writer, all []block) {
-	var lines []string // of the code block at hand
-	for i, b := range all {
-		switch b.kind {
-		case heading:
-			if strings.TrimSpace(b.text) != "" {
-				w.Heading(b.level, b.label+" "+b.text)
-			}
-		case item:
-			if isMarker(b.label) {
-				w.Item(b.level, b.label, b.text)
-			} else if strings.TrimSpace(b.text) != "" {
-				w.Item(b.level, "-", b.label+" "+b.text)
-			}
-		case quote:
-			w.Quote(b.text)
-		case code:
-			if lines = append(lines, b.text); i+1 == len(all) || all[i+1].kind != code {
-				w.Code(strings.Join(lines, "\n"), "")
-				lines = nil
-			}
-		case table:
-			w.Table(b.rows)
-		default:
-			w.Paragraph(b.text)
-		}
-	}
-}
-
 // isMarker reports whether Markdown numbers a list item with label.
 func isMarker(label string) bool {
 	rest := strings.TrimLeft(label, "0123456789")
@@ -84,16 +57,16 @@ func flatten(all []block) string {
 }
 
 // tableOf makes a table, unless it has one column and so only frames its content.
-func tableOf(cells [][][]block) []block {
+func tableOf(cells iter.Seq[[][]block]) []block {
 	var framed []block
 	var rows [][]string
 	width := 0
-	for _, row := range cells {
-		texts := make([]string, len(row))
-		for i, cell := range row {
-			texts[i], framed = flatten(cell), append(framed, cell...)
+	for row := range cells {
+		width = max(width, len(row))
+		if width < 2 {
+			framed = append(framed, slices.Concat(row...)...)
 		}
-		if width = max(width, len(row)); strings.Join(texts, "") != "" {
+		if texts := flattenRow(row); slices.ContainsFunc(texts, func(text string) bool { return text != "" }) {
 			rows = append(rows, texts)
 		}
 	}
@@ -103,7 +76,18 @@ func tableOf(cells [][][]block) []block {
 	return []block{{kind: table, rows: rows}}
 }
 
-var linkEscaper = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "\n", "", "\r", "")
+func flattenRow(row [][]block) []string {
+	texts := make([]string, len(row))
+	for i, cell := range row {
+		texts[i] = flatten(cell)
+	}
+	return texts
+}
+
+var (
+	linkEscaper  = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "\n", "", "\r", "")
+	labelEscaper = strings.NewReplacer("[", `\[`, "]", `\]`, "\n", " ")
+)
 
 // link keeps only the addresses that a caller could follow.
 func link(text, address string) string {
@@ -111,8 +95,7 @@ func link(text, address string) string {
 	if label == "" || label == address || !strings.HasPrefix(address, "http://") && !strings.HasPrefix(address, "https://") {
 		return text
 	}
-	escaped := strings.NewReplacer("[", `\[`, "]", `\]`, "\n", " ").Replace(label)
-	return strings.Replace(text, label, "["+escaped+"]("+linkEscaper.Replace(address)+")", 1)
+	return strings.Replace(text, label, "["+labelEscaper.Replace(label)+"]("+linkEscaper.Replace(address)+")", 1)
 }
 
 func picture(description string) string {
@@ -124,6 +107,9 @@ func picture(description string) string {
 
 // number reads an attribute, and gives usual for a missing or absurd one.
 func number(text string, usual int) int {
+	if text == "" {
+		return usual
+	}
 	if n, err := strconv.ParseInt(text, 10, 32); err == nil && n >= 0 {
 		return int(n)
 	}
@@ -157,9 +143,12 @@ func speakerNotes(notes []block) block {
 	return block{}
 }
 
+// styleSpaces drops the spaces of a style's name, which OpenDocument writes as _20_.
+var styleSpaces = strings.NewReplacer("_20_", "", " ", "")
+
 // kindOfStyle recognises the styles that word processors and pandoc supply.
 func kindOfStyle(name string) (k kind, level int) {
-	name = strings.ToLower(strings.NewReplacer("_20_", "", " ", "").Replace(name))
+	name = strings.ToLower(styleSpaces.Replace(name))
 	if rest, ok := strings.CutPrefix(name, "heading"); ok && number(rest, 0) > 0 {
 		return heading, number(rest, 0)
 	}
@@ -172,18 +161,6 @@ func kindOfStyle(name string) (k kind, level int) {
 		return code, 0
 	}
 	return paragraph, 0
-}
-
-// firstHeading is the title of a document that opens with one.
-func firstHeading(all []block) string {
-	for _, b := range all {
-		if b.kind == heading {
-			return blocks.OneLine(b.text)
-		} else if strings.TrimSpace(b.text) != "" {
-			break
-		}
-	}
-	return ""
 }
 
 // maxStyleChain stops a loop among the styles that inherit from each other.

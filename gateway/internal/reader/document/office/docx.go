@@ -2,6 +2,7 @@ package office
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 
 	"porthole/internal/reader/document/blocks"
@@ -44,28 +45,29 @@ func DOCX(body []byte, l limits.Limits) (*content.Document, error) {
 			r.sources[kind+"Reference"+note.Attr("id")] = noteSource{note, relations}
 		}
 	}
-	all := r.blocks(file.XML(main))
-	w := blocks.New(l)
-	write(w, append(all, r.notes...))
+	out := output{w: blocks.New(l)}
+	file.StreamXML(main, func(root *xmltree.Node) { r.read(root, out.add) })
+	out.finish(r.notes)
 	m := bundle.Metadata(file.OptionalXML("docProps/core.xml"))
-	m.Title = cmp.Or(m.Title, firstHeading(all))
-	return file.Document(w, m)
+	m.Title = cmp.Or(m.Title, out.title)
+	return file.Document(out.w, m)
 }
 
-func (r *wordReader) blocks(parent *xmltree.Node) (all []block) {
-	for _, n := range parent.Nodes() {
+func (r *wordReader) read(parent *xmltree.Node, add sink) {
+	for n := range parent.Consume() {
 		switch n.Name {
 		case "p":
-			all = append(all, r.paragraph(n)...)
+			add(r.paragraph(n)...)
 		case "tbl":
-			all = append(all, r.table(n)...)
+			add(tableOf(r.rows(n))...)
 		case "del", "moveFrom", "Fallback":
 		default:
-			all = append(all, r.blocks(n)...)
+			r.read(n, add)
 		}
 	}
-	return all
 }
+
+func (r *wordReader) blocks(parent *xmltree.Node) []block { return collect(r.read, parent) }
 
 // paragraph gives the paragraph and what floats beside it.
 func (r *wordReader) paragraph(p *xmltree.Node) []block {
@@ -180,19 +182,21 @@ func (r *wordReader) note(key string) (mark string) {
 	return r.notes.add(r.blocks(source.node))
 }
 
-// table keeps every cell in its column: the places that a merged cell covers stay empty.
-func (r *wordReader) table(n *xmltree.Node) []block {
-	var cells [][][]block
-	for tr := range n.All("tr") {
-		if tr.Child("trPr", "del") != nil {
-			continue
+// rows keeps every cell of a table in its column: the places that a merged cell covers stay empty.
+func (r *wordReader) rows(table *xmltree.Node) iter.Seq[[][]block] {
+	return func(yield func([][]block) bool) {
+		for tr := range table.ConsumeAll("tr") {
+			if tr.Child("trPr", "del") != nil {
+				continue
+			}
+			row := make([][]block, min(number(value(tr, "trPr", "gridBefore"), 0), maxSpan))
+			for tc := range tr.All("tc") {
+				span := min(max(number(value(tc, "tcPr", "gridSpan"), 1), 1), maxSpan)
+				row = append(append(row, r.blocks(tc)), make([][]block, span-1)...)
+			}
+			if !yield(row) {
+				return
+			}
 		}
-		row := make([][]block, min(number(value(tr, "trPr", "gridBefore"), 0), maxSpan))
-		for tc := range tr.All("tc") {
-			span := min(max(number(value(tc, "tcPr", "gridSpan"), 1), 1), maxSpan)
-			row = append(append(row, r.blocks(tc)), make([][]block, span-1)...)
-		}
-		cells = append(cells, row)
 	}
-	return tableOf(cells)
 }

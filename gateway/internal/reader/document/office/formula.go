@@ -48,7 +48,7 @@ func formula(n *xmltree.Node) string {
 		return each("e", ` \\ `)
 	}
 	var out strings.Builder
-	for _, c := range n.Children {
+	for _, c := range n.Nodes() {
 		out.WriteString(formula(c))
 	}
 	return out.String()

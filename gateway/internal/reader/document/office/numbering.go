@@ -82,6 +82,8 @@ func (n *numbering) next(id string, depth int) string {
 	return label
 }
 
+var romanTens = strings.NewReplacer("i", "x", "v", "l", "x", "c")
+
 // spell writes n in a format named by Word or by OpenDocument.
 func spell(n int, format string) string {
 	switch {
@@ -92,7 +94,7 @@ func spell(n int, format string) string {
 		return strings.ToUpper(spell(n, "a"))
 	case format == "lowerRoman" || format == "i":
 		ones := [...]string{"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}
-		return strings.Repeat("c", n/100) + strings.NewReplacer("i", "x", "v", "l", "x", "c").Replace(ones[n/10%10]) + ones[n%10]
+		return strings.Repeat("c", n/100) + romanTens.Replace(ones[n/10%10]) + ones[n%10]
 	case format == "upperRoman" || format == "I":
 		return strings.ToUpper(spell(n, "i"))
 	}

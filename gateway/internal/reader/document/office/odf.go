@@ -3,7 +3,6 @@ package office
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"strings"
 
 	"porthole/internal/reader/document/blocks"
@@ -14,11 +13,12 @@ import (
 )
 
 type odfReader struct {
-	w          *blocks.Writer
-	styles     map[string]*xmltree.Node
-	listStyles map[string]*xmltree.Node
-	lastNumber map[string]int // of the latest list in each style, for one that continues it
-	notes      footnotes
+	w            *blocks.Writer
+	styles       map[string]*xmltree.Node
+	listStyles   map[string]*xmltree.Node
+	lastNumber   map[string]int // of the latest list in each style, for one that continues it
+	notes        footnotes
+	hiddenSheets int
 }
 
 // OpenDocument converts a text, a spreadsheet or a presentation; format is its ending.
@@ -29,54 +29,80 @@ func OpenDocument(body []byte, format string, l limits.Limits) (*content.Documen
 		return nil, limits.Locked(format)
 	}
 	r := &odfReader{w: blocks.New(l), styles: map[string]*xmltree.Node{}, listStyles: map[string]*xmltree.Node{}, lastNumber: map[string]int{}}
-	root := file.XML("content.xml")
-	for _, sheet := range []*xmltree.Node{file.OptionalXML("styles.xml").Child("styles"), root.Child("automatic-styles")} {
-		for _, style := range sheet.Nodes() {
-			if style.Is("list-style") {
-				r.listStyles[style.Attr("name")] = style
-			} else {
-				r.styles[style.Attr("name")] = style
+	r.readStyles(file.OptionalXML("styles.xml").Child("styles"))
+	out := output{w: r.w}
+	file.StreamXML("content.xml", func(root *xmltree.Node) {
+		for part := range root.Consume() {
+			switch part.Name {
+			case "automatic-styles": // the format puts them before the body
+				r.readStyles(part)
+			case "body":
+				r.readBody(part, out.add)
 			}
 		}
-	}
-	all := append(r.blocks(root.Child("body", "text")), r.slides(root.Child("body", "presentation"))...)
-	write(r.w, append(all, r.notes...))
-	notes := r.sheets(root.Child("body", "spreadsheet"))
+	})
+	out.finish(r.notes)
 	m := bundle.Metadata(file.OptionalXML("meta.xml"))
-	m.Title = cmp.Or(m.Title, strings.TrimPrefix(firstHeading(all), "Slide 1: "))
+	m.Title = cmp.Or(m.Title, strings.TrimPrefix(out.title, "Slide 1: "))
 	doc, err := file.Document(r.w, m)
 	if err == nil {
-		doc.Notes = notes
+		doc.Notes = blocks.HiddenSheets(r.hiddenSheets)
 	}
 	return doc, err
 }
 
-func (r *odfReader) blocks(parent *xmltree.Node) (all []block) {
-	for _, n := range parent.Nodes() {
-		all = append(all, r.block(n)...)
-	}
-	return all
-}
-
-func (r *odfReader) block(n *xmltree.Node) []block {
-	switch n.Name {
-	case "p", "h":
-		return r.paragraph(n)
-	case "list":
-		return r.list(n, "", 0)
-	case "table":
-		return tableOf(r.cells(n))
-	case "desc":
-		return []block{{text: picture(n.Text())}}
-	case "tracked-changes", "annotation", "notes":
-		return nil
-	case "section":
-		if n.Attr("display") == "none" {
-			return nil
+func (r *odfReader) readStyles(parent *xmltree.Node) {
+	for _, style := range parent.Nodes() {
+		if style.Is("list-style") {
+			r.listStyles[style.Attr("name")] = style
+		} else {
+			r.styles[style.Attr("name")] = style
 		}
 	}
-	return r.blocks(n)
 }
+
+func (r *odfReader) readBody(body *xmltree.Node, add sink) {
+	for n := range body.Consume() {
+		switch n.Name {
+		case "text":
+			r.read(n, add)
+		case "presentation":
+			add(r.slides(n)...)
+		case "spreadsheet":
+			r.sheets(n)
+		}
+	}
+}
+
+func (r *odfReader) read(parent *xmltree.Node, add sink) {
+	for n := range parent.Consume() {
+		r.readElement(n, add)
+	}
+}
+
+func (r *odfReader) readElement(n *xmltree.Node, add sink) {
+	switch n.Name {
+	case "p", "h":
+		add(r.paragraph(n)...)
+	case "list":
+		add(r.list(n, "", 0)...)
+	case "table":
+		add(tableOf(r.rows(n))...)
+	case "desc":
+		add(block{text: picture(n.Text())})
+	case "tracked-changes", "annotation", "notes":
+	case "section":
+		if n.Attr("display") != "none" {
+			r.read(n, add)
+		}
+	default:
+		r.read(n, add)
+	}
+}
+
+func (r *odfReader) blocks(parent *xmltree.Node) []block { return collect(r.read, parent) }
+
+func (r *odfReader) block(n *xmltree.Node) []block { return collect(r.readElement, n) }
 
 // hides reports whether an element's style, or one that it inherits from, hides
 // text. If none says, the answer is usual.
@@ -161,7 +187,7 @@ func (r *odfReader) list(n *xmltree.Node, styleName string, depth int) (all []bl
 	if depth == 0 && (n.Attr("continue-numbering") == "true" || n.Attr("continue-list") != "") {
 		count = cmp.Or(r.lastNumber[styleName], count)
 	}
-	for _, entry := range n.Children {
+	for _, entry := range n.Nodes() {
 		labelled := !entry.Is("list-item")
 		for _, c := range entry.Nodes() {
 			if c.Is("list") {
@@ -193,66 +219,12 @@ func asItem(b block, style *xmltree.Node, count, depth int) block {
 	return b
 }
 
-// cells reads a table. Spreadsheets repeat an empty cell or row a million
-// times, so a run of empty ones is not spelled out unless something follows it.
-func (r *odfReader) cells(n *xmltree.Node) (rows [][][]block) {
-	total := 0
-	for tr := range n.All("table-row") {
-		var row [][]block
-		empty := 0
-		for _, tc := range tr.Children {
-			if tc.Name == "" {
-				continue
-			}
-			cell, repeat := r.blocks(tc), number(tc.Attr("number-columns-repeated"), 1)
-			if flatten(cell) == "" {
-				empty += repeat
-				continue
-			}
-			if !r.w.Fits(len(row) + empty + repeat) {
-				return nil
-			}
-			row = append(append(row, make([][]block, empty)...), slices.Repeat([][]block{cell}, repeat)...)
-			empty = 0
-		}
-		repeat := 1
-		if len(row) > 0 {
-			repeat = number(tr.Attr("number-rows-repeated"), 1)
-		}
-		if total += repeat * len(row); !r.w.Fits(total) {
-			return nil
-		}
-		rows = append(rows, slices.Repeat([][][]block{row}, repeat)...)
-	}
-	return rows
-}
-
-func (r *odfReader) sheets(body *xmltree.Node) (notes []string) {
-	hidden := 0
-	for sheet := range body.All("table") {
-		if r.styles[sheet.Attr("style-name")].Child("table-properties").Attr("display") == "false" {
-			hidden++
-			continue
-		}
-		var rows [][]string
-		for _, cells := range r.cells(sheet) {
-			row := make([]string, len(cells))
-			for i, cell := range cells {
-				row[i] = flatten(cell)
-			}
-			rows = append(rows, row)
-		}
-		r.w.Sheet(sheet.Attr("name"), rows)
-	}
-	return blocks.HiddenSheets(hidden)
-}
-
 func (r *odfReader) slides(body *xmltree.Node) (all []block) {
 	count := 0
 	for page := range body.All("page") {
 		var title string
 		var shapes []block
-		for _, shape := range page.Children {
+		for _, shape := range page.Nodes() {
 			switch class := shape.Attr("class"); {
 			case class == "title" && title == "":
 				title = blocks.OneLine(flatten(r.block(shape)))

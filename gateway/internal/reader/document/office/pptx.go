@@ -2,6 +2,7 @@ package office
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"porthole/internal/reader/document/blocks"
@@ -20,7 +21,7 @@ func PPTX(body []byte, l limits.Limits) (*content.Document, error) {
 		m.Title = ""
 	}
 	relations := file.Relations(main)
-	w := blocks.New(l)
+	out := output{w: blocks.New(l)}
 	count := 0
 	for id := range file.XML(main).Child("sldIdLst").All("sldId") {
 		part := relations[relationID(id)].Target
@@ -30,10 +31,11 @@ func PPTX(body []byte, l limits.Limits) (*content.Document, error) {
 		if count++; count == 1 {
 			m.Title = cmp.Or(m.Title, s.title)
 		}
-		write(w, []block{slideHeading(count, s.title, root.Attr("show") == "0" || root.Attr("show") == "false")})
-		write(w, append(shapes, s.notes()))
+		out.add(slideHeading(count, s.title, root.Attr("show") == "0" || root.Attr("show") == "false"))
+		out.add(append(shapes, s.notes())...)
 	}
-	return file.Document(w, m)
+	out.finish(nil)
+	return file.Document(out.w, m)
 }
 
 // relationID is the "id" that has a prefix; the one without is something else.
@@ -106,7 +108,7 @@ func (s *slideReader) paragraphs(body *xmltree.Node, bulleted bool) (all []block
 
 func (s *slideReader) text(p *xmltree.Node) string {
 	var out strings.Builder
-	for _, n := range p.Children {
+	for _, n := range p.Nodes() {
 		switch equation := n.First("oMath"); {
 		case equation != nil:
 			out.WriteString("$" + formula(equation) + "$")
@@ -132,7 +134,7 @@ func (s *slideReader) table(n *xmltree.Node) []block {
 		}
 		cells = append(cells, row)
 	}
-	return tableOf(cells)
+	return tableOf(slices.Values(cells))
 }
 
 func (s *slideReader) notes() block {

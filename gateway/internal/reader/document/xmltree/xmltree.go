@@ -3,113 +3,21 @@
 package xmltree
 
 import (
-	"bytes"
 	"encoding/xml"
-	"errors"
-	"io"
 	"iter"
 	"slices"
 	"strings"
-
-	"porthole/internal/base/fault"
-	"porthole/internal/web/media"
 )
-
-const (
-	// maxDepth keeps the recursion of whoever walks a tree shallow.
-	maxDepth = 500
-	// maxTag, in bytes, is above the shapes that Word embeds in attributes.
-	maxTag = 4 << 20
-)
-
-// source ends early inside an endless tag, whose attributes the decoder would
-// collect before we could count them.
-type source struct {
-	*bytes.Reader
-	floor int // the bytes to leave unread
-}
-
-func (s *source) ReadByte() (byte, error) {
-	if s.Len() < s.floor {
-		return 0, io.ErrShortBuffer
-	}
-	return s.Reader.ReadByte()
-}
 
 // Node is an element or, when Name is empty, a run of text. Its methods accept
 // a nil node, so that a path can be followed without a check at each step.
 type Node struct {
 	Prefix, Name string
 	Attrs        []xml.Attr
-	Children     []*Node
 	Data         string
-}
 
-// Parse returns the root element. With an error in the syntax it returns what
-// came before that too, which may be nil.
-func Parse(body []byte, maxNodes int) (*Node, error) {
-	text, err := media.Type{}.Text(body)
-	if err != nil {
-		return nil, err
-	}
-	text = withoutControls(text)
-	in := &source{Reader: bytes.NewReader(text)}
-	d := xml.NewDecoder(in)
-	d.Strict, d.Entity = false, xml.HTMLEntity
-	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // decoded above
-	open := []*Node{{}}
-	for nodes := 0; err == nil; nodes++ {
-		in.floor = 0
-		if next := text[d.InputOffset():]; len(next) > maxTag && next[0] == '<' && next[1] != '!' {
-			in.floor = len(next) - maxTag
-		}
-		var token xml.Token
-		token, err = d.RawToken()
-		parent := open[len(open)-1]
-		switch t := token.(type) {
-		case xml.StartElement:
-			n := &Node{Prefix: t.Name.Space, Name: t.Name.Local, Attrs: t.Attr}
-			parent.Children, open = append(parent.Children, n), append(open, n)
-			nodes += len(t.Attr)
-		case xml.EndElement:
-			open = closeElement(open, t.Name)
-		case xml.CharData:
-			parent.Children = append(parent.Children, &Node{Data: string(t)})
-		}
-		if nodes > maxNodes || len(open) > maxDepth || errors.Is(err, io.ErrShortBuffer) {
-			return nil, fault.New(fault.TooLarge, "The file's XML is too large or too deeply nested to read. Look for a smaller file.")
-		}
-	}
-	var root *Node
-	if i := slices.IndexFunc(open[0].Children, func(n *Node) bool { return n.Name != "" }); i >= 0 {
-		root = open[0].Children[i]
-	}
-	switch {
-	case !errors.Is(err, io.EOF):
-		return root, err
-	case root == nil || len(open) > 1:
-		return root, io.ErrUnexpectedEOF
-	}
-	return root, nil
-}
-
-// closeElement also closes what was left open inside, and ignores a stray end tag.
-func closeElement(open []*Node, name xml.Name) []*Node {
-	for i := len(open) - 1; i > 0; i-- {
-		if open[i].Name == name.Local && open[i].Prefix == name.Space {
-			return open[:i]
-		}
-	}
-	return open
-}
-
-// withoutControls drops the characters that XML forbids and feeds still have.
-func withoutControls(text []byte) []byte {
-	forbidden := func(c byte) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' }
-	if !slices.ContainsFunc(text, forbidden) {
-		return text
-	}
-	return slices.DeleteFunc(slices.Clone(text), forbidden)
+	children []*Node
+	parser   *parser // set until the element's end tag is read
 }
 
 // Is reports whether the element has a name: "title" with any prefix,
@@ -139,16 +47,58 @@ func (n *Node) Nodes() []*Node {
 	if n == nil {
 		return nil
 	}
-	return n.Children
+	n.load()
+	return n.children
+}
+
+// load parses the rest of the element.
+func (n *Node) load() {
+	if n.parser == nil {
+		return
+	}
+	for c := range n.Consume() {
+		c.load()
+		n.children = append(n.children, c)
+	}
+}
+
+// Consume yields the children. Those that Stream has not yet parsed are yielded
+// only this once, and each must be read before the next.
+func (n *Node) Consume() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		if n == nil {
+			return
+		}
+		for _, c := range n.children {
+			if !yield(c) {
+				return
+			}
+		}
+		for n.parser != nil {
+			parent := n.parser.open[len(n.parser.open)-1]
+			c := n.parser.next()
+			if c != nil && parent == n && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// ConsumeAll is All by way of Consume.
+func (n *Node) ConsumeAll(name string) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.walk(name, yield) }
 }
 
 // All yields the descendants that have a name, without looking inside them.
 func (n *Node) All(name string) iter.Seq[*Node] {
-	return func(yield func(*Node) bool) { n.walk(name, yield) }
+	return func(yield func(*Node) bool) {
+		n.Nodes() // parses them all, so that they are kept
+		n.walk(name, yield)
+	}
 }
 
 func (n *Node) walk(name string, yield func(*Node) bool) bool {
-	for _, c := range n.Nodes() {
+	for c := range n.Consume() {
 		if c.Is(name) {
 			if !yield(c) {
 				return false
@@ -190,7 +140,7 @@ func (n *Node) Text() string {
 func (n *Node) writeText(out *strings.Builder) {
 	if n != nil {
 		out.WriteString(n.Data)
-		for _, c := range n.Children {
+		for _, c := range n.Nodes() {
 			c.writeText(out)
 		}
 	}
