@@ -17,11 +17,18 @@ const (
 	minCarried = 200
 )
 
+// maxLinkedDataTags bounds the markup made from JSON-LD, in which three bytes become a paragraph.
+const maxLinkedDataTags = 50_000
+
 // carried replaces thin main content with the text that the page carries for
 // clients that run no scripts, if that is much longer. No reader sees that
 // text, so it is never added to a page that has content of its own.
 func (p *page) carried(res *Result, shown int) error {
-	for _, source := range []struct{ name, markup string }{{"noscript", p.noscript()}, {"json-ld", p.head.data.body()}} {
+	linked := p.head.data.body()
+	if strings.Count(linked, "<") > maxLinkedDataTags {
+		linked = ""
+	}
+	for _, source := range []struct{ name, markup string }{{"noscript", p.noscript()}, {"json-ld", linked}} {
 		doc, err := dom.Parse([]byte(source.markup))
 		if err != nil {
 			return tooLarge(err)

@@ -8,14 +8,28 @@ import (
 // Table writes rows of inline Markdown as a table whose header is the first
 // row. Short rows are padded, and a line break in a cell becomes <br>.
 func Table(rows [][]string) string {
-	width := 0
-	for _, row := range rows {
-		width = max(width, len(row))
-	}
-	if width == 0 {
-		return ""
-	}
 	var out strings.Builder
+	WriteTable(&out, rows)
+	return out.String()
+}
+
+// maxReserved bounds the room made ahead for a table, whose cells may all share one long text.
+const maxReserved = 64 << 20
+
+// WriteTable is Table at the end of out.
+func WriteTable(out *strings.Builder, rows [][]string) {
+	width, size := Width(rows), 0
+	if width == 0 {
+		return
+	}
+	for _, row := range rows {
+		size += len("|\n") + width*len("  |")
+		for _, cell := range row {
+			size += len(cell)
+		}
+	}
+	rule := "\n|" + strings.Repeat("---|", width)
+	out.Grow(min(size+len(rule), maxReserved))
 	for i, row := range rows {
 		if i > 0 {
 			out.WriteByte('\n')
@@ -23,24 +37,38 @@ func Table(rows [][]string) string {
 		out.WriteByte('|')
 		for _, cell := range row {
 			out.WriteByte(' ')
-			out.WriteString(cellEscaper.Replace(strings.TrimSpace(cell)))
+			out.WriteString(escapeCell(strings.TrimSpace(cell)))
 			out.WriteString(" |")
 		}
 		out.WriteString(strings.Repeat(" |", width-len(row)))
 		if i == 0 {
-			out.WriteString("\n|" + strings.Repeat("---|", width))
+			out.WriteString(rule)
 		}
 	}
-	return out.String()
+}
+
+// Width is the number of cells in the longest row.
+func Width(rows [][]string) (width int) {
+	for _, row := range rows {
+		width = max(width, len(row))
+	}
+	return width
+}
+
+// escapeCell spares most cells the replacer, which copies even what it leaves alone.
+func escapeCell(cell string) string {
+	if !strings.Contains(cell, "|") && !strings.Contains(cell, "\n") {
+		return cell
+	}
+	return cellEscaper.Replace(cell)
 }
 
 var cellEscaper = strings.NewReplacer(`\|`, `\|`, "|", `\|`, "\r\n", "<br>", "\n\n", "<br>", "\n", "<br>")
 
 // WithoutEmptyColumns drops the columns that have no text. It changes rows.
 func WithoutEmptyColumns(rows [][]string) [][]string {
-	var used []bool
+	used := make([]bool, Width(rows))
 	for _, row := range rows {
-		used = append(used, make([]bool, max(0, len(row)-len(used)))...)
 		for i, cell := range row {
 			used[i] = used[i] || cell != ""
 		}
@@ -57,18 +85,26 @@ func WithoutEmptyColumns(rows [][]string) [][]string {
 	return rows
 }
 
+// maxLanguage, in bytes, is longer than any language's name.
+const maxLanguage = 40
+
 // Fence writes code as a fenced block that nothing in the code can close.
 func Fence(code, language string) string {
-	fence := "```"
-	for run, i := 0, 0; i < len(code); i++ {
-		if code[i] != '`' {
-			run = 0
-		} else if run++; run >= len(fence) {
-			fence += "`"
-		}
-	}
-	if strings.ContainsAny(language, "` \t\r\n") {
+	fence := strings.Repeat("`", max(len("```"), LongestTicks(code)+1))
+	if len(language) > maxLanguage || strings.ContainsAny(language, "` \t\r\n") {
 		language = ""
 	}
 	return fence + language + "\n" + strings.TrimRight(code, "\n") + "\n" + fence
+}
+
+// LongestTicks is the length of the longest run of backticks in code.
+func LongestTicks(code string) (longest int) {
+	for {
+		start := strings.IndexByte(code, '`')
+		if start < 0 {
+			return longest
+		}
+		rest := strings.TrimLeft(code[start:], "`")
+		longest, code = max(longest, len(code)-start-len(rest)), rest
+	}
 }

@@ -30,10 +30,14 @@ func (w *Writer) Raw(block string) {
 	if block == "" {
 		return
 	}
+	w.startBlock()
+	w.out.WriteString(block)
+}
+
+func (w *Writer) startBlock() {
 	if w.out.Len() > 0 {
 		w.out.WriteString("\n\n")
 	}
-	w.out.WriteString(block)
 	w.indents = w.indents[:0]
 }
 
@@ -87,12 +91,12 @@ func Number(n int) string { return strconv.Itoa(n) + "." }
 
 // Table adds rows whose first is the header.
 func (w *Writer) Table(rows [][]string) {
-	width := 0
-	for _, row := range rows {
-		width = max(width, len(row))
-	}
-	if w.cells += width * len(rows); w.Fits(0) {
-		w.Raw(markdown.Table(rows))
+	cells := markdown.Width(rows) * len(rows)
+	fits := w.Fits(cells)
+	w.cells += cells
+	if fits && cells > 0 {
+		w.startBlock()
+		markdown.WriteTable(&w.out, rows)
 	}
 }
 
@@ -104,6 +108,9 @@ func (w *Writer) Fits(cells int) bool {
 	}
 	return w.err == nil
 }
+
+// Len is the number of bytes added so far.
+func (w *Writer) Len() int { return w.out.Len() }
 
 // Markdown is all that was added.
 func (w *Writer) Markdown() (string, error) { return w.out.String(), w.err }

@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,9 +13,13 @@ import (
 // Grid adds cells as people lay them out on a sheet: tables, with titles above
 // them and empty rows and columns in and between them. It changes rows.
 func (w *Writer) Grid(rows [][]string) {
-	start := 0
-	for _, end := range rightEdges(rows) {
-		part := make([][]string, len(rows))
+	edges := rightEdges(rows)
+	if len(edges) == 1 {
+		w.stack(rows)
+		return
+	}
+	start, part := 0, make([][]string, len(rows))
+	for _, end := range edges {
 		for r, row := range rows {
 			part[r] = row[min(start, len(row)):min(end, len(row))]
 		}
@@ -26,9 +31,8 @@ func (w *Writer) Grid(rows [][]string) {
 // rightEdges splits a sheet at each empty column beyond which another table
 // begins. Other empty columns are only spacers, and rows run on across them.
 func rightEdges(rows [][]string) (edges []int) {
-	var tops []int // for each column, its first filled row, from 1
+	tops := make([]int, markdown.Width(rows)) // for each column, its first filled row, from 1
 	for r, row := range rows {
-		tops = append(tops, make([]int, max(0, len(row)-len(tops)))...)
 		for c, cell := range row {
 			if tops[c] == 0 && strings.TrimSpace(cell) != "" {
 				tops[c] = r + 1
@@ -50,59 +54,64 @@ func rightEdges(rows [][]string) (edges []int) {
 	return append(edges, len(tops))
 }
 
-// stack adds the tables and titles that stand one above another.
+// stack adds the tables and titles that stand one above another. It gathers
+// each table at the start of rows, over those that it has already read.
 func (w *Writer) stack(rows [][]string) {
-	var table, loose [][]string // loose lines follow the table, which may yet go on below them
+	width := 0
+	for i, row := range rows {
+		rows[i] = trimmed(row)
+		width = max(width, filled(rows[i]))
+	}
+	gathered := rows[:0] // the table, then the loose lines that follow it
+	tableEnd := 0        // the table may yet go on below those lines, and take them in
 	flush := func() {
-		w.Table(markdown.WithoutEmptyColumns(table))
-		for _, row := range loose {
+		w.Table(markdown.WithoutEmptyColumns(gathered[:tableEnd]))
+		for _, row := range gathered[tableEnd:] {
 			w.Paragraph(OneLine(strings.Join(row, " ")))
 		}
-		table, loose = nil, nil
+		gathered = gathered[:0]
 	}
-	runs := filledRuns(rows)
-	width := 0
-	for _, run := range runs {
-		for _, row := range run {
-			width = max(width, filled(row))
+	for run := range filledRuns(rows) {
+		for len(run) > 0 && isTitle(run, width) {
+			gathered, run = append(gathered, run[0]), run[1:]
 		}
-	}
-	for _, run := range runs {
-		titles := 0
-		for titles < len(run) && isTitle(run[titles:], width) {
-			titles++
-		}
-		loose = append(loose, run[:titles]...)
-		if run = run[titles:]; len(run) == 0 {
+		if len(run) == 0 {
 			continue
 		}
-		if !continues(table, run[0]) {
+		if !continues(gathered[:tableEnd], run[0]) {
 			flush()
 		}
-		table, loose = append(append(table, loose...), run...), nil
+		gathered = append(gathered, run...)
+		tableEnd = len(gathered)
 	}
 	flush()
 }
 
-// filledRuns trims the cells, and splits the rows at the empty ones.
-func filledRuns(rows [][]string) (runs [][][]string) {
-	start := 0
-	for i, row := range rows {
-		for j, cell := range row {
-			row[j] = strings.TrimSpace(cell)
-		}
-		for len(row) > 0 && row[len(row)-1] == "" {
-			row = row[:len(row)-1]
-		}
-		if rows[i] = row; len(row) == 0 {
-			start = i + 1
-		} else if i == start {
-			runs = append(runs, rows[i:i+1])
-		} else {
-			runs[len(runs)-1] = rows[start : i+1]
+// trimmed trims a row's cells, and drops the empty ones at its end.
+func trimmed(row []string) []string {
+	for i, cell := range row {
+		row[i] = strings.TrimSpace(cell)
+	}
+	for len(row) > 0 && row[len(row)-1] == "" {
+		row = row[:len(row)-1]
+	}
+	return row
+}
+
+// filledRuns yields the runs of rows between the empty ones.
+func filledRuns(rows [][]string) iter.Seq[[][]string] {
+	return func(yield func([][]string) bool) {
+		for start := 0; start < len(rows); {
+			end := start
+			for end < len(rows) && len(rows[end]) > 0 {
+				end++
+			}
+			if end > start && !yield(rows[start:end]) {
+				return
+			}
+			start = end + 1
 		}
 	}
-	return runs
 }
 
 func filled(row []string) (count int) {

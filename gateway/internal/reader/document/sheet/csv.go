@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -26,7 +27,7 @@ func CSV(text []byte, l limits.Limits) (*content.Document, error) {
 		return nil, err
 	}
 	doc := &content.Document{Extractor: "csv"}
-	rows, err := readRows(newReader(quoteStrays(text, byte(separator)), separator), w)
+	rows, err := readRows(quoteStrays(text, byte(separator)), separator, w, l)
 	if err != nil {
 		return nil, limits.Damaged("CSV", err)
 	}
@@ -54,13 +55,15 @@ func newReader(text []byte, separator rune) *csv.Reader {
 	return r
 }
 
-func readRows(r *csv.Reader, w *blocks.Writer) (rows [][]string, err error) {
+func readRows(text []byte, separator rune, w *blocks.Writer, l limits.Limits) ([][]string, error) {
+	r := newReader(text, separator)
+	rows := make([][]string, 0, min(bytes.Count(text, []byte("\n")), len(text)/len("a\n"), l.Cells)+1)
 	for cells, end := 0, 0; w.Fits(cells); {
 		row, err := r.Read()
 		if errors.Is(err, io.EOF) {
 			return rows, nil
 		} else if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("reading a row: %w", err)
 		}
 		// The reader skips empty lines, which may part two tables.
 		if start, _ := r.FieldPos(0); start > end+1 {

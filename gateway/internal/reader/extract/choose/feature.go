@@ -13,23 +13,41 @@ const (
 	Columns      = FirstColumns + relatedColumns
 )
 
-// Describe fills the features that need no scores of other blocks.
-func (p *Page) Describe(lexicon *Lexicon) {
-	p.Features.Reset(len(p.Blocks), Columns)
-	o := lexicon.consult(p)
+// Describe fills, for every block, the features that need no scores of other blocks.
+func (p *Page) Describe(lexicon *Lexicon) { p.newDescriber(lexicon).fill(0, len(p.Blocks)) }
+
+// describer fills those features for one batch of blocks after another.
+type describer struct {
+	*Page
+	scores opinion
+	// atHeadline is the prose up to the headline; words and prose count what precedes the next batch.
+	atHeadline, words, prose int32
+}
+
+func (p *Page) newDescriber(lexicon *Lexicon) *describer {
+	d := &describer{Page: p, scores: lexicon.consult(p)}
 	p.bytes = sized(p.bytes, len(p.Boxes)*boxColumns)
 	for i := range p.Boxes {
-		p.describeBox(i, &o, &row{p.bytes, i * boxColumns, 1})
+		p.describeBox(i, &d.scores, &row{p.bytes, i * boxColumns, 1})
 	}
-	var words, prose, atHeadline int32
 	for i := range p.headline + 1 {
-		atHeadline += p.Blocks[i].prose
+		d.atHeadline += p.Blocks[i].prose
 	}
-	for i := range p.Blocks {
-		b, r := &p.Blocks[i], p.row(i, 0)
-		p.describeBlock(i, &o, &r)
-		r.put(share(words, p.Boxes[0].Length), share(prose, p.Boxes[0].prose), signed(prose-atHeadline))
-		p.describePlace(i, &o, &r)
+	return d
+}
+
+// fill makes Features the rows of some blocks: the first of the page, or those after the last batch.
+func (d *describer) fill(first, end int) {
+	if first == 0 {
+		d.words, d.prose = 0, 0
+	}
+	p, o := d.Page, &d.scores
+	p.Features.Reset(end-first, Columns)
+	for i := first; i < end; i++ {
+		b, r := &p.Blocks[i], p.row(i-first, 0)
+		p.describeBlock(i, o, &r)
+		r.put(share(d.words, p.Boxes[0].Length), share(d.prose, p.Boxes[0].prose), signed(d.prose-d.atHeadline))
+		p.describePlace(i, o, &r)
 		for _, step := range [...]int{-2, -1, 1, 2} {
 			if j := i + step; j >= 0 && j < len(p.Blocks) {
 				n := &p.Blocks[j]
@@ -42,7 +60,7 @@ func (p *Page) Describe(lexicon *Lexicon) {
 			r.put(p.bytes[int(box)*boxColumns:][:boxColumns]...)
 			r.put(share(int32(i)-p.Boxes[box].First, p.Boxes[box].End-p.Boxes[box].First-1))
 		}
-		words, prose = words+b.Length, prose+b.prose
+		d.words, d.prose = d.words+b.Length, d.prose+b.prose
 	}
 	p.describePage()
 }
@@ -103,23 +121,19 @@ func (p *Page) describeBox(i int, o *opinion, r *row) {
 
 func (p *Page) describePage() {
 	page := &p.Boxes[0]
-	var present zone
-	for i := range p.Boxes {
-		present |= p.Boxes[i].own
-	}
 	// These are coarse, lest the trees learn to know a page by them.
 	values := append(make([]uint8, 0, pageColumns),
 		magnitude(page.Length)/2, magnitude(page.prose)/2, share(page.prose, page.Length)/4, flag(p.headline >= 0),
-		flag(present&inMain != 0), flag(present&inArticle != 0), flag(present&inBody != 0))
+		flag(p.present&inMain != 0), flag(p.present&inArticle != 0), flag(p.present&inBody != 0))
 	for _, likelihood := range p.kinds {
 		values = append(values, uint8(likelihood*8))
 	}
 	for i, v := range values {
-		p.fill(FirstColumns-pageColumns+i, v)
+		p.fillColumn(FirstColumns-pageColumns+i, v)
 	}
 }
 
-func (p *Page) fill(column int, v uint8) {
+func (p *Page) fillColumn(column int, v uint8) {
 	cells := p.Features.Column(column)
 	for i := range cells {
 		cells[i] = v

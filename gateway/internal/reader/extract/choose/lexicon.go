@@ -82,15 +82,15 @@ type opinion struct {
 // consult scores the page's tokens and guesses its kind.
 func (l *Lexicon) consult(p *Page) opinion {
 	blocks, boxes := len(p.Blocks), len(p.Boxes)
-	p.floats = sized(p.floats, 3*blocks+7*boxes)
-	free := p.floats
+	p.lexical, p.floats = sized(p.lexical, 2*blocks+6*boxes), sized(p.floats, blocks+boxes)
+	free := p.lexical
 	take := func(n int) []float32 {
 		s := free[:n]
 		free = free[n:]
 		return s
 	}
 	o := opinion{take(blocks), take(blocks), take(boxes), take(boxes), take(boxes), take(boxes), take(boxes), take(boxes)}
-	spoken, marked := take(blocks), take(boxes)
+	spoken, marked := p.floats[:blocks], p.floats[blocks:]
 	p.bytes = sized(p.bytes, len(l.Hashes))
 	var votes [Kinds]int32
 	voters := 0

@@ -202,11 +202,11 @@ func (s selection) dropCopies() {
 	if s.kinds[Documentation] > 0.5 {
 		return
 	}
-	clear(s.groups)
+	seen := map[uint32]bool{}
 	for i := range s.Blocks {
 		if b := &s.Blocks[i]; s.keep[i] && b.copies > 1 && b.Length >= 2*minProse && b.role != roleListing {
-			s.keep[i] = s.groups[uint64(b.hash)] == 0
-			s.groups[uint64(b.hash)] = 1
+			s.keep[i] = !seen[b.hash]
+			seen[b.hash] = true
 		}
 	}
 }

@@ -47,21 +47,44 @@ func ReadModel(r io.Reader) (*Model, error) {
 
 // Chances returns each block's chance of being main content, by one forest.
 func (p *Page) Chances(f forest.Forest) []float32 {
+	chance := make([]float32, len(p.Blocks))
+	p.predict(f, chance)
+	return chance
+}
+
+// predict sets the chance of each row of Features.
+func (p *Page) predict(f forest.Forest, chance []float32) {
 	p.sums = sized(p.sums, p.Features.Stride)
 	f.Add(&p.Features, p.sums)
-	chance := make([]float32, len(p.Blocks))
 	for i := range chance {
 		chance[i] = Logistic(float32(p.sums[i]) / forest.Unit)
 	}
-	return chance
 }
 
 // Logistic turns log-odds into a chance.
 func Logistic(x float32) float32 { return 1 / (1 + float32(math.Exp(float64(-x)))) }
 
+// batchSize is how many blocks have their features in memory at once. Those of
+// a page with more are computed twice, once for each forest.
+const batchSize = 2000
+
 // Score returns each block's chance of being main content.
 func (m *Model) Score(p *Page) []float32 {
-	p.Describe(&m.Lexicon)
-	p.Relate(p.Chances(m.First))
-	return p.Chances(m.Second)
+	count := len(p.Blocks)
+	described, alone := p.newDescriber(&m.Lexicon), make([]float32, count)
+	for first := 0; first < count; first += batchSize {
+		end := min(first+batchSize, count)
+		described.fill(first, end)
+		p.predict(m.First, alone[first:end])
+	}
+	related, chance := p.relations(alone), make([]float32, count)
+	for first := 0; first < count; first += batchSize {
+		end := min(first+batchSize, count)
+		if count > batchSize {
+			described.fill(first, end)
+		}
+		related.fill(first, end)
+		p.predict(m.Second, chance[first:end])
+	}
+	return chance
 }

@@ -28,12 +28,13 @@ type Page struct {
 	Boxes []Box
 	// Marks are the tokens of boxes' markup; Words are those of blocks' text and inline markup.
 	Marks, Words []Token
-	// Features has a row for each block.
+	// Features has a row for each block, after Describe. Score keeps only a batch of rows in it.
 	Features forest.Matrix
 
 	leaves   []*dom.Node // the text, formulas, listings and tables of all blocks
 	pictures []picture
-	headline int // the block that best repeats the title, or -1
+	headline int  // the block that best repeats the title, or -1
+	present  zone // all that any box is in
 	topic    topic
 	kinds    [Kinds]float32
 	scratch
@@ -49,10 +50,12 @@ type Token struct {
 type Block struct {
 	Box int32
 	tally
-	role                role
-	firstLeaf, lastLeaf int32
-	hash                uint32 // of the words
-	ending              uint8
+	wording
+	role   role
+	ending uint8
+	// endLeaf is where its leaves end, and those of the next block start.
+	endLeaf int32
+	hash    uint32 // of the words
 	// Heading is the nearest heading before the block, or -1. For a heading it is the nearest higher one.
 	Heading int32
 	// junction is the smallest box that holds both this block and the last.
@@ -69,6 +72,8 @@ type Box struct {
 	// First and End bound its blocks.
 	First, End int32
 	tally
+	headings, pictures, fields int32
+
 	node     *dom.Node
 	zone     zone
 	own      zone // the part of zone that starts here
@@ -80,25 +85,25 @@ type Box struct {
 
 // tally counts what a block or box holds.
 type tally struct {
-	Length                                 int32 // in words
-	letters, linked, links, local, foreign int32
-	commas, stops, numbers, capitals       int32
-	strong, slanted, pressed, prices       int32
-	titled, described                      int32 // words shared with the title and the description
-	prose, headings, pictures, fields      int32
-	times                                  int32
+	Length                int32 // in words
+	linked, prices, prose int32
+	titled                int32 // words shared with the title
 }
 
-// add sums the counts that describe a box.
 func (t *tally) add(o *tally) {
 	t.Length += o.Length
 	t.linked += o.linked
 	t.prices += o.prices
-	t.titled += o.titled
 	t.prose += o.prose
-	t.headings += o.headings
-	t.pictures += o.pictures
-	t.fields += o.fields
+	t.titled += o.titled
+}
+
+// wording counts what describes a block and not the boxes around it.
+type wording struct {
+	letters, links, local, foreign   int32
+	commas, stops, numbers, capitals int32
+	strong, slanted, pressed, times  int32
+	described                        int32 // words shared with the description
 }
 
 // picture is an image outside any block.
@@ -228,7 +233,7 @@ const maxPooled = 5000
 
 // Release gives the page's memory to the next.
 func (p *Page) Release() {
-	if cap(p.Blocks) > maxPooled || cap(p.leaves) > 10*maxPooled || cap(p.Marks)+cap(p.Words) > 40*maxPooled {
+	if max(cap(p.Blocks), cap(p.Boxes)) > maxPooled || cap(p.leaves)+cap(p.pictures) > 10*maxPooled || cap(p.Marks)+cap(p.Words) > 40*maxPooled {
 		return
 	}
 	clear(p.Boxes)
@@ -243,5 +248,9 @@ func (p *Page) Release() {
 
 // Leaves returns the nodes that hold a block's text.
 func (p *Page) Leaves(block int) []*dom.Node {
-	return p.leaves[p.Blocks[block].firstLeaf:p.Blocks[block].lastLeaf]
+	var first int32
+	if block > 0 {
+		first = p.Blocks[block-1].endLeaf
+	}
+	return p.leaves[first:p.Blocks[block].endLeaf]
 }

@@ -4,6 +4,8 @@ const relatedColumns = 24 + 3*len(lineage{})
 
 // relations is what the first scores say of the page as a whole.
 type relations struct {
+	*Page
+	chance []float32
 	// mass is the expected number of words of main content.
 	boxMass, cohortMass, sectionMass, sectionWords []float32
 	total                                          float32
@@ -11,11 +13,18 @@ type relations struct {
 	core, from, to int
 	// meeting holds, for each box, the smallest box with both it and the core.
 	meeting []int32
+	// smoothed holds the last columns, from the very last backwards, for every block.
+	smoothed [4][]uint8
+	// before is the mass of the blocks before the next batch.
+	before float32
 }
 
 // Relate fills the features that follow from each block's first chance of being main content.
-func (p *Page) Relate(chance []float32) {
-	rel := p.relations(chance)
+func (p *Page) Relate(chance []float32) { p.relations(chance).fill(0, len(p.Blocks)) }
+
+// fill adds those features to the rows in Features, which are of the blocks after the last batch.
+func (rel *relations) fill(first, end int) {
+	p, chance := rel.Page, rel.chance
 	core, page := &p.Boxes[rel.core], &p.Boxes[0]
 	near := func(i int) uint8 {
 		if i < 0 || i >= len(p.Blocks) {
@@ -23,9 +32,8 @@ func (p *Page) Relate(chance []float32) {
 		}
 		return fraction(chance[i])
 	}
-	var before float32
-	for i := range p.Blocks {
-		b, r := &p.Blocks[i], p.row(i, FirstColumns)
+	for i := first; i < end; i++ {
+		b, r := &p.Blocks[i], p.row(i-first, FirstColumns)
 		own, words := chance[i]*float32(b.Length), float32(b.Length)
 		section := b.Heading + 1
 		if b.role >= roleH6 {
@@ -33,7 +41,7 @@ func (p *Page) Relate(chance []float32) {
 		}
 		meeting := rel.meeting[b.Box]
 		r.put(near(i), near(i-1), near(i+1), near(i-2), near(i+2), near(int(b.Heading)),
-			fraction(before/rel.total), fraction((rel.total-before-own)/rel.total), magnitude(int32(rel.total))/2,
+			fraction(rel.before/rel.total), fraction((rel.total-rel.before-own)/rel.total), magnitude(int32(rel.total))/2,
 			fraction(rel.cohortMass[b.cohort]/float32(p.cohorts[b.cohort].words)), fraction(rel.cohortMass[b.cohort]/rel.total),
 			fraction(rel.sectionMass[section]/rel.sectionWords[section]),
 			signed(int32(i)-core.First), signed(core.End-1-int32(i)), signed(int32(i-rel.from)), signed(int32(rel.to-i)),
@@ -43,31 +51,36 @@ func (p *Page) Relate(chance []float32) {
 			mass, length := rel.boxMass[box], float32(p.Boxes[box].Length)
 			r.put(fraction(mass/length), fraction(mass/rel.total), fraction((mass-own)/(length-words+0.01)))
 		}
-		before += own
+		rel.before += own
 	}
-	for i, reach := range [...]float32{30, 200} {
-		p.smooth(Columns-1-2*i, chance, reach, 0, 1)
-		p.smooth(Columns-2-2*i, chance, reach, len(p.Blocks)-1, -1)
+	for i, cells := range rel.smoothed {
+		copy(p.Features.Column(Columns-1-i), cells[first:end])
 	}
 }
 
-// smooth fills a column with the mean chance of about reach words on one side of each block.
-func (p *Page) smooth(column int, chance []float32, reach float32, start, step int) {
-	cells, mean := p.Features.Column(column), float32(0)
+// smooth gives the mean chance of about reach words on one side of each block.
+func (p *Page) smooth(chance []float32, reach float32, start, step int) []uint8 {
+	cells, mean := make([]uint8, len(p.Blocks)), float32(0)
 	for i := start; i >= 0 && i < len(p.Blocks); i += step {
 		cells[i] = uint8(mean * top)
 		words := float32(p.Blocks[i].Length)
 		mean += (chance[i] - mean) * words / (words + reach)
 	}
+	return cells
 }
 
-func (p *Page) relations(chance []float32) relations {
+func (p *Page) relations(chance []float32) *relations {
 	boxes, sections := len(p.Boxes), len(p.Blocks)+1
 	p.floats = sized(p.floats, boxes+len(p.cohorts)+2*sections)
 	p.entries = sized(p.entries, boxes)
-	rel := relations{
+	rel := &relations{
+		Page: p, chance: chance,
 		boxMass: p.floats[:boxes], sectionMass: p.floats[boxes:][:sections], sectionWords: p.floats[boxes+sections:][:sections],
 		cohortMass: p.floats[boxes+2*sections:], meeting: p.entries,
+	}
+	for i, reach := range [...]float32{30, 200} {
+		rel.smoothed[2*i] = p.smooth(chance, reach, 0, 1)
+		rel.smoothed[2*i+1] = p.smooth(chance, reach, len(p.Blocks)-1, -1)
 	}
 	var run, bestRun float32
 	from, section := 0, 0

@@ -56,8 +56,8 @@ type row struct {
 	at, stride int
 }
 
-func (p *Page) row(block, firstColumn int) row {
-	return row{p.Features.Data, firstColumn*p.Features.Stride + block, p.Features.Stride}
+func (p *Page) row(index, firstColumn int) row {
+	return row{p.Features.Data, firstColumn*p.Features.Stride + index, p.Features.Stride}
 }
 
 func (r *row) put(values ...uint8) {

@@ -1,6 +1,7 @@
 package choose
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -12,6 +13,8 @@ import (
 func Split(body *dom.Node, hints Hints) *Page {
 	p := pages.Get().(*Page)
 	p.topic.read(hints)
+	texts, containers := countParts(body)
+	p.Blocks, p.Boxes = slices.Grow(p.Blocks, texts), slices.Grow(p.Boxes, containers+1)
 	p.Boxes = append(p.Boxes, Box{Parent: -1, node: body})
 	p.Marks = appendNames(p.Marks, hints.Path, seedPath, 0)
 	for _, kind := range hints.Types {
@@ -23,6 +26,27 @@ func Split(body *dom.Node, hints Hints) *Page {
 	p.Boxes[0].End = int32(len(p.Blocks))
 	p.survey()
 	return p
+}
+
+// countParts bounds the blocks and boxes under n, so that their lists, the
+// largest of a page, are not copied as they grow.
+func countParts(n *dom.Node) (texts, containers int) {
+	for c := range n.Children() {
+		switch {
+		case c.Size == 0:
+		case c.Is&(dom.Text|dom.Formula) != 0:
+			texts++
+		case c.Is&dom.Code != 0 || c.IsDataTable():
+			texts, containers = texts+1, containers+1
+		default:
+			innerTexts, innerContainers := countParts(c)
+			texts, containers = texts+innerTexts, containers+innerContainers
+			if (c.Is|c.Holds)&dom.Block != 0 {
+				containers++
+			}
+		}
+	}
+	return texts, containers
 }
 
 // style is the inline markup that a text lies in.
@@ -182,6 +206,7 @@ func (s *splitter) mark(n *dom.Node) {
 	}
 	box.own |= zoneOf(n, role, property)
 	box.zone |= box.own
+	s.present |= box.own
 	if box.node == n {
 		first, _, _ := strings.Cut(n.Class, " ")
 		box.shape = hashOf(first, uint32(n.Tag))
@@ -194,20 +219,21 @@ func (s *splitter) endBlock() {
 		return
 	}
 	b.Box, b.role, b.Heading, b.junction = s.box, s.role, s.heading, s.junction
-	b.Length, b.lastLeaf = max(b.Length, 1), int32(len(s.leaves))
+	b.Length, b.endLeaf = max(b.Length, 1), int32(len(s.leaves))
 	switch {
 	case b.role >= roleH6:
 		for b.Heading >= 0 && s.Blocks[b.Heading].role <= b.role {
 			b.Heading = s.Blocks[b.Heading].Heading
 		}
-		b.headings, s.heading = 1, int32(len(s.Blocks))
+		s.heading = int32(len(s.Blocks))
+		s.Boxes[s.box].headings++
 	case b.role == roleListing:
 		b.prose = b.Length
 	case b.Length-b.linked >= minProse:
 		b.prose = b.Length - b.linked
 	}
 	s.Blocks = append(s.Blocks, *b)
-	s.block, s.spoken, s.junction = Block{firstLeaf: b.lastLeaf}, 0, s.box
+	s.block, s.spoken, s.junction = Block{}, 0, s.box
 }
 
 // minProse is the fewest unlinked words that make a block running text.

@@ -4,12 +4,13 @@ import "slices"
 
 // scratch is working memory that outlives a page in the pool.
 type scratch struct {
-	groups  map[uint64]int32
 	cohorts []cohort
 	// lineage holds, for each box, the boxes around it that its blocks' features describe.
 	lineage []lineage
 	// meeting holds, for each box, the smallest box with both it and the headline.
 	meeting []int32
+	// lexical holds the lexicon's scores, which are read while floats is in use.
+	lexical []float32
 	floats  []float32
 	sums    []int32
 	entries []int32
@@ -29,10 +30,11 @@ func (p *Page) survey() {
 		p.Boxes[p.Blocks[i].Box].add(&p.Blocks[i].tally)
 	}
 	for i := len(p.Boxes) - 1; i > 0; i-- {
-		p.Boxes[p.Boxes[i].Parent].add(&p.Boxes[i].tally)
-	}
-	if p.groups == nil {
-		p.groups = map[uint64]int32{}
+		box, parent := &p.Boxes[i], &p.Boxes[p.Boxes[i].Parent]
+		parent.add(&box.tally)
+		parent.headings += box.headings
+		parent.pictures += box.pictures
+		parent.fields += box.fields
 	}
 	p.countTwins()
 	p.countCopies()
@@ -42,32 +44,31 @@ func (p *Page) survey() {
 }
 
 func (p *Page) countTwins() {
-	clear(p.groups)
+	counts := map[uint64]int32{}
 	key := func(b *Box) uint64 { return uint64(b.Parent)<<32 | uint64(b.shape) }
 	for i := range p.Boxes {
-		b := &p.Boxes[i]
-		p.groups[key(b)]++
+		counts[key(&p.Boxes[i])]++
 	}
 	for i := range p.Boxes {
-		p.Boxes[i].twins = p.groups[key(&p.Boxes[i])]
+		p.Boxes[i].twins = counts[key(&p.Boxes[i])]
 	}
 }
 
 func (p *Page) countCopies() {
-	clear(p.groups)
+	counts := map[uint32]int32{}
 	for i := range p.Blocks {
 		b := &p.Blocks[i]
-		b.earlier = p.groups[uint64(b.hash)]
-		p.groups[uint64(b.hash)] = b.earlier + 1
+		b.earlier = counts[b.hash]
+		counts[b.hash] = b.earlier + 1
 	}
 	for i := range p.Blocks {
-		p.Blocks[i].copies = p.groups[uint64(p.Blocks[i].hash)]
+		p.Blocks[i].copies = counts[p.Blocks[i].hash]
 	}
 }
 
 // formCohorts groups blocks by the shapes of their three nearest boxes.
 func (p *Page) formCohorts() {
-	clear(p.groups)
+	indexes := map[uint64]int32{}
 	p.cohorts = p.cohorts[:0]
 	for i := range p.Blocks {
 		b := &p.Blocks[i]
@@ -75,10 +76,10 @@ func (p *Page) formCohorts() {
 		for box, n := b.Box, 0; box > 0 && n < 3; box, n = p.Boxes[box].Parent, n+1 {
 			key = (key ^ uint64(p.Boxes[box].shape)) * 1099511628211
 		}
-		index, seen := p.groups[key]
+		index, seen := indexes[key]
 		if !seen {
 			index = int32(len(p.cohorts))
-			p.groups[key], p.cohorts = index, append(p.cohorts, cohort{})
+			indexes[key], p.cohorts = index, append(p.cohorts, cohort{})
 		}
 		b.cohort = index
 		c := &p.cohorts[index]

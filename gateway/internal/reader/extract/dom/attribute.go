@@ -6,13 +6,18 @@ import (
 	"strings"
 )
 
-type attribute struct{ key, raw string }
+// attribute is an entry of an element's list. A list costs each node one
+// pointer where a slice would cost three, and most nodes have no attributes.
+type attribute struct {
+	key, raw string
+	next     *attribute
+}
 
 // Lookup returns an attribute's value and whether the element has it.
 func (n *Node) Lookup(key string) (string, bool) {
-	for i := range n.attrs {
-		if n.attrs[i].key == key {
-			return unescapeAttribute(n.attrs[i].raw), true
+	for a := n.attrs; a != nil; a = a.next {
+		if a.key == key {
+			return unescapeAttribute(a.raw), true
 		}
 	}
 	return "", false
@@ -33,7 +38,7 @@ func (n *Node) Has(key string) bool {
 // RawAttrs yields the attributes with their character references undecoded.
 func (n *Node) RawAttrs() iter.Seq2[string, string] {
 	return func(yield func(key, raw string) bool) {
-		for _, a := range n.attrs {
+		for a := n.attrs; a != nil; a = a.next {
 			if !yield(a.key, a.raw) {
 				return
 			}

@@ -21,6 +21,7 @@ type parser struct {
 	paragraphs int // open p elements
 	verbatim   int // open elements in which white space counts
 	strays     int // tags out of place, each of which costs a search
+	copies     int // of formatting elements that were closed across a block
 	inHead     bool
 	xml        bool // "<x/>" is an empty element, as in an EPUB
 }
@@ -46,7 +47,7 @@ func (p *parser) start(t tag) {
 	if len(p.attrs) > maxAttributes || !p.makeRoom(t.atom) {
 		return
 	}
-	n := p.doc.node()
+	n := p.doc.nodes.next()
 	n.Tag, n.Data, n.Is = t.atom, t.name, traitsOf(t.atom)
 	p.setAttributes(n)
 	if n.Is&Block != 0 && p.paragraphs > 0 {
@@ -234,6 +235,7 @@ func (p *parser) closeFormatting(at int) {
 	for _, block := range blocks {
 		p.top().Insert(block, nil)
 		twin := p.doc.Element(element.Tag)
+		p.copies++
 		twin.attrs, twin.Class = element.attrs, element.Class
 		for c := range block.Children() {
 			twin.Insert(c, nil)

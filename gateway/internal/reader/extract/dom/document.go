@@ -2,8 +2,8 @@ package dom
 
 import (
 	"errors"
+	"slices"
 	"strings"
-	"sync"
 	"unsafe"
 
 	"golang.org/x/net/html/atom"
@@ -15,7 +15,7 @@ const MaxNodes = 1_000_000
 // maxDepth is where nesting stops, as in browsers: deeper elements become siblings.
 const maxDepth = 256
 
-// ErrTooLarge says that a page is past MaxNodes.
+// ErrTooLarge says that a page is past MaxNodes, or multiplies its elements by misnesting them.
 var ErrTooLarge = errors.New("too many nodes")
 
 // Document is a parsed page. Its strings point into the page's bytes, so
@@ -28,22 +28,13 @@ type Document struct {
 	// Source is the page's markup.
 	Source string
 
-	slabs        []*slab
-	nodes, attrs int
-	spareNodes   []Node
-	spareAttrs   []attribute
+	nodes slabs[Node]
+	attrs slabs[attribute]
 }
-
-type slab struct {
-	nodes [512]Node
-	attrs [768]attribute
-}
-
-var slabs = sync.Pool{New: func() any { return new(slab) }}
 
 // Parse reads a page in UTF-8, which must not change until Release.
 func Parse(page []byte) (*Document, error) {
-	d := &Document{}
+	d := &Document{nodes: slabs[Node]{pool: &nodePool}, attrs: slabs[attribute]{pool: &attributePool}}
 	d.Root, d.Head, d.Body = d.Element(atom.Html), d.Element(atom.Head), d.Element(atom.Body)
 	d.Root.Insert(d.Head, nil)
 	d.Root.Insert(d.Body, nil)
@@ -58,50 +49,31 @@ func Parse(page []byte) (*Document, error) {
 
 // Release gives the document's memory to the next page. No node may be used afterwards.
 func (d *Document) Release() {
-	for _, s := range d.slabs {
-		*s = slab{}
-		slabs.Put(s)
-	}
+	d.nodes.release()
+	d.attrs.release()
 	*d = Document{}
 }
 
 // Element makes an element that is not yet in the tree.
 func (d *Document) Element(tag atom.Atom) *Node {
-	n := d.node()
+	n := d.nodes.next()
 	n.Tag, n.Data, n.Is = tag, tag.String(), traitsOf(tag)
 	return n
 }
 
 // Text makes a run of text that is not yet in the tree.
 func (d *Document) Text(text string) *Node {
-	n := d.node()
+	n := d.nodes.next()
 	n.Data, n.Is = text, Text
 	return n
 }
 
-func (d *Document) node() *Node {
-	if len(d.spareNodes) == 0 {
-		d.grow()
+// keep copies attributes into a list, and returns its first.
+func (d *Document) keep(attrs []attribute) (first *attribute) {
+	for _, a := range slices.Backward(attrs) {
+		kept := d.attrs.next()
+		*kept = attribute{a.key, a.raw, first}
+		first = kept
 	}
-	n := &d.spareNodes[0]
-	d.spareNodes = d.spareNodes[1:]
-	d.nodes++
-	return n
-}
-
-// keep stores up to maxAttributes attributes.
-func (d *Document) keep(attrs []attribute) []attribute {
-	if len(d.spareAttrs) < len(attrs) {
-		d.grow()
-	}
-	kept := d.spareAttrs[:len(attrs):len(attrs)]
-	d.spareAttrs = d.spareAttrs[copy(kept, attrs):]
-	d.attrs += len(attrs)
-	return kept
-}
-
-func (d *Document) grow() {
-	s := slabs.Get().(*slab)
-	d.slabs = append(d.slabs, s)
-	d.spareNodes, d.spareAttrs = s.nodes[:], s.attrs[:]
+	return first
 }

@@ -19,7 +19,7 @@ type Node struct {
 	Data string
 	// Class is the class attribute, which nearly every pass reads.
 	Class string
-	attrs []attribute
+	attrs *attribute
 	// Tag is zero for text and for custom elements.
 	Tag atom.Atom
 	// Is describes the node; Holds, after Measure, all that lies under it.

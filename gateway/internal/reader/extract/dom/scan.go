@@ -26,11 +26,21 @@ func (p *parser) run() error {
 		if p.pos < len(p.src) {
 			p.markup()
 		}
-		if p.doc.nodes+p.strays > MaxNodes || p.doc.attrs > 2*MaxNodes || len(p.attrs) > maxAttributes {
+		if p.isTooLarge() {
 			return ErrTooLarge
 		}
 	}
 	return nil
+}
+
+// freeCopies is how far the copies of misnested elements may outnumber the
+// page's own nodes. One end tag can make hundreds.
+const freeCopies = 10_000
+
+func (p *parser) isTooLarge() bool {
+	nodes := p.doc.nodes.count
+	tooManyNodes := nodes+p.strays > MaxNodes || p.copies > nodes-p.copies+freeCopies
+	return tooManyNodes || p.doc.attrs.count > 2*MaxNodes || len(p.attrs) > maxAttributes
 }
 
 // nextMarkup finds the next "<" that is not just text.

@@ -41,9 +41,9 @@ func mirror(n *Node) *html.Node {
 	if n.IsText() {
 		return &html.Node{Type: html.TextNode, Data: n.Data}
 	}
-	twin := &html.Node{Type: html.ElementNode, Data: n.Data, DataAtom: n.Tag, Attr: make([]html.Attribute, len(n.attrs))}
-	for i, a := range n.attrs {
-		twin.Attr[i] = html.Attribute{Key: a.key, Val: unescapeAttribute(a.raw)}
+	twin := &html.Node{Type: html.ElementNode, Data: n.Data, DataAtom: n.Tag}
+	for key, raw := range n.RawAttrs() {
+		twin.Attr = append(twin.Attr, html.Attribute{Key: key, Val: unescapeAttribute(raw)})
 	}
 	for c := range n.Children() {
 		twin.AppendChild(mirror(c))

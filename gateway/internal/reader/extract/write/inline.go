@@ -8,6 +8,7 @@ import (
 
 	"porthole/internal/reader/extract/code"
 	"porthole/internal/reader/extract/dom"
+	"porthole/internal/text/markdown"
 )
 
 func (w *writer) inline(n *dom.Node) {
@@ -126,11 +127,7 @@ func (w *writer) codeSpan(text string) {
 	}
 	w.begin()
 	ticks := "`"
-	if strings.Contains(text, "`") {
-		longest := 0
-		for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
-			longest = max(longest, len(run))
-		}
+	if longest := markdown.LongestTicks(text); longest > 0 {
 		ticks, text = strings.Repeat("`", longest+1), " "+text+" "
 	}
 	if len(w.out) > 0 && w.out[len(w.out)-1] == '`' {

@@ -46,8 +46,10 @@ func (w *writer) table(n *dom.Node) {
 				if cell.Has("rowspan") || cell.Has("colspan") {
 					texts[cell] = text
 				}
-			case len(text) > maxRepeated, x > 0 && cells[x-1] == cell && (y >= headers || cells[0] == cells[len(cells)-1]):
+			case len(text) > min(maxRepeated, w.allowance), isWrittenLeftOf(cells, x, y < headers):
 				text = ""
+			default:
+				w.allowance -= len(text)
 			}
 			rows[y][x] = text
 		}
@@ -55,6 +57,12 @@ func (w *writer) table(n *dom.Node) {
 	if rows = compact(joinHeaders(rows, headers)); len(rows) > 0 {
 		w.verbatim(markdown.Table(rows))
 	}
+}
+
+// isWrittenLeftOf reports whether a place continues the cell to its left and stays
+// empty. A header is repeated over each of its columns, unless it spans them all.
+func isWrittenLeftOf(row []*dom.Node, x int, isHeader bool) bool {
+	return x > 0 && row[x-1] == row[x] && (!isHeader || row[0] == row[len(row)-1])
 }
 
 func (w *writer) cellText(cell *dom.Node) string {

@@ -3,6 +3,7 @@ package write
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"porthole/internal/reader/extract/dom"
@@ -24,7 +25,7 @@ func Markdown(nodes []*dom.Node, opt Options) (string, map[string]content.Anchor
 	for _, n := range nodes {
 		size += int(n.Size)
 	}
-	w := writer{page: &page{Options: opt}, out: make([]byte, 0, size+size/4)}
+	w := writer{page: &page{Options: opt, allowance: minAllowance + 2*size}, out: make([]byte, 0, size+size/4)}
 	for _, n := range nodes {
 		w.part(paragraph)
 		w.node(n)
@@ -39,7 +40,12 @@ type page struct {
 	outline
 	footnotes
 	lastImage, lastAlt string
+	// allowance is how many more bytes may go on repeating cells and indenting
+	// listings, either of which could make a page hundreds of times its size.
+	allowance int
 }
+
+const minAllowance = 1 << 20
 
 // gap is what parts the next text from the last.
 type gap uint8
@@ -162,6 +168,13 @@ func (w *writer) indent(frames int) {
 	}
 }
 
+func (w *writer) indentWidth() (width int) {
+	for _, f := range w.frames {
+		width += len(f.rest)
+	}
+	return width
+}
+
 // closeSpans ends the written spans from an index on. They stay on the stack.
 func (w *writer) closeSpans(from int) {
 	for i := len(w.spans) - 1; i >= from; i-- {
@@ -216,8 +229,14 @@ func (w *writer) framed(n *dom.Node, f frame) bool {
 // verbatim writes finished Markdown as a block of its own, outside any span.
 func (w *writer) verbatim(block string) {
 	w.closeSpans(0)
-	spans := w.spans
+	spans, frames := w.spans, w.frames
 	w.spans, w.gap = nil, paragraph
+	if indents := w.indentWidth() * strings.Count(block, "\n"); indents > w.allowance {
+		w.frames = nil
+	} else {
+		w.allowance -= indents
+	}
+	w.out = slices.Grow(w.out, len(block))
 	if w.lead = strings.TrimLeft(w.lead, "# "); w.lead != "" {
 		w.begin()
 		w.gap = paragraph
@@ -229,5 +248,5 @@ func (w *writer) verbatim(block string) {
 		}
 		w.gap = line
 	}
-	w.spans, w.gap = spans, paragraph
+	w.spans, w.frames, w.gap = spans, frames, paragraph
 }
