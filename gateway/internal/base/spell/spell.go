@@ -16,11 +16,18 @@ import (
 // "maxResults", "max-results" and "Max Results" compare equal.
 func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || isSpellingMark(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
 	}, name)
+}
+
+// isSpellingMark tells the marks that make another word, as Indic vowels do, from
+// those that writers add or leave out: accents, Arabic and Hebrew points, an emoji's style.
+func isSpellingMark(r rune) bool {
+	voicesKana := r == '\u3099' || r == '\u309a'
+	return voicesKana || unicode.IsMark(r) && !unicode.In(r, unicode.Inherited, unicode.Hebrew)
 }
 
 // maxCompared bounds the edit distance, whose cost is quadratic.

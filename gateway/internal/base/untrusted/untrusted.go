@@ -88,5 +88,9 @@ func forges(s string) bool {
 	if rest != "" && rest[0] > ' ' && rest[0] < utf8.RuneSelf && unicode.ToLower(rune(rest[0])) != 'u' {
 		return false
 	}
+	// Stopping at the next bracket keeps a run of them from being examined many times over.
+	if next := strings.IndexFunc(s[size:], isOpeningBracket); next >= 0 {
+		s = s[:size+next]
+	}
 	return forged.MatchString(norm.NFKC.String(s))
 }

@@ -2,11 +2,11 @@ package extract
 
 import (
 	"strings"
-	"time"
 
 	"golang.org/x/net/html/atom"
 
 	"porthole/internal/reader/extract/dom"
+	"porthole/internal/text/date"
 )
 
 // byline is the metadata that a page marks up in its body.
@@ -50,8 +50,8 @@ func readBody(body *dom.Node) (b byline) {
 
 func (b *byline) read(n *dom.Node) {
 	if b.date == "" && (n.Tag == atom.Time || n.Attr("itemprop") == "datePublished") {
-		if b.date = dateIn(n.Attr("datetime")); b.date == "" {
-			b.date = dateIn(n.Line(maxByline))
+		if b.date = date.Day(n.Attr("datetime")); b.date == "" {
+			b.date = date.Day(n.Line(maxByline))
 		}
 	}
 	if b.author == "" && (hasRel(n, "author") || n.Attr("itemprop") == "author" || n.HasClass("author") || n.HasClass("author-name")) {
@@ -68,28 +68,9 @@ func (b *byline) read(n *dom.Node) {
 func nameIn(line string) string {
 	words := strings.Fields(strings.TrimPrefix(strings.TrimPrefix(line, "By "), "by "))
 	for i := 1; i < len(words); i++ {
-		if words[i][0]-'0' < 10 || strings.Trim(words[i], "»|·•–—-") == "" || dateIn(strings.Join(words[i:], " ")) != "" {
+		if words[i][0]-'0' < 10 || strings.Trim(words[i], "»|·•–—-") == "" || date.Day(strings.Join(words[i:], " ")) != "" {
 			return strings.TrimRight(strings.TrimSuffix(strings.Join(words[:i], " "), " on"), ",")
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-// dateIn returns, as YYYY-MM-DD, the date that s starts with, if it is unambiguous.
-func dateIn(s string) string {
-	if s = strings.TrimSpace(s); len(s) < 8 {
-		return ""
-	}
-	for _, layout := range []string{time.DateOnly, "2006/01/02", "2006/1/2", "20060102", "January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006", "Mon, 2 Jan 2006", "2.1.2006"} {
-		// A layout's numbers and names vary in length, so its end is searched for.
-		for end := min(len(s), len(layout)+3); end >= max(8, len(layout)-4); end-- {
-			if end < len(s) && s[end]-'0' < 10 || s[end-1]-'0' >= 10 {
-				continue
-			}
-			if date, err := time.Parse(layout, s[:end]); err == nil && date.Year() > 1000 && date.Format(time.DateOnly) != "1970-01-01" {
-				return date.Format(time.DateOnly)
-			}
-		}
-	}
-	return ""
 }

@@ -10,6 +10,7 @@ import (
 	"porthole/internal/base/untrusted"
 	"porthole/internal/reader/extract/dom"
 	"porthole/internal/text/content"
+	"porthole/internal/text/date"
 )
 
 // Bounds on metadata, in characters.
@@ -71,7 +72,7 @@ func (h *head) readMeta(n *dom.Node) {
 		fill(&h.author, value)
 	case "article:published_time", "datepublished", "date", "pubdate", "publishdate", "publish-date", "dc.date", "dc.date.issued",
 		"dcterms.date", "dcterms.created", "citation_publication_date", "citation_date", "parsely-pub-date", "sailthru.date":
-		fill(&h.date, dateIn(value))
+		fill(&h.date, date.Day(value))
 	case "og:site_name", "application-name":
 		fill(&h.site, value)
 	case "content-language", "og:locale", "dc.language":
@@ -90,21 +91,21 @@ func (h *head) readMeta(n *dom.Node) {
 // metadata settles each field, from the head or else from the pruned body.
 func (p *page) metadata() content.Metadata {
 	h := p.head
-	author, date, site, canonical := h.data.authorName(), dateIn(h.data.date), h.site, h.canonical
+	author, day, site, canonical := h.data.authorName(), date.Day(h.data.date), h.site, h.canonical
 	fill(&author, h.author)
-	fill(&date, h.date)
+	fill(&day, h.date)
 	fill(&site, h.data.brand)
 	fill(&canonical, h.socialURL)
 	marked := readBody(p.doc.Body)
 	fill(&author, marked.author)
-	fill(&date, marked.date)
+	fill(&day, marked.date)
 	title, rest := h.chooseTitle(marked.headlines, site)
 	fill(&site, rest)
 	if canonical = p.base.Resolve(canonical); !strings.HasPrefix(canonical, "http") {
 		canonical = ""
 	}
 	return content.Metadata{
-		Title: field(title, maxTitle), Author: field(author, maxName), Date: strings.Clone(date), SiteName: field(site, maxName),
+		Title: field(title, maxTitle), Author: field(author, maxName), Date: day, SiteName: field(site, maxName),
 		Language: strings.ReplaceAll(field(h.language, maxLanguage), "_", "-"), Canonical: canonical,
 		Description: field(h.summary, maxDescription),
 	}

@@ -2,8 +2,8 @@ package extract
 
 import (
 	"strings"
-	"unicode"
 
+	"porthole/internal/base/spell"
 	"porthole/internal/reader/extract/dom"
 )
 
@@ -19,8 +19,7 @@ func (h *head) chooseTitle(headlines []*dom.Node, site string) (title, rest stri
 			continue
 		}
 		for _, candidate := range declared {
-			if letters := lettersOf(text); letters != "" && strings.Contains(lettersOf(candidate), letters) &&
-				(strings.HasPrefix(lettersOf(candidate), letters) || 2*len(text) > len(candidate)) {
+			if confirms(candidate, text) {
 				title = text
 			}
 		}
@@ -44,6 +43,13 @@ func (h *head) chooseTitle(headlines []*dom.Node, site string) (title, rest stri
 	return title, ""
 }
 
+// confirms reports whether a declared title starts with a headline, or is mostly that headline.
+func confirms(declared, headline string) bool {
+	letters := spell.Fold(headline)
+	at := strings.Index(spell.Fold(declared), letters)
+	return letters != "" && (at == 0 || at > 0 && 2*len(headline) > len(declared))
+}
+
 func withoutSite(title, site string) string {
 	for _, separator := range titleSeparators {
 		if at := strings.LastIndex(title, separator); at > 0 && sameWords(title[at+len(separator):], site) {
@@ -56,16 +62,7 @@ func withoutSite(title, site string) string {
 	return title
 }
 
-func sameWords(a, b string) bool { return b != "" && lettersOf(a) == lettersOf(b) }
-
-func lettersOf(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, s)
-}
+func sameWords(a, b string) bool { return b != "" && spell.Fold(a) == spell.Fold(b) }
 
 // omitTitle leaves out the heading that opens the main content if it repeats the title.
 func omitTitle(body *dom.Node, title string) {

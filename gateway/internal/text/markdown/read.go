@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"html"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	east "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
@@ -43,6 +45,44 @@ func Plain(md string) string {
 		return ast.WalkContinue, nil
 	})
 	return out.String()
+}
+
+// inlineParser takes any text for a paragraph, so that "1. Start" is no list.
+var inlineParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
+		parser.WithInlineParsers(parser.DefaultInlineParsers()...))
+})
+
+// maxLineMarks bounds the pairing of brackets and emphasis, which is quadratic.
+const maxLineMarks = 64
+
+// PlainLine is what a reader sees of a heading or other short inline Markdown.
+// Unlike Plain, it drops HTML tags and decodes character references. What
+// follows maxLineMarks marks keeps its syntax.
+func PlainLine(inline string) string {
+	if !strings.ContainsAny(inline, "\\`*_[<&") {
+		return inline
+	}
+	end := 0
+	for marks := 0; end < len(inline) && marks < maxLineMarks; end++ {
+		if strings.IndexByte("[*_", inline[end]) >= 0 {
+			marks++
+		}
+	}
+	source := []byte(inline[:end])
+	var out []byte
+	for node := range descendants(inlineParser().Parse(text.NewReader(source))) {
+		if node.Kind() == ast.KindRawHTML {
+			continue
+		}
+		value := bytes.ReplaceAll(ownText(node, source), []byte("\n"), []byte(" "))
+		if node.Kind() == ast.KindText && !node.IsRaw() {
+			value = util.ResolveEntityNames(util.ResolveNumericReferences(value))
+		}
+		out = append(out, value...)
+	}
+	return string(out) + inline[end:]
 }
 
 func ownText(node ast.Node, source []byte) []byte {

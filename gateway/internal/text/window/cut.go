@@ -15,6 +15,20 @@ type Window struct {
 	Total  int // the length of the whole text
 }
 
+// Length counts the code points of s.
+func Length(s string) int { return utf8.RuneCountInString(s) }
+
+// skip returns the byte index of code point n of s, or len(s).
+func skip(s string, n int) int {
+	for i := range s {
+		if n == 0 {
+			return i
+		}
+		n--
+	}
+	return len(s)
+}
+
 // Cut returns at most maxChars of md, from offset to the end of a block. Only
 // a block that alone exceeds maxChars is cut inside. Successive windows, joined,
 // are exactly md, and each holds at least one code point; an offset at or past
@@ -22,10 +36,7 @@ type Window struct {
 func Cut(md string, offset, maxChars int) Window {
 	total := Length(md)
 	offset, maxChars = min(max(offset, 0), total), max(maxChars, 1)
-	start := 0
-	if offset > 0 {
-		start = skip(md, offset)
-	}
+	start := skip(md, offset)
 	if total-offset <= maxChars {
 		return Window{Text: md[start:], Offset: offset, Total: total}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"porthole/internal/text/content"
+	"porthole/internal/text/markdown"
 )
 
 // EntryIDs lists, in order, the ids of the reference manual's entries that are
@@ -26,7 +27,7 @@ func EntryIDs(anchors map[string]content.Anchor, name string) []string {
 
 // termName is "json.decoder" for "class json.Decoder(strict=True)".
 func termName(term string) string {
-	term, _, _ = strings.Cut(plain(term), "(")
+	term, _, _ = strings.Cut(markdown.PlainLine(term), "(")
 	term = trim(term)
 	return strings.ToLower(term[strings.LastIndexAny(term, " @")+1:])
 }

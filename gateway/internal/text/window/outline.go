@@ -2,14 +2,9 @@ package window
 
 import (
 	"strings"
-	"sync"
-
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 
 	"porthole/internal/base/untrusted"
+	"porthole/internal/text/markdown"
 )
 
 // Heading is an entry of an outline. Its section runs from Offset, where the
@@ -95,41 +90,6 @@ func (b Block) Title(md string) string {
 		}
 	}
 	// Removing syntax can bring the pieces of a forged marker together.
-	title := untrusted.Line(plain(untrusted.Clip(trim(source), maxTitleSource)))
+	title := untrusted.Line(markdown.PlainLine(untrusted.Clip(trim(source), maxTitleSource)))
 	return untrusted.Clip(strings.TrimRight(title, "¶ "), maxTitle)
-}
-
-// inlineParser takes any text for a paragraph, so that "1. Start" is no list.
-var inlineParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...))
-})
-
-// plain returns what a reader sees of inline Markdown.
-func plain(inline string) string {
-	if !strings.ContainsAny(inline, "\\`*_[<&") {
-		return inline
-	}
-	source := []byte(inline)
-	var out []byte
-	_ = ast.Walk(inlineParser().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering {
-			return ast.WalkContinue, nil
-		}
-		switch n := n.(type) {
-		case *ast.AutoLink:
-			out = append(out, n.Label(source)...)
-		case *ast.Text:
-			value := n.Value(source)
-			if !n.IsRaw() {
-				value = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(value)))
-			}
-			if out = append(out, value...); n.SoftLineBreak() || n.HardLineBreak() {
-				out = append(out, ' ')
-			}
-		}
-		return ast.WalkContinue, nil
-	})
-	return string(out)
 }

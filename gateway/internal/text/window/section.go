@@ -14,6 +14,7 @@ import (
 	"porthole/internal/base/spell"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/text/content"
+	"porthole/internal/text/markdown"
 )
 
 // Region is one section of a document.
@@ -96,7 +97,7 @@ func At(md string, a content.Anchor) (Region, bool) {
 }
 
 func lookUp(regions []Region, name string) []Region {
-	name = strings.TrimSpace(plain(strings.TrimLeft(name, "# ")))
+	name = strings.TrimSpace(markdown.PlainLine(strings.TrimLeft(name, "# ")))
 	if found := matching(regions, name, strings.ToLower, bareNumber(name), lowerUnnumbered, fold, foldUnnumbered); len(found) > 0 {
 		return found
 	}
@@ -157,15 +158,8 @@ func matching(regions []Region, name string, keys ...func(string) string) []Regi
 	return found
 }
 
-// fold also drops Latin accents, as slugs do.
-func fold(s string) string {
-	return spell.Fold(strings.Map(func(r rune) rune {
-		if r >= '\u0300' && r <= '\u036f' {
-			return -1
-		}
-		return r
-	}, norm.NFKD.String(s)))
-}
+// fold parts letters from their accents first, so that those go too, as they do in slugs.
+func fold(s string) string { return spell.Fold(norm.NFKD.String(s)) }
 
 // numbering matches "2.1", "A.3", "IV.", "(b)", "Chapter 3:", "§ 5" and "第三章".
 var numbering = sync.OnceValue(func() *regexp.Regexp {

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"porthole/internal/base/untrusted"
+	isodate "porthole/internal/text/date"
 )
 
 const (
@@ -16,20 +16,8 @@ const (
 	maxCodeLines = 20
 )
 
-// date reads Python's ISO form, and that of the HTML page. A time without a zone is taken as UTC.
-func date(s string) string {
-	for _, layout := range []string{"2006-01-02T15:04:05", time.RFC3339, time.DateTime, time.DateTime + "-0700", time.DateOnly} {
-		t, err := time.Parse(layout, s)
-		switch hour, minute, second := t.Clock(); {
-		case err != nil:
-		case hour+minute+second == 0:
-			return t.Format(time.DateOnly)
-		default:
-			return t.UTC().Format(time.RFC3339)
-		}
-	}
-	return ""
-}
+// date reads Python's ISO form, and that of the HTML page.
+func date(s string) string { return isodate.Moment(s) }
 
 // length reads seconds or a clock's form, and writes the latter.
 func length(v gjson.Result) string {

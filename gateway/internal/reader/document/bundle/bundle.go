@@ -12,13 +12,13 @@ import (
 	"net/url"
 	"path"
 	"strings"
-	"time"
 
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/document/blocks"
 	"porthole/internal/reader/document/limits"
 	"porthole/internal/reader/document/xmltree"
 	"porthole/internal/text/content"
+	"porthole/internal/text/date"
 )
 
 // Bundle reads parts within the limit on unpacked size. After a failure every
@@ -156,13 +156,10 @@ func Resolve(from, reference string) string {
 // Metadata reads the Dublin Core fields, which all of these formats use.
 func Metadata(n *xmltree.Node) content.Metadata {
 	get := func(name string) string { return blocks.OneLine(n.First(name).Text()) }
-	m := content.Metadata{Title: get("title"), Author: cmp.Or(get("initial-creator"), get("creator")), Language: get("language")}
-	date := cmp.Or(get("created"), get("creation-date"), get("date"))
-	date = date[:min(len(date), len(time.DateOnly))]
-	if _, err := time.Parse(time.DateOnly, date); err == nil {
-		m.Date = date
+	return content.Metadata{
+		Title: get("title"), Author: cmp.Or(get("initial-creator"), get("creator")), Language: get("language"),
+		Date: date.Day(cmp.Or(get("created"), get("creation-date"), get("date"))),
 	}
-	return m
 }
 
 // CheckSize applies the limit to the whole file, for a library that unpacks all of it.

@@ -3,13 +3,15 @@ package feed
 
 import (
 	"bytes"
+	"cmp"
 	"html"
 	"net/url"
 	"strings"
-	"time"
 
+	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/reader/document/limits"
+	"porthole/internal/text/date"
 	"porthole/internal/web/media"
 )
 
@@ -49,6 +51,33 @@ func Parse(body []byte, base *url.URL) (*Feed, error) {
 	return parseXML(text, base)
 }
 
+// maxGrowth bounds what a feed may make of each of its bytes. Short references
+// to a long base address would otherwise make it thousands of times its size.
+const maxGrowth = 8
+
+// checkGrowth refuses a feed of size bytes that has become made bytes.
+func checkGrowth(made, size int) error {
+	if made > 1<<20+maxGrowth*size {
+		return fault.New(fault.TooLarge, "The feed's addresses, written out, are many times the size of the feed. Read the site's own page instead.")
+	}
+	return nil
+}
+
+// collect gathers the entries of a feed of size bytes.
+func collect[Item any](items []Item, size int, read func(Item) Entry) ([]Entry, error) {
+	var entries []Entry
+	made := 0
+	for _, item := range items {
+		e := read(item)
+		made += len(e.URL) + len(e.Attachment)
+		if err := checkGrowth(made, size); err != nil {
+			return nil, err
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
+}
+
 func resolve(base *url.URL, reference string) string {
 	reference = strings.TrimSpace(reference)
 	u, err := base.Parse(reference)
@@ -61,20 +90,9 @@ func resolve(base *url.URL, reference string) string {
 // line cleans a title. Publishers often escape theirs twice.
 func line(text string) string { return untrusted.Line(html.UnescapeString(text)) }
 
-// day finds the date in the forms of RFC 822 and RFC 3339, ignoring the time
-// of day, where feeds make most of their mistakes.
+// day allows for any word before the date, since feeds write the weekday in their own language.
 func day(text string) string {
-	words := strings.Fields(strings.ReplaceAll(text, ",", " "))
-	for i, word := range words[:min(len(words), 2)] { // a weekday may come first
-		if date, err := time.Parse(time.DateOnly, word[:min(len(word), len(time.DateOnly))]); err == nil {
-			return date.Format(time.DateOnly)
-		}
-		three := strings.Join(words[i:min(len(words), i+3)], " ")
-		for _, layout := range []string{"2 Jan 2006", "2 January 2006", "2 Jan 06", "Jan 2 2006", "January 2 2006"} {
-			if date, err := time.Parse(layout, three); err == nil {
-				return date.Format(time.DateOnly)
-			}
-		}
-	}
-	return ""
+	text = strings.TrimSpace(text)
+	afterWord := text[strings.IndexAny(text, ", \t\n")+1:]
+	return cmp.Or(date.Day(text), date.Day(afterWord))
 }

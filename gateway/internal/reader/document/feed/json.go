@@ -31,16 +31,20 @@ func parseJSON(text []byte, base *url.URL) (*Feed, error) {
 		Title: line(root.Get("title").Str), Description: line(root.Get("description").Str),
 		Language: line(root.Get("language").Str), Next: resolve(base, root.Get("next_url").Str),
 	}
-	for _, item := range items.Array() {
+	entries, err := collect(items.Array(), len(text), func(item gjson.Result) Entry {
 		get := func(path string) string { return item.Get(path).Str }
-		f.Entries = append(f.Entries, Entry{
+		return Entry{
 			Title:      line(get("title")),
 			URL:        resolve(base, cmp.Or(get("url"), get("external_url"))),
 			Author:     line(cmp.Or(get("authors.0.name"), get("author.name"))),
 			Date:       day(cmp.Or(get("date_published"), get("date_modified"))),
 			Summary:    cmp.Or(html.EscapeString(get("summary")), get("content_html"), html.EscapeString(get("content_text"))),
 			Attachment: resolve(base, get("attachments.0.url")),
-		})
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
+	f.Entries = entries
 	return f, nil
 }

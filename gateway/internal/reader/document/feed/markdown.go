@@ -3,6 +3,7 @@ package feed
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func Convert(ctx context.Context, text []byte, base *url.URL, l limits.Limits) (
 	shortened := false
 	for _, e := range f.Entries {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("writing the feed's entries: %w", err)
 		}
 		doc.Date = max(doc.Date, e.Date)
 		w.Heading(2, cmp.Or(e.Title, e.Date, "Untitled"))
@@ -42,6 +43,9 @@ func Convert(ctx context.Context, text []byte, base *url.URL, l limits.Limits) (
 		summary, cut := summarize(ctx, e, base)
 		w.Paragraph(summary)
 		shortened = shortened || cut
+		if err := checkGrowth(w.Len(), len(text)); err != nil {
+			return nil, err
+		}
 	}
 	if len(f.Entries) == 0 {
 		w.Raw("The feed has no entries.")

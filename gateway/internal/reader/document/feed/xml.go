@@ -13,6 +13,7 @@ import (
 	"porthole/internal/base/untrusted"
 	"porthole/internal/reader/document/limits"
 	"porthole/internal/reader/document/xmltree"
+	"porthole/internal/web/weburl"
 )
 
 // maxNodes bounds the tree, which is built in the gateway's own process.
@@ -46,8 +47,9 @@ func parseXML(text []byte, base *url.URL) (*Feed, error) {
 		Next:        cmp.Or(link(channel, base, "next"), link(channel, base, "prev-archive")),
 		Cut:         err != nil,
 	}
-	for _, item := range items {
-		f.Entries = append(f.Entries, entry(item, rebase(base, item)))
+	f.Entries, err = collect(items, len(text), func(item *xmltree.Node) Entry { return entry(item, rebase(base, item)) })
+	if err != nil {
+		return nil, err
 	}
 	return f, nil
 }
@@ -75,7 +77,7 @@ func own(parent *xmltree.Node, name string) *xmltree.Node {
 }
 
 func rebase(base *url.URL, n *xmltree.Node) *url.URL {
-	if reference := n.Attr("xml:base"); reference != "" {
+	if reference := n.Attr("xml:base"); reference != "" && len(reference) <= weburl.MaxLength {
 		if u, err := base.Parse(reference); err == nil {
 			return u
 		}

@@ -5,7 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+
+	"porthole/internal/base/spell"
 )
 
 // bookmark is an entry of the outline that the author made.
@@ -51,17 +52,17 @@ func insertionPoint(lines []line, b bookmark) (at int) {
 func matchBookmarks(f *file) (levels map[look]int, missed []bookmark) {
 	levels = map[look]int{}
 	f.bookmarks = slices.DeleteFunc(f.bookmarks, func(b bookmark) bool {
-		return b.page < 0 || b.page >= len(f.pages) || letters(b.title) == "" || pageBookmark.MatchString(b.title)
+		return b.page < 0 || b.page >= len(f.pages) || spell.Fold(b.title) == "" || pageBookmark.MatchString(b.title)
 	})
 	keys := map[int][]string{}
 	for _, b := range f.bookmarks {
 		p := &f.pages[b.page]
 		if keys[b.page] == nil {
 			for _, l := range p.lines {
-				keys[b.page] = append(keys[b.page], letters(l.text))
+				keys[b.page] = append(keys[b.page], spell.Fold(l.text))
 			}
 		}
-		at, n := findTitle(p.lines, keys[b.page], letters(b.title))
+		at, n := findTitle(p.lines, keys[b.page], spell.Fold(b.title))
 		if n == 0 {
 			missed = append(missed, b)
 			continue
@@ -76,16 +77,6 @@ func matchBookmarks(f *file) (levels map[look]int, missed []bookmark) {
 }
 
 var pageBookmark = regexp.MustCompile(`(?i)^(page|slide) ?\d+$`)
-
-// letters keeps of a text what a bookmark and its heading agree on.
-func letters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
-}
 
 // numbering is what a heading and its bookmark may differ by, in their letters.
 var numbering = regexp.MustCompile(`^(chapter|appendix|part|section|第|付録)?(\d+|[a-z]\d*|[ivx]+)?[章節]?$`)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"porthole/internal/base/fault"
+	"porthole/internal/base/spell"
 	"porthole/internal/reader/document/blocks"
 	"porthole/internal/reader/document/limits"
 	"porthole/internal/text/content"
@@ -109,7 +110,7 @@ func commonest[K comparable](counts map[K]int, rank func(K) float32) (best K) {
 func largestLine(lines []line, body metrics) (title string) {
 	size := larger * body.size
 	for _, l := range lines {
-		if l.size > size && l.turn == body.turn && len(letters(l.text)) > 2 {
+		if l.size > size && l.turn == body.turn && len(spell.Fold(l.text)) > 2 {
 			title, size = l.text, l.size
 		}
 	}

@@ -3,10 +3,10 @@ package pdf
 import (
 	"regexp"
 	"strings"
-	"time"
 
 	"porthole/internal/reader/document/blocks"
 	"porthole/internal/text/content"
+	"porthole/internal/text/date"
 )
 
 // placeholder is what programs write when nobody gave a title or author.
@@ -21,10 +21,7 @@ func (in *instance) metadata() content.Metadata {
 		return value
 	}
 	m := content.Metadata{Title: get("Title"), Author: get("Author"), Description: get("Subject")}
-	const layout = "20060102"
 	created := strings.TrimPrefix(get("CreationDate"), "D:")
-	if date, err := time.Parse(layout, created[:min(len(created), len(layout))]); err == nil {
-		m.Date = date.Format(time.DateOnly)
-	}
+	m.Date = date.Day(created[:min(len(created), len("YYYYMMDD"))]) // the time follows without a break
 	return m
 }
