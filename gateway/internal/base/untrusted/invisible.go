@@ -42,6 +42,8 @@ func dropInvisible(s string) string {
 	return out.String()
 }
 
+const otherLineEnds = "\r\f\v\u0085\u2028\u2029"
+
 // replace says what becomes of r, which follows previous and precedes rest.
 func replace(r rune, size int, previous rune, rest string) (replacement string, changed bool) {
 	switch {
@@ -49,7 +51,7 @@ func replace(r rune, size int, previous rune, rest string) (replacement string, 
 		return "\uFFFD", true
 	case r == '\r' && strings.HasPrefix(rest, "\n"):
 		return "", true
-	case r == '\r', r == '\f', r == '\v', r == '\u0085', r == '\u2028', r == '\u2029':
+	case strings.ContainsRune(otherLineEnds, r):
 		return "\n", true
 	case isJoiner(r):
 		// Persian, Indic scripts and emoji need a single joiner after one of their own.

@@ -23,9 +23,9 @@ func Wrap(text string) string {
 }
 
 // Clean drops control and invisible characters, repairs bad UTF-8, turns every
-// line end into "\n" and disarms forged markers. It is idempotent, and returns
+// line end into "\n" and exposes forged markers. It is idempotent, and returns
 // clean text without copying it.
-func Clean(s string) string { return disarm(dropInvisible(s)) }
+func Clean(s string) string { return exposeForged(dropInvisible(s)) }
 
 // Line is Clean for a title or snippet: white space collapses to single spaces.
 func Line(s string) string {
@@ -33,7 +33,7 @@ func Line(s string) string {
 	if strings.ContainsAny(s, "\n\t") || strings.Contains(s, "  ") {
 		s = strings.Join(strings.Fields(s), " ")
 	}
-	return disarm(strings.TrimSpace(s))
+	return exposeForged(strings.TrimSpace(s))
 }
 
 // Clip shortens s to at most limit code points, the last being an ellipsis.
@@ -43,7 +43,8 @@ func Clip(s string, limit int) string {
 	}
 	count, cut := 0, 0
 	for i := range s {
-		if count++; count == limit {
+		count++
+		if count == limit {
 			cut = i
 		} else if count > limit {
 			return s[:cut] + "…"
@@ -53,18 +54,18 @@ func Clip(s string, limit int) string {
 }
 
 // forged matches a marker from its bracket to the end of its first word, in
-// any case and spacing, and with the Cyrillic and Greek twins of its letters.
+// any case and spacing, and with the Cyrillic and Greek look-alikes of its letters.
 var forged = regexp.MustCompile(`^(?i).[\s/\\⁄∕]*[uυս][nո][tтτ][rг][uυս][sѕ][tтτ][eеε][dԁ][\s_\p{Pd}]*[wԝ]`)
 
 // markerReach is how many bytes after a bracket are examined.
 const markerReach = 160
 
-// disarm swaps the bracket of each forged marker for words that expose it.
-func disarm(s string) string {
+// exposeForged swaps the bracket of each forged marker for words that expose it.
+func exposeForged(s string) string {
 	var out strings.Builder
 	copied := 0
 	for i, r := range s {
-		if !isOpeningBracket(r) || !forges(s[i:min(len(s), i+markerReach)]) {
+		if !isOpeningBracket(r) || !startsWithMarker(s[i:min(len(s), i+markerReach)]) {
 			continue
 		}
 		out.WriteString(s[copied:i])
@@ -81,7 +82,7 @@ func isOpeningBracket(r rune) bool {
 	return r == '<' || r >= '˂' && strings.ContainsRune("˂ᐸ‹〈❮⟨〈﹤＜", r)
 }
 
-func forges(s string) bool {
+func startsWithMarker(s string) bool {
 	// Code is full of brackets; nearly all are settled by the letter that follows.
 	_, size := utf8.DecodeRuneInString(s)
 	rest := strings.TrimLeft(s[size:], `/\ `)

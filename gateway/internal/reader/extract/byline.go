@@ -37,7 +37,8 @@ func readBody(body *dom.Node) (b byline) {
 		if n.Tag == atom.H1 && len(b.headlines) < maxHeadlines {
 			b.headlines, reach = append(b.headlines, n), bylineReach
 		}
-		if reach--; reach >= 0 && n.Size <= maxByline {
+		reach--
+		if reach >= 0 && n.Size <= maxByline {
 			b.read(n)
 		}
 	}
@@ -50,7 +51,8 @@ func readBody(body *dom.Node) (b byline) {
 
 func (b *byline) read(n *dom.Node) {
 	if b.date == "" && (n.Tag == atom.Time || n.Attr("itemprop") == "datePublished") {
-		if b.date = date.Day(n.Attr("datetime")); b.date == "" {
+		b.date = date.Day(n.Attr("datetime"))
+		if b.date == "" {
 			b.date = date.Day(n.Line(maxByline))
 		}
 	}

@@ -3,6 +3,7 @@ package extract
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -57,7 +58,7 @@ func HTML(ctx context.Context, source []byte, opt Options) (*Result, error) {
 	}
 	defer p.doc.Release()
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("parsing the page: %w", err)
 	}
 	res := &Result{Wall: p.wall(), Refresh: p.refresh(), Scripted: p.scripted()}
 	res.Metadata, res.Extractor = p.metadata(), "html"
@@ -87,8 +88,9 @@ func Blocks(ctx context.Context, source []byte, address *url.URL) (*choose.Page,
 		return nil, err
 	}
 	hints := p.hints(p.metadata().Title)
-	if p.doc.Body.Size < minCarried {
-		if p, err = open(ctx, []byte(p.noscript()), p.opt); err != nil {
+	if p.doc.Body.Size < minCrawlerText {
+		p, err = open(ctx, []byte(p.noscript()), p.opt)
+		if err != nil {
 			return nil, err
 		}
 	}

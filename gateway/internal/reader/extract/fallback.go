@@ -13,17 +13,17 @@ import (
 const (
 	// maxThin is the most main content for which the text kept for crawlers is tried.
 	maxThin = 500
-	// minCarried is the least such text that is content rather than a plea for JavaScript.
-	minCarried = 200
+	// minCrawlerText is the least such text that is content rather than a request for JavaScript.
+	minCrawlerText = 200
 )
 
 // maxLinkedDataTags bounds the markup made from JSON-LD, in which three bytes become a paragraph.
 const maxLinkedDataTags = 50_000
 
-// carried replaces thin main content with the text that the page carries for
+// useCrawlerText replaces thin main content with the text that the page carries for
 // clients that run no scripts, if that is much longer. No reader sees that
 // text, so it is never added to a page that has content of its own.
-func (p *page) carried(res *Result, shown int) error {
+func (p *page) useCrawlerText(res *Result, shown int) error {
 	linked := p.head.data.body()
 	if strings.Count(linked, "<") > maxLinkedDataTags {
 		linked = ""
@@ -34,7 +34,7 @@ func (p *page) carried(res *Result, shown int) error {
 			return tooLarge(err)
 		}
 		visible.Prune(doc, false)
-		if size := int(doc.Body.Size); size >= max(minCarried, 2*shown) && !pleadsForScripts(doc.Body) {
+		if size := int(doc.Body.Size); size >= max(minCrawlerText, 2*shown) && !onlyAsksForScripts(doc.Body) {
 			if source.name == "noscript" && p.opt.Mode != Full {
 				p.chooseMain(doc.Body, res.Title)
 			}
@@ -47,16 +47,16 @@ func (p *page) carried(res *Result, shown int) error {
 	return nil
 }
 
-func pleadsForScripts(body *dom.Node) bool {
+func onlyAsksForScripts(body *dom.Node) bool {
 	text := strings.ToLower(body.Line(maxWall))
-	return body.Size < 3*minCarried && strings.Contains(text, "javascript") && dom.ContainsAny(text, "enable", "disabled", "browser", "aktivier", "activ")
+	return body.Size < 3*minCrawlerText && strings.Contains(text, "javascript") && dom.ContainsAny(text, "enable", "disabled", "browser", "aktivier", "activ")
 }
 
 // noscript returns the markup of the page's larger <noscript> elements.
 func (p *page) noscript() string {
 	var markup strings.Builder
 	for _, n := range p.doc.Meta {
-		if n.Tag == atom.Noscript && len(n.Source()) >= minCarried {
+		if n.Tag == atom.Noscript && len(n.Source()) >= minCrawlerText {
 			markup.WriteString("<div>" + n.Source() + "</div>")
 		}
 	}

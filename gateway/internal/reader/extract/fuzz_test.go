@@ -1,6 +1,7 @@
 package extract_test
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -55,6 +56,8 @@ func TestLargeAndDeepPages(t *testing.T) {
 		"open comments":     "needle<script>" + repeat("<!--<script>", n),
 		"open drawings":     repeat("<svg><p>needle", n),
 		"spans":             "<table>" + repeat("<tr><th rowspan=9999 colspan=999>needle<td>b", n/10),
+		"repeated cells":    "<table><tr>" + repeat("<td rowspan=99999>"+repeat("needle ", 28), 30) + repeat("<tr><td>a<td>b", n/10),
+		"indented listing":  repeat("<ol start=99999999><li>", 12) + "<pre>needle" + repeat("\na", n),
 		"pictures":          repeat("<a href=/a><img alt=needle src=/a.png></a>", n),
 		"rules":             "<style>" + repeat("a b c .x{display:none}", n) + "</style>" + repeat("<div class=x>", 500) + repeat("<i class=x>needle</i>", n/10),
 		"long address":      "<base href=/" + repeat("a", 4000) + "/>" + repeat("<a href=b>needle</a>", n/10),
@@ -80,9 +83,44 @@ func TestSelectorThatWouldBacktrackIsRefused(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for _, page := range []string{strings.Repeat("<br>", dom.MaxNodes+10), "<p " + strings.Repeat("a ", 600) + ">"} {
+	misnested := strings.Repeat("<b>", 120) + strings.Repeat("<div>", 120) + strings.Repeat("</b>", 120)
+	for _, page := range []string{misnested, strings.Repeat("<br>", dom.MaxNodes+10), "<p " + strings.Repeat("a ", 600) + ">"} {
 		if _, err := extract.HTML(t.Context(), []byte(page), extract.Options{}); !fault.Is(err, fault.TooLarge) {
 			t.Errorf("%.20s: got %v", page, err)
+		}
+	}
+}
+
+func TestEndlessLinkedDataIsNotThePagesText(t *testing.T) {
+	for lines, want := range map[int]string{1000: "json-ld", 100_000: "html"} {
+		page := `<script type="application/ld+json">{"articleBody":"` + strings.Repeat(`a\n`, lines) + `"}</script>`
+		if got := read(t, page, extract.Options{}).Extractor; got != want {
+			t.Errorf("%d lines are read as %s", lines, got)
+		}
+	}
+}
+
+func TestAHugePageLeavesLittleInThePools(t *testing.T) {
+	live := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC() // one collection leaves a pool's content alive
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	read(t, "<p>loads the model", extract.Options{})
+	before := live()
+	read(t, strings.Repeat("<p class=a>b", 100_000), extract.Options{})
+	if kept := live() - before; kept > 8<<20 {
+		t.Errorf("%d bytes are kept", kept)
+	}
+}
+
+func BenchmarkManyParagraphs(b *testing.B) {
+	page := []byte(strings.Repeat("<p>A short line</p>", 450_000))
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := extract.HTML(b.Context(), page, extract.Options{}); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

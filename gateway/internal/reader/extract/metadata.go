@@ -101,7 +101,8 @@ func (p *page) metadata() content.Metadata {
 	fill(&day, marked.date)
 	title, rest := h.chooseTitle(marked.headlines, site)
 	fill(&site, rest)
-	if canonical = p.base.Resolve(canonical); !strings.HasPrefix(canonical, "http") {
+	canonical = p.base.Resolve(canonical)
+	if !strings.HasPrefix(canonical, "http") {
 		canonical = ""
 	}
 	return content.Metadata{

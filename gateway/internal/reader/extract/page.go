@@ -34,7 +34,8 @@ func open(ctx context.Context, source []byte, opt Options) (*page, error) {
 	visible.Compose(doc)
 	linking := []*dom.Node{doc.Root}
 	if opt.Selector != "" {
-		if p.selected, err = selectIn(ctx, doc, opt.Selector); err != nil {
+		p.selected, err = selectIn(ctx, doc, opt.Selector)
+		if err != nil {
 			doc.Release()
 			return nil, err
 		}
@@ -64,16 +65,18 @@ func (p *page) writeBody(res *Result) error {
 	size := int(p.doc.Body.Size)
 	if p.opt.Mode != Full {
 		out := p.chooseMain(p.doc.Body, res.Title)
-		if size = out.Size; out.Notable >= max(minLeftOut, out.Words/2) || out.Left >= max(minLeftOut, 3*out.Words) {
+		size = out.Size
+		if out.Notable >= max(minLeftOut, out.Words/2) || out.Left >= max(minLeftOut, 3*out.Words) {
 			res.Notes = []string{fmt.Sprintf("This is the main content; mode=full has about %d more words.", out.Left)}
 		}
 	}
 	p.found.Tabs.Label()
 	res.Markdown, res.Anchors = p.write(p.doc.Body)
-	if size > maxThin || res.Wall != "" || p.opt.Rendered && size > 0 || !res.Scripted && p.doc.Body.Prose() > 0 {
+	hasOwnContent := size > maxThin || p.opt.Rendered && size > 0 || !res.Scripted && p.doc.Body.Prose() > 0
+	if hasOwnContent || res.Wall != "" {
 		return nil
 	}
-	err := p.carried(res, size)
+	err := p.useCrawlerText(res, size)
 	if res.Markdown == "" && !res.Scripted && res.Refresh == "" { // all that a frameset has to show is where its frames are
 		_, frames := p.links(slices.DeleteFunc(referencesIn([]*dom.Node{p.doc.Body}), func(r reference) bool { return !r.node.Has("src") }))
 		res.Markdown = linkList(frames)

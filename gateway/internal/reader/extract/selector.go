@@ -2,6 +2,7 @@ package extract
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func selectIn(ctx context.Context, doc *dom.Document, text string) ([]*dom.Node,
 	found, err := doc.Select(limited, selector)
 	switch {
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		return nil, fmt.Errorf("matching the selector: %w", ctx.Err())
 	case err != nil:
 		return nil, tooSlow()
 	case found == nil:
@@ -92,7 +93,8 @@ func (p *page) writeSelected(res *Result) {
 		p.selected[0] = p.doc.Body
 	}
 	shown := slices.DeleteFunc(p.selected, func(n *dom.Node) bool { return !p.isShown(n) })
-	if res.Markdown, res.Anchors = p.write(shown...); res.Markdown == "" {
+	res.Markdown, res.Anchors = p.write(shown...)
+	if res.Markdown == "" {
 		res.Notes = []string{"The selector matches only elements that are hidden or have no text."}
 	}
 }

@@ -70,7 +70,8 @@ func omitTitle(body *dom.Node, title string) {
 	before := int32(0)
 	for n := range body.All() {
 		if n.IsText() && n.Is&dom.Omitted == 0 {
-			if before += n.Size; before > reach {
+			before += n.Size
+			if before > reach {
 				return
 			}
 		}

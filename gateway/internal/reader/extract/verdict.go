@@ -25,7 +25,7 @@ func (p *page) refresh() string {
 	if !found {
 		return ""
 	}
-	if delay, _ := strconv.ParseFloat(strings.TrimSpace(delay), 64); !p.onlyPointsOn(delay) {
+	if delay, _ := strconv.ParseFloat(strings.TrimSpace(delay), 64); !p.onlyRedirects(delay) {
 		return ""
 	}
 	target = strings.TrimSpace(p.head.refresh[len(p.head.refresh)-len(target):])
@@ -39,13 +39,14 @@ func (p *page) refresh() string {
 	return target
 }
 
-// onlyPointsOn reports whether the page has no text but a word on where it has gone.
-func (p *page) onlyPointsOn(delay float64) bool {
+// onlyRedirects reports whether the page has no text but a word on where it has gone.
+func (p *page) onlyRedirects(delay float64) bool {
 	body := p.doc.Body
 	if body.Size > maxNotice {
 		return false
 	}
-	return body.Size == 0 || delay <= 5 && (body.Size < 40 || body.Holds&dom.Link != 0 && body.Prose() == 0) || dom.ContainsAny(strings.ToLower(body.Line(maxNotice)),
+	saysLittle := body.Size < 40 || body.Holds&dom.Link != 0 && body.Prose() == 0
+	return body.Size == 0 || delay <= 5 && saysLittle || dom.ContainsAny(strings.ToLower(body.Line(maxNotice)),
 		"redirect", "moved", "click here", "forward", "please wait", "weiterge", "weiterleit", "redirig", "redirec", "перенаправ", "跳转", "移動", "移転")
 }
 
@@ -64,9 +65,12 @@ func (p *page) scripted() bool {
 	text := strings.ToLower(body.Line(maxShell))
 	waits := dom.ContainsAny(text, "loading…", "loading...", "enable javascript", "requires javascript", "javascript is required", "javascript is disabled", "{{") ||
 		body.Size < 40 && dom.ContainsAny(text, "loading", "please wait")
-	return waits || body.Find(isEmptyMount) != nil || p.asksForScripts() && body.Size < maxNotice ||
-		program && (body.Size < maxNotice && body.FindTag(atom.P) == nil || body.Find(isEmptyHolder) != nil && !hasProse(body)) ||
-		p.fillsEmptyElement()
+	isShort := body.Size < maxNotice
+	if waits || body.Find(isEmptyMount) != nil || isShort && p.asksForScripts() {
+		return true
+	}
+	lacksContent := isShort && body.FindTag(atom.P) == nil || body.Find(isEmptyPlaceholder) != nil && !hasProse(body)
+	return program && lacksContent || p.fillsEmptyElement()
 }
 
 // scripts reports whether the page runs any script but analytics, and whether
@@ -109,13 +113,17 @@ func isEmptyMount(n *dom.Node) bool {
 	case "content", "main":
 		return n.Size == 0
 	}
-	return n.Size == 0 && (n.Tag == atom.Main || n.Has("ng-view") || n.Has("ui-view")) || n.Data == "app-root" || n.Data == "redoc"
+	isEmptyView := n.Size == 0 && (n.Tag == atom.Main || n.Has("ng-view") || n.Has("ui-view"))
+	return isEmptyView || n.Data == "app-root" || n.Data == "redoc"
 }
 
-// isEmptyHolder reports whether n is an element that only a script could fill.
-func isEmptyHolder(n *dom.Node) bool {
-	return !n.IsText() && n.Size == 0 && n.Holds&(dom.Picture|dom.Field) == 0 &&
-		(n.Is&dom.Block != 0 && n.Has("id") || strings.Contains(n.Data, "-") || n.Named("skeleton", "spinner"))
+// isEmptyPlaceholder reports whether n is an element that only a script could fill.
+func isEmptyPlaceholder(n *dom.Node) bool {
+	if n.IsText() || n.Size > 0 || n.Holds&(dom.Picture|dom.Field) != 0 {
+		return false
+	}
+	isCustomElement := strings.Contains(n.Data, "-")
+	return n.Is&dom.Block != 0 && n.Has("id") || isCustomElement || n.Named("skeleton", "spinner")
 }
 
 func hasProse(body *dom.Node) bool {
@@ -136,7 +144,7 @@ func (p *page) fillsEmptyElement() bool {
 	for _, n := range p.doc.Meta {
 		if source := n.Source(); isProgram(n) && len(source) <= minProgram && !isAnalytics(source) &&
 			dom.ContainsAny(source, "innerHTML", "textContent", "innerText", "document.write", "insertAdjacent", "attachShadow", ".append", "replaceChildren", ".html(") {
-			return p.doc.Body.Size < maxNotice || p.doc.Body.Find(isEmptyHolder) != nil
+			return p.doc.Body.Size < maxNotice || p.doc.Body.Find(isEmptyPlaceholder) != nil
 		}
 	}
 	return false

@@ -26,7 +26,7 @@ const (
 )
 
 // wall names what the page shows in place of content, or returns "". It takes
-// two signs: words addressed to the visitor, and either the machinery of a wall
+// two signs: words addressed to the visitor, and either the scripts or markup of a wall
 // or a page with nothing else on it.
 func (p *page) wall() string {
 	body := p.doc.Body
@@ -56,7 +56,7 @@ func (p *page) challenge(headline, text string) string {
 	if body.Size > maxWall || body.Holds&dom.Code != 0 && body.Size > maxNotice {
 		return ""
 	}
-	machinery, widget := p.wallParts()
+	hasWallCode, widget := p.wallParts()
 	announced := isOneOf(headline, "just a moment", "attention required", "access denied", "access to this page has been denied", "pardon our interruption",
 		"security check", "security verification", "human verification", "bot verification", "robot check", "robot or human", "are you a robot", "are you human",
 		"are you a human", "verify you are human", "one more step", "checking your browser", "ddos-guard", "captcha", "client challenge", "request rejected",
@@ -67,13 +67,18 @@ func (p *page) challenge(headline, text string) string {
 		"complete the security check", "complete the captcha", "solve the captcha", "characters you see", "incapsula incident", "please enable js and disable",
 		"requested url was rejected", "automated traffic", "automated requests", "automated access", "kein roboter", "ein mensch sind", "pas un robot", "eres humano", "не робот") ||
 		strings.Contains(text, "don't have permission to access") && strings.Contains(text, "reference #")
-	if !machinery && explains(headline) {
+	if !hasWallCode && explains(headline) {
 		return ""
 	}
-	bare := body.Size <= maxNotice && p.isUnsigned()
+	bare := body.Size <= maxNotice && p.lacksArticleMarks()
+	onlyAsks := widget && body.Prose() <= 2*maxAside && !hasMessageField(body)
+	onlyWidget := widget && body.Size < 60 && body.Holds&dom.Field == 0
 	switch {
-	case machinery && (announced || addressed || bare), announced && (addressed || widget) && p.isUnsigned(), addressed && (bare || widget && body.Prose() <= 2*maxAside && !hasMessageField(body)):
-	case widget && body.Size < 60 && body.Holds&dom.Field == 0, announced && bare && !isOneOf(headline, "access denied", "captcha", "security check"):
+	case hasWallCode && (announced || addressed || bare):
+	case announced && (addressed || widget) && p.lacksArticleMarks():
+	case announced && bare && !isOneOf(headline, "access denied", "captcha", "security check"):
+	case addressed && (bare || onlyAsks):
+	case onlyWidget:
 	default:
 		return ""
 	}
@@ -89,9 +94,9 @@ func explains(headline string) bool {
 }
 
 // wallParts looks for the scripts and elements of the common bot walls, and for a CAPTCHA.
-func (p *page) wallParts() (machinery, widget bool) {
+func (p *page) wallParts() (hasWallCode, widget bool) {
 	inspect := func(code string) {
-		machinery = machinery || dom.ContainsAny(code, "_cf_chl_opt", "challenge-form", "cf-error-details", "challenge-running", "cf-browser-verification",
+		hasWallCode = hasWallCode || dom.ContainsAny(code, "_cf_chl_opt", "challenge-form", "cf-error-details", "challenge-running", "cf-browser-verification",
 			"_Incapsula_Resource?CWUDNSAI", "_Incapsula_Resource?SWUDNSAI", "captcha-delivery.com/", "px-captcha", "AwsWafIntegration.", "anubis_challenge",
 			"sec-if-cpt-container", "/.well-known/sgcaptcha", "sucuri_cloudproxy_js", "/ddos-guard/js-challenge")
 		widget = widget || strings.Contains(code, "captcha-delivery.com/")
@@ -106,15 +111,20 @@ func (p *page) wallParts() (machinery, widget bool) {
 		if !n.IsText() {
 			names := n.Class + " " + n.Attr("id") + " " + n.Attr("src") + " " + n.Attr("action")
 			inspect(names)
-			widget = widget || (n.Size < 2*maxByline || n.Tag == atom.Form) && n.Is&dom.Heading == 0 && n.Tag != atom.A &&
-				dom.ContainsAny(strings.ToLower(names+n.Attr("name")), "captcha", "cf-turnstile") && !n.HasClass("grecaptcha-badge")
+			widget = widget || isCaptcha(n, names)
 		}
 	}
-	return machinery, widget
+	return hasWallCode, widget
 }
 
-// isUnsigned reports whether the page lacks the marks of an article.
-func (p *page) isUnsigned() bool {
+// isCaptcha reports whether an element with these names is a CAPTCHA, rather than a text about one.
+func isCaptcha(n *dom.Node, names string) bool {
+	isText := n.Size >= 2*maxByline && n.Tag != atom.Form || n.Is&dom.Heading != 0 || n.Tag == atom.A
+	return !isText && dom.ContainsAny(strings.ToLower(names+n.Attr("name")), "captcha", "cf-turnstile") && !n.HasClass("grecaptcha-badge")
+}
+
+// lacksArticleMarks reports whether the page lacks the marks of an article.
+func (p *page) lacksArticleMarks() bool {
 	return p.head.date == "" && p.head.data.date == "" && p.doc.Body.FindTag(atom.Article) == nil
 }
 
@@ -149,7 +159,7 @@ func (p *page) asksConsent(headline, text string) bool {
 		return false
 	}
 	if dom.ContainsAny(headline, "before you continue", "bevor sie zu", "bevor sie fortfahren", "avant de continuer", "avant d'accéder", "antes de continuar", "antes de ir a",
-		"value your privacy", "your privacy choices", "privacy gate", "respect your privacy", "care about your privacy") && p.isUnsigned() {
+		"value your privacy", "your privacy choices", "privacy gate", "respect your privacy", "care about your privacy") && p.lacksArticleMarks() {
 		return true
 	}
 	notice := button.Closest(func(n *dom.Node) bool { return n.Holds&dom.Heading != 0 && n.Named("consent") })
@@ -161,7 +171,7 @@ func (p *page) asksConsent(headline, text string) bool {
 		return n.IsText() && n.Size > 20 && n.Parent.Is&dom.Block != 0 && !dom.ContainsAny(strings.ToLower(n.Parent.Line(maxWall)),
 			"cookie", "consent", "privacy", "partner", "personal", "tracking", "daten", "données", "advertising", "werbung")
 	})
-	return other == nil && p.isUnsigned() && (body.Size < maxWall || dom.ContainsAny(headline, "consent", "cookie", "privacy", "zustimm", "datenschutz"))
+	return other == nil && p.lacksArticleMarks() && (body.Size < maxWall || dom.ContainsAny(headline, "consent", "cookie", "privacy", "zustimm", "datenschutz"))
 }
 
 func (p *page) asksLogin(headline, text string) bool {
@@ -175,9 +185,10 @@ func (p *page) asksLogin(headline, text string) bool {
 		"must log in", "must sign in", "need to sign in", "need to log in", "login required", "is password protected", "is password-protected")
 	switch prose := body.Prose(); {
 	case password:
-		return (announced || demanded) && prose <= 2*maxAside || prose == 0 && body.Size <= maxNotice && body.FindTag(atom.P) == nil
+		onlyForm := prose == 0 && body.Size <= maxNotice && body.FindTag(atom.P) == nil
+		return onlyForm || (announced || demanded) && prose <= 2*maxAside
 	case body.Holds&dom.Field != 0 && announced:
-		return prose <= maxAside && dom.ContainsAny(text, "email", "e-mail", "username") && p.isUnsigned()
+		return prose <= maxAside && dom.ContainsAny(text, "email", "e-mail", "username") && p.lacksArticleMarks()
 	default:
 		return announced && demanded && prose <= maxAside
 	}

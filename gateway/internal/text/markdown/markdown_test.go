@@ -15,6 +15,24 @@ func TestTableAndFenceKeepTheirContentInside(t *testing.T) {
 	}
 }
 
+func TestFenceOutgrowsAnyRunAndDropsALongLanguage(t *testing.T) {
+	ticks := strings.Repeat("`", 1<<20)
+	if got := Fence("`a"+ticks, strings.Repeat("x", maxLanguage+1)); got != ticks+"`\n`a"+ticks+"\n`"+ticks {
+		t.Errorf("got %d bytes", len(got))
+	}
+}
+
+func TestPlainLine(t *testing.T) {
+	for inline, want := range map[string]string{
+		"1. *Tides* &amp; <b>[maps](/m)</b> `&amp;` \\*": "1. Tides & maps &amp; *",
+		strings.Repeat("*a* ", maxLineMarks/2) + "*b*":   strings.Repeat("a ", maxLineMarks/2) + "*b*",
+	} {
+		if got := PlainLine(inline); got != want {
+			t.Errorf("%q gives %q, want %q", inline, got, want)
+		}
+	}
+}
+
 func TestHostileTextIsNotParsed(t *testing.T) {
 	hostile := strings.Repeat("[a](", 200_000) + "<b>"
 	if Plain(hostile) != hostile || Links(hostile) != nil || !strings.HasSuffix(HTML(hostile), "(&lt;b&gt;</pre>") {

@@ -201,7 +201,8 @@ func trim(line string) string {
 func indentOf(line string) int {
 	columns := 0
 	for i := 0; i < len(line) && isSpace(line[i]); i++ {
-		if columns++; line[i] == '\t' {
+		columns++
+		if line[i] == '\t' {
 			columns += 3
 		}
 	}

@@ -47,13 +47,13 @@ func Cut(md string, offset, maxChars int) Window {
 // cutEnd chooses the byte at which the window that begins at start ends.
 func cutEnd(md string, start, maxChars int) int {
 	limit := start + skip(md[start:], maxChars)
-	// A block that reaches the horizon exceeds the window, wherever it ends.
-	horizon := limit + skip(md[limit:], maxChars+1)
-	horizon += len(lineAt(md[:min(len(md), horizon+maxFrontMatter)], horizon))
+	// A block that reaches scanEnd exceeds the window, wherever it ends.
+	scanEnd := limit + skip(md[limit:], maxChars+1)
+	scanEnd += len(lineAt(md[:min(len(md), scanEnd+maxFrontMatter)], scanEnd))
 
 	// A heading belongs with what follows it, so the window should not end on one.
 	end, titled := start, false
-	for block := range blocksFrom(md[:horizon], resumeAt(md, start)) {
+	for block := range blocksFrom(md[:scanEnd], resumeAt(md, start)) {
 		if block.End <= start {
 			continue
 		}

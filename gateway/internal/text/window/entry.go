@@ -52,7 +52,8 @@ func Entry(md string, anchors map[string]content.Anchor, id string) (Region, boo
 		isMember, isTerm := member[line]
 		if start < 0 {
 			if line == a.Term {
-				if skipped++; skipped > a.TermRepeat {
+				skipped++
+				if skipped > a.TermRepeat {
 					start = block.Start
 				}
 			}

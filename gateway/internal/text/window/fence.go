@@ -46,7 +46,7 @@ func fenceEnd(md string, start int) int {
 
 // resumeAt returns a line start, at or before pos, from which blocks can be
 // read: that of the code block around pos, or else of pos's own line. It
-// leaps from fence to fence, so prose before pos costs next to nothing.
+// skips from fence to fence, so prose before pos costs next to nothing.
 func resumeAt(md string, pos int) int {
 	at := frontMatterEnd(md)
 	if pos <= at {
@@ -72,8 +72,10 @@ func resumeAt(md string, pos int) int {
 		}
 		start := strings.LastIndexByte(md[:min(ticks, tildes)], '\n') + 1
 		line := lineAt(md, start)
-		if at = start + len(line); OpeningFence(line) != "" {
-			if at = fenceEnd(md, start); at >= pos {
+		at = start + len(line)
+		if OpeningFence(line) != "" {
+			at = fenceEnd(md, start)
+			if at >= pos {
 				return start
 			}
 		}

@@ -55,7 +55,8 @@ func regionsOf(md string, kind Kind) []Region {
 		if block.Kind != kind {
 			continue
 		}
-		if examined++; examined > maxHeadings {
+		examined++
+		if examined > maxHeadings {
 			break
 		}
 		if title := block.Title(md); title != "" {

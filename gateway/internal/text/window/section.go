@@ -41,7 +41,8 @@ func Section(md, name string) (Region, error) {
 	}
 	if len(found) == 0 {
 		pages := regionsOf(md, KindPage)
-		if found = pagesCalled(md, pages, name); len(found) == 0 {
+		found = pagesCalled(md, pages, name)
+		if len(found) == 0 {
 			return Region{}, miss(name, headings, len(pages))
 		}
 	}
@@ -92,7 +93,7 @@ func At(md string, a content.Anchor) (Region, bool) {
 	if len(found) == 0 {
 		return Region{}, false
 	}
-	// Extraction may have dropped some of the namesakes.
+	// Extraction may have dropped some of the headings of that name.
 	return found[min(max(a.Repeat, 0), len(found)-1)], true
 }
 

@@ -15,7 +15,7 @@ import (
 // headSize is how much of a file is examined, as in the mimetype library.
 const headSize = 4096
 
-// Detect weighs the Content-Type header and the file's name against its bytes.
+// Detect compares the Content-Type header and the file's name with its bytes.
 // The bytes win where they are sure; the name only tells text formats apart.
 func Detect(body []byte, header, name string) Type {
 	t := parse(header)

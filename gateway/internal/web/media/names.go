@@ -56,7 +56,8 @@ func byLabel(label string) string {
 	if _, syntax, ok := strings.Cut(subtype, "+"); ok {
 		subtype = syntax
 	}
-	switch subtype = strings.TrimPrefix(subtype, "x-"); subtype {
+	subtype = strings.TrimPrefix(subtype, "x-")
+	switch subtype {
 	case "comma-separated-values":
 		return CSV
 	case "tab-separated-values":

@@ -2,6 +2,7 @@ package media
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -34,9 +35,12 @@ func (t Type) Text(body []byte) ([]byte, error) {
 			label = string(m[1])
 		}
 	}
-	encoding, _, _ := charset.DetermineEncoding(body, "text/plain; charset="+label)
+	encoding, name, _ := charset.DetermineEncoding(body, "text/plain; charset="+label)
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body)
-	return text, err
+	if err != nil {
+		return text, fmt.Errorf("decoding from %s: %w", name, err)
+	}
+	return text, nil
 }
 
 // isWide reports whether body is UTF-16.

@@ -43,17 +43,19 @@ func (w *Writer) startBlock() {
 
 // Heading adds a heading. Levels beyond Markdown's six count as the sixth.
 func (w *Writer) Heading(level int, text string) {
-	if text = OneLine(text); text != "" {
+	text = OneLine(text)
+	if text != "" {
 		w.Raw(strings.Repeat("#", min(max(level, 1), 6)) + " " + text)
 	}
 }
 
 // Paragraph adds inline Markdown.
-func (w *Writer) Paragraph(text string) { w.Raw(inert(text, "\n")) }
+func (w *Writer) Paragraph(text string) { w.Raw(escapeLines(text, "\n")) }
 
 // Quote adds a quotation.
 func (w *Writer) Quote(text string) {
-	if text = inert(text, "\n> "); text != "" {
+	text = escapeLines(text, "\n> ")
+	if text != "" {
 		w.Raw("> " + text)
 	}
 }
@@ -74,7 +76,8 @@ func (w *Writer) Item(depth int, marker, text string) {
 		indent = open[len(open)-1]
 	}
 	inner := indent + len(marker) + 1
-	if text = inert(text, "\n"+strings.Repeat(" ", inner)); text == "" {
+	text = escapeLines(text, "\n"+strings.Repeat(" ", inner))
+	if text == "" {
 		return
 	}
 	item := strings.Repeat(" ", indent) + marker + " " + text
@@ -118,12 +121,13 @@ func (w *Writer) Markdown() (string, error) { return w.out.String(), w.err }
 // OneLine collapses white space to single spaces.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// inert trims the lines of text and joins them with separator, escaping any
+// escapeLines trims the lines of text and joins them with separator, escaping any
 // that would open a heading or fence, or pass for a page marker.
-func inert(text, separator string) string {
+func escapeLines(text, separator string) string {
 	var out strings.Builder
 	for line := range strings.FieldsFuncSeq(text, isLineEnd) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		if out.Len() > 0 {

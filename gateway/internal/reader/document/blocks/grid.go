@@ -15,7 +15,7 @@ import (
 func (w *Writer) Grid(rows [][]string) {
 	edges := rightEdges(rows)
 	if len(edges) == 1 {
-		w.stack(rows)
+		w.tablesAndTitles(rows)
 		return
 	}
 	start, part := 0, make([][]string, len(rows))
@@ -23,7 +23,7 @@ func (w *Writer) Grid(rows [][]string) {
 		for r, row := range rows {
 			part[r] = row[min(start, len(row)):min(end, len(row))]
 		}
-		w.stack(part)
+		w.tablesAndTitles(part)
 		start = end
 	}
 }
@@ -47,16 +47,17 @@ func rightEdges(rows [][]string) (edges []int) {
 		}
 		// A header that stands lower than its neighbour's first numbers is not the same table's.
 		above := rows[top-1]
-		if above = above[:min(c, len(above))]; slices.ContainsFunc(above[max(0, len(above)-near):], isNumeric) {
+		above = above[:min(c, len(above))]
+		if slices.ContainsFunc(above[max(0, len(above)-near):], isNumeric) {
 			edges = append(edges, c)
 		}
 	}
 	return append(edges, len(tops))
 }
 
-// stack adds the tables and titles that stand one above another. It gathers
+// tablesAndTitles adds the tables and titles that stand one above another. It gathers
 // each table at the start of rows, over those that it has already read.
-func (w *Writer) stack(rows [][]string) {
+func (w *Writer) tablesAndTitles(rows [][]string) {
 	width := 0
 	for i, row := range rows {
 		rows[i] = trimmed(row)

@@ -135,7 +135,8 @@ func (b *Bundle) OptionalXML(name string) *xmltree.Node {
 // Document gives what was written, or the first failure.
 func (b *Bundle) Document(w *blocks.Writer, m content.Metadata) (*content.Document, error) {
 	text, err := w.Markdown()
-	if err = cmp.Or(b.err, err); err != nil {
+	err = cmp.Or(b.err, err)
+	if err != nil {
 		return nil, err
 	}
 	return &content.Document{Metadata: m, Markdown: text, Extractor: strings.ToLower(b.format)}, nil

@@ -3,6 +3,7 @@ package epub
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -41,7 +42,7 @@ func Convert(ctx context.Context, body []byte, l limits.Limits) (*content.Docume
 		}
 		text, err := chapter(ctx, file.Read(part))
 		if err != nil {
-			file.Fail(err)
+			file.Fail(fmt.Errorf("converting %s: %w", part, err))
 		}
 		if file.Failed() {
 			break

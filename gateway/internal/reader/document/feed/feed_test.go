@@ -67,6 +67,24 @@ func TestDepthAndTagsAreLimited(t *testing.T) {
 	}
 }
 
+func TestALongBaseCannotMultiplyAFeed(t *testing.T) {
+	long := &url.URL{Scheme: "https", Host: "example.org", Path: "/" + strings.Repeat("a", 4000) + "/"}
+	for _, item := range []string{"<link>b</link>", "<description><a href='b'>c</a></description>"} {
+		text := "<rss><channel>" + strings.Repeat("<item>"+item+"</item>", 1000) + "</channel></rss>"
+		if _, err := Convert(t.Context(), []byte(text), long, limits.Limits{}); !fault.Is(err, fault.TooLarge) {
+			t.Errorf("%s: got %v", item, err)
+		}
+	}
+}
+
+func TestAWeekdayInAnyLanguage(t *testing.T) {
+	for _, text := range []string{"Di, 5 Mar 2024 23:00 +0100", "Tue 5 Mar 24 23:00", "mar,5 March 2024", "Tue , 5 Mar 2024"} {
+		if got := day(text); got != "2024-03-05" {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, text := range samples {
 		f.Add(text)

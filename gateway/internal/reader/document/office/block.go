@@ -99,7 +99,8 @@ func link(text, address string) string {
 }
 
 func picture(description string) string {
-	if description = blocks.OneLine(description); description == "" {
+	description = blocks.OneLine(description)
+	if description == "" {
 		return ""
 	}
 	return "[Image: " + description + "]"

@@ -92,7 +92,8 @@ func (r *wordReader) paragraph(p *xmltree.Node) []block {
 	}
 	if list != "" && list != "0" && properties.Child("rPr", "del") == nil {
 		level := min(number(depth, 0), blocks.MaxListDepth-1)
-		if b.label = r.lists.next(list, level); b.kind != heading {
+		b.label = r.lists.next(list, level)
+		if b.kind != heading {
 			b.kind, b.level = item, level
 		}
 	}

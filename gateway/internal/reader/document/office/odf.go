@@ -213,7 +213,8 @@ func asItem(b block, style *xmltree.Node, count, depth int) block {
 	if b.kind == heading || b.kind == table {
 		return b
 	}
-	if b.kind, b.level = item, depth; style != nil {
+	b.kind, b.level = item, depth
+	if style != nil {
 		b.label = style.Attr("num-prefix") + spell(count, style.Attr("num-format")) + cmp.Or(style.Attr("num-suffix"), ".")
 	}
 	return b

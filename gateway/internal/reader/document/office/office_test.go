@@ -128,3 +128,13 @@ func FuzzParts(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkLongDOCX(b *testing.B) {
+	body := testkit.Zip(map[string]string{"word/document.xml": "<d>" + strings.Repeat(p("", "One of many paragraphs."), 480_000) + "</d>"})
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := DOCX(body, limits.Limits{Unpacked: 200e6}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

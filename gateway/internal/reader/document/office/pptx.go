@@ -28,7 +28,8 @@ func PPTX(body []byte, l limits.Limits) (*content.Document, error) {
 		root := file.XML(part)
 		s := &slideReader{file: file, relations: file.Relations(part)}
 		shapes := s.shapes(root.Child("cSld", "spTree"))
-		if count++; count == 1 {
+		count++
+		if count == 1 {
 			m.Title = cmp.Or(m.Title, s.title)
 		}
 		out.add(slideHeading(count, s.title, root.Attr("show") == "0" || root.Attr("show") == "false"))
@@ -98,8 +99,11 @@ func (s *slideReader) paragraphs(body *xmltree.Node, bulleted bool) (all []block
 		if auto := properties.Child("buAutoNum"); auto != nil {
 			b.kind, b.label = item, blocks.Number(number(auto.Attr("startAt"), 1)+count[b.level])
 			count[b.level]++
-		} else if count[b.level] = 0; properties.Child("buChar") != nil || bulleted && properties.Child("buNone") == nil {
-			b.kind = item
+		} else {
+			count[b.level] = 0
+			if properties.Child("buChar") != nil || bulleted && properties.Child("buNone") == nil {
+				b.kind = item
+			}
 		}
 		all = append(all, b)
 	}

@@ -14,10 +14,10 @@ const (
 	maxColumns     = 4
 )
 
-// untangle puts columns of prose in reading order. Nearly every program draws
+// orderColumns puts columns of prose in reading order. Nearly every program draws
 // them in that order, which is then kept, since it knows more than geometry
 // does; this is for those that draw row by row, or the right column first.
-func untangle(lines []line, columns int) []line {
+func orderColumns(lines []line, columns int) []line {
 	gutter, found := findGutter(lines)
 	if !found || columns == maxColumns {
 		return lines
@@ -32,7 +32,7 @@ func untangle(lines []line, columns int) []line {
 			ordered, lines = append(ordered, lines[0]), lines[1:]
 			continue
 		}
-		ordered, lines = append(ordered, untangleBand(lines[:n], gutter, columns)...), lines[n:]
+		ordered, lines = append(ordered, orderBand(lines[:n], gutter, columns)...), lines[n:]
 	}
 	return ordered
 }
@@ -64,8 +64,8 @@ func findGutter(lines []line) (gutter float32, found bool) {
 	return gutter, found
 }
 
-// untangleBand orders lines of which none crosses the gutter.
-func untangleBand(lines []line, gutter float32, columns int) []line {
+// orderBand orders lines of which none crosses the gutter.
+func orderBand(lines []line, gutter float32, columns int) []line {
 	var sides [2][]line
 	switches, lastSide := -1, -1
 	for _, l := range lines {
@@ -74,7 +74,8 @@ func untangleBand(lines []line, gutter float32, columns int) []line {
 			if !ok {
 				continue
 			}
-			if sides[side] = append(sides[side], part); side != lastSide {
+			sides[side] = append(sides[side], part)
+			if side != lastSide {
 				switches, lastSide = switches+1, side
 			}
 		}
@@ -94,7 +95,7 @@ func untangleBand(lines []line, gutter float32, columns int) []line {
 	for _, side := range sides {
 		slices.SortStableFunc(side, func(a, b line) int { return cmp.Compare(a.depth, b.depth) })
 	}
-	return append(untangle(left, columns+1), untangle(right, columns+1)...)
+	return append(orderColumns(left, columns+1), orderColumns(right, columns+1)...)
 }
 
 func sideOf(l line, gutter float32, right bool) (part line, ok bool) {

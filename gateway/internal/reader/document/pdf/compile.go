@@ -32,7 +32,7 @@ func compile(cacheDir string, memory int64) (pdfium.Pool, error) {
 	if cacheDir != "" {
 		cache, err := wazero.NewCompilationCacheWithDir(cacheDir)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("opening the cache of compiled code: %w", err)
 		}
 		settings = settings.WithCompilationCache(cache)
 	}
@@ -70,7 +70,7 @@ func Precompile(cacheDir string) error {
 	return filepath.WalkDir(cacheDir, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			return err
+			return fmt.Errorf("listing the PDF engine's cache: %w", err)
 		case entry.IsDir():
 			return os.Chmod(path, 0o755)
 		}

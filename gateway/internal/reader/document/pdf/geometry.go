@@ -52,7 +52,8 @@ func (r *pageReader) fontAt(object uint64) font {
 	if size := r.number("FPDFFont_GetBaseFontName", handle, r.scratch, scratchSize); size > 1 && size <= scratchSize {
 		name = r.written(size - 1)
 	}
-	if f, known = r.fontNames[string(name)]; !known {
+	f, known = r.fontNames[string(name)]
+	if !known {
 		f = font{bold: boldName.Match(name), mono: monoName.Match(name), bitmap: len(name) == 0}
 		r.fontNames[string(name)] = f
 	}

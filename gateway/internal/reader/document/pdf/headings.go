@@ -127,7 +127,8 @@ func isHeading(lines []line, at, n int, body metrics) bool {
 	if at > 0 && isBeside(&lines[at-1], first) || at+n < len(lines) && isBeside(last, &lines[at+n]) {
 		return false // a table's cell
 	}
-	return apart && !first.mono && !unicode.IsLower(start) && (numbered || n == 1 && end != '.' && end != ':' && markerLength(first.text) == 0)
+	isLabel := n == 1 && end != '.' && end != ':' && markerLength(first.text) == 0
+	return apart && !first.mono && !unicode.IsLower(start) && (numbered || isLabel)
 }
 
 func isBeside(l, next *line) bool { return next.left > l.right && abs(next.depth-l.depth) < 3*l.size }
@@ -149,7 +150,8 @@ func rankLooks(candidates []*line, body metrics) map[look]int {
 	anyBold := slices.ContainsFunc(looks, func(l look) bool { return l.bold })
 	levels := map[look]int{}
 	for i, l := range looks {
-		if room -= lengths[l]; room < 0 && i > 1 {
+		room -= lengths[l]
+		if room < 0 && i > 1 {
 			break
 		}
 		if i == 0 || l.bold || !anyBold || lastUse[l] >= frontMatter {

@@ -62,12 +62,12 @@ func (v vocabulary) count(word string) {
 
 // join appends the next line of a paragraph to its text.
 func (v vocabulary) join(text, next string) string {
-	drop, glue := v.seam(text, next)
-	return text[:len(text)-drop] + glue + next
+	drop, between := v.lineJoin(text, next)
+	return text[:len(text)-drop] + between + next
 }
 
-// seam says how many bytes to drop from a line's end, and what to put before the next.
-func (v vocabulary) seam(text, next string) (drop int, glue string) {
+// lineJoin says how many bytes to drop from a line's end, and what to put before the next.
+func (v vocabulary) lineJoin(text, next string) (drop int, between string) {
 	last, size := utf8.DecodeLastRuneInString(text)
 	first, _ := utf8.DecodeRuneInString(next)
 	head, tail, hyphenated := split(text, next)
@@ -85,20 +85,22 @@ func (v vocabulary) seam(text, next string) (drop int, glue string) {
 	}
 	before, _ := utf8.DecodeLastRuneInString(text[:len(text)-1])
 	whole, compound := v[head+tail], v[head+"-"+tail]
+	hasMoreHyphens := strings.Contains(head, "-") || strings.HasPrefix(next[min(len(tail), len(next)):], "-")
+	changesCase := unicode.IsUpper(first) != unicode.IsUpper(before)
+	areBothWords := len(head) > 3 && len(tail) > 3 && v[head] > 0 && v[tail] > 0
 	switch {
 	case whole > compound:
 		return 1, ""
 	case tail == "and" || tail == "or" || tail == "und" || tail == "oder": // "pre- and post-"
 		return 0, " "
-	case compound > 0, strings.Contains(head, "-"), unicode.IsUpper(first) != unicode.IsUpper(before),
-		strings.HasPrefix(next[min(len(tail), len(next)):], "-"), len(head) > 3 && len(tail) > 3 && v[head] > 0 && v[tail] > 0:
+	case compound > 0, hasMoreHyphens, changesCase, areBothWords:
 		return 0, ""
 	}
 	return 1, ""
 }
 
-// mendAcrossPages moves the end of a word up to the page that has its start.
-func (v vocabulary) mendAcrossPages(pages []page) {
+// joinAcrossPages moves the end of a word up to the page that has its start.
+func (v vocabulary) joinAcrossPages(pages []page) {
 	for i := 1; i < len(pages); i++ {
 		if len(pages[i-1].lines) == 0 || len(pages[i].lines) == 0 {
 			continue

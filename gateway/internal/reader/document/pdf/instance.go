@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"unicode/utf16"
@@ -53,7 +54,7 @@ var errNoMemory = errors.New("the sandbox is out of memory")
 func newInstance(pool pdfium.Pool) (*instance, error) {
 	sandbox, err := pool.GetInstanceWithContext(context.Background())
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("starting a PDF sandbox: %w", err)
 	}
 	module := moduleOf(sandbox, imports.NewModule)
 	functions := map[string]function{}
@@ -102,7 +103,8 @@ func (in *instance) put(data []byte) uint64 {
 // open loads a file and returns pdfium's error number, or 0.
 func (in *instance) open(body []byte) (failure int) {
 	in.scratch = in.put(make([]byte, scratchSize))
-	if in.document = in.call("FPDF_LoadMemDocument", in.put(body), uint64(len(body)), 0); in.document == 0 {
+	in.document = in.call("FPDF_LoadMemDocument", in.put(body), uint64(len(body)), 0)
+	if in.document == 0 {
 		return max(1, in.number("FPDF_GetLastError"))
 	}
 	return 0

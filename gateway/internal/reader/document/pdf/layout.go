@@ -25,7 +25,7 @@ func (f *file) document(l limits.Limits) (*content.Document, error) {
 		case p.damaged:
 			damaged = append(damaged, i+1)
 		case len(p.lines) > 0:
-			p.lines, hasText = untangle(p.lines, 1), true
+			p.lines, hasText = orderColumns(p.lines, 1), true
 		case p.pictured:
 			scanned = append(scanned, i+1)
 		}
@@ -45,7 +45,7 @@ func (f *file) document(l limits.Limits) (*content.Document, error) {
 	doc := &content.Document{Metadata: f.Metadata, Extractor: "pdf", Pages: len(f.pages)}
 	doc.Title = cmp.Or(doc.Title, largestLine(f.pages[0].lines, body))
 	w := writer{blocks.New(l), body, newVocabulary(f.pages)}
-	w.words.mendAcrossPages(f.pages)
+	w.words.joinAcrossPages(f.pages)
 	for i, p := range f.pages {
 		w.Raw("[Page " + strconv.Itoa(i+1) + "]")
 		w.page(p.lines)
@@ -132,7 +132,8 @@ func pageList(numbers []int) string {
 		for n < len(numbers) && numbers[n] == numbers[0]+n {
 			n++
 		}
-		if ranges = append(ranges, strconv.Itoa(numbers[0])); n > 1 {
+		ranges = append(ranges, strconv.Itoa(numbers[0]))
+		if n > 1 {
 			ranges[len(ranges)-1] += "-" + strconv.Itoa(numbers[n-1])
 		}
 		numbers = numbers[n:]

@@ -144,8 +144,8 @@ func pitch(text []byte, w word) float32 {
 
 // isUnspaced reports whether a character is of a script that puts no space between words.
 func isUnspaced(r rune) bool {
-	return r >= '\u0e00' && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) ||
-		r >= '\u3000' && r <= '\u30ff' || r >= '\uff01' && r <= '\uff60')
+	isPunctuationOrKana, isFullWidth := r >= '\u3000' && r <= '\u30ff', r >= '\uff01' && r <= '\uff60'
+	return isPunctuationOrKana || isFullWidth || r >= '\u0e00' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
 const bullets = "•◦▪▫■□●○‣⁃∙·➢►*-–"

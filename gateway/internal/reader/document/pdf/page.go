@@ -69,7 +69,8 @@ func (r *pageReader) read(index int) page {
 	r.text, r.words, r.object = r.text[:0], r.words[:0], 0
 	clear(r.fonts)
 	var p page
-	if unreadable := r.readWords(); unreadable > len(r.text) {
+	unreadable := r.readWords()
+	if unreadable > len(r.text) {
 		p.pictured = true // the fonts do not say which characters they draw
 	} else {
 		p.lines = buildLines(r.text, r.words, r.height)
@@ -119,9 +120,10 @@ func (r *pageReader) readWords() (unreadable int) {
 	}
 	for i := 0; i < count; i++ {
 		c := rune(r.at(r.unicodeAt, i))
-		if c == ' ' || c == '\r' || c == '\n' || c == '\t' || c >= 0xa0 && unicode.IsSpace(c) {
+		endsLine, isSpace := c == '\r' || c == '\n', c == ' ' || c == '\t' || c >= 0xa0 && unicode.IsSpace(c)
+		if endsLine || isSpace {
 			endWord(i - 1)
-			spaced = spaced || c != '\r' && c != '\n'
+			spaced = spaced || isSpace
 			continue
 		}
 		// A number in another style may be an exponent or a footnote's mark.
@@ -140,7 +142,8 @@ func (r *pageReader) readWords() (unreadable int) {
 			endWord(i)
 		default:
 			before := len(r.text)
-			if i += r.appendRare(c, i, count); len(r.text) == before {
+			i += r.appendRare(c, i, count)
+			if len(r.text) == before {
 				unreadable++
 			}
 		}
@@ -152,7 +155,8 @@ func (r *pageReader) readWords() (unreadable int) {
 // endWord places the word that was begun last, or drops it if nothing in it could be read.
 func (r *pageReader) endWord(first, last int) (kept bool) {
 	w := &r.words[len(r.words)-1]
-	if w.end = len(r.text); w.end == w.start {
+	w.end = len(r.text)
+	if w.end == w.start {
 		r.words = r.words[:len(r.words)-1]
 		return false
 	}

@@ -64,7 +64,8 @@ func (w *writer) isCode(l *line) bool { return l.mono && !w.body.mono && l.level
 func (w *writer) code(lines []line) (n int) {
 	const maxIndent = 80
 	margin := lines[0].left
-	for n = 1; n < len(lines) && w.isCode(&lines[n]); n++ {
+	n = 1
+	for ; n < len(lines) && w.isCode(&lines[n]); n++ {
 		if step := lines[n].depth - lines[n-1].depth; step <= 0 || step > 4*lines[n].size {
 			break
 		}
@@ -85,7 +86,8 @@ func (w *writer) code(lines []line) (n int) {
 // paragraphLength counts the lines of the paragraph that starts at the first.
 func (w *writer) paragraphLength(lines []line) (n int) {
 	right := lines[0].right
-	for n = 1; n < len(lines); n++ {
+	n = 1
+	for ; n < len(lines); n++ {
 		previous, l := &lines[n-1], &lines[n]
 		step := l.depth - previous.depth
 		newColumn := step < 0
@@ -98,6 +100,7 @@ func (w *writer) paragraphLength(lines []line) (n int) {
 		ended := short || endsSentence(previous.text)
 		start, _ := utf8.DecodeRuneInString(l.text)
 		goesOn := !ended && (unicode.IsLower(start) || isUnspaced(start))
+		isSureBullet := start != '-' && start != '–' && isBullet(string(start)) // a dash may be the sentence's own
 		switch gap := step / (w.body.leading * max(l.size, previous.size)); {
 		case l.level > 0, l.turn != previous.turn, abs(l.size-previous.size) > 0.15*l.size:
 			return n
@@ -108,7 +111,7 @@ func (w *writer) paragraphLength(lines []line) (n int) {
 			right = l.right
 		case gap > 1.5, gap > 1.17 && (!goesOn || l.left > previous.left+l.size/2): // an exponent widens the gap too
 			return n
-		case markerLength(l.text) > 0 && (ended || markerLength(lines[0].text) > 0 || isBullet(string(start)) && start != '-' && start != '–'):
+		case markerLength(l.text) > 0 && (ended || markerLength(lines[0].text) > 0 || isSureBullet):
 			return n
 		case w.isCode(l) && (short || l.left > previous.left+l.size/2):
 			return n
@@ -147,7 +150,8 @@ func endsSentence(text string) bool {
 func fallsShort(l, next *line, right float32) bool {
 	letters := 0
 	for _, r := range next.text {
-		if letters++; r == ' ' || isUnspaced(r) {
+		letters++
+		if r == ' ' || isUnspaced(r) {
 			break
 		}
 	}
@@ -159,12 +163,12 @@ func (w *writer) unwrap(lines []line) string {
 	var out strings.Builder
 	for i := range lines[:len(lines)-1] {
 		l, next := &lines[i], &lines[i+1]
-		drop, glue := w.words.seam(l.text, next.text)
+		drop, between := w.words.lineJoin(l.text, next.text)
 		if l.entry || next.entry || next.depth > l.depth && fallsShort(l, next, rightEdge(lines, i)) {
-			drop, glue = 0, "\n"
+			drop, between = 0, "\n"
 		}
 		out.WriteString(l.text[:len(l.text)-drop])
-		out.WriteString(glue)
+		out.WriteString(between)
 	}
 	out.WriteString(lines[len(lines)-1].text)
 	return out.String()

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// maxLanes is where more sandboxes, each parsing the fonts anew, stop paying.
-	maxLanes = 6
+	// maxSandboxes is where more sandboxes, each parsing the fonts anew, save no more time.
+	maxSandboxes = 6
 	// sandboxSize is about what a sandbox takes beside its copy of the file.
 	sandboxSize = 24 << 20
 
@@ -27,27 +27,28 @@ const (
 // Engine converts one file at a time. Each file gets new sandboxes, so that it
 // can neither see nor change what becomes of another.
 type Engine struct {
-	lanes int
-	pool  pdfium.Pool
-	spare chan *instance // made ahead, between files
+	sandboxes int
+	pool      pdfium.Pool
+	spare     chan *instance // made ahead, between files
 }
 
 // NewEngine makes an engine that reads pages on so many processors at once. It
 // costs nothing until the first file.
 func NewEngine(processors int) *Engine {
-	lanes := min(processors, maxLanes)
-	return &Engine{lanes: lanes, spare: make(chan *instance, min(lanes, 2))}
+	sandboxes := min(processors, maxSandboxes)
+	return &Engine{sandboxes: sandboxes, spare: make(chan *instance, min(sandboxes, 2))}
 }
 
 // Convert turns a PDF into Markdown. The first call's cacheDir and memory limit stay.
 func (e *Engine) Convert(body []byte, l limits.Limits, cacheDir string) (doc *content.Document, err error) {
 	if e.pool == nil {
-		if e.pool, err = load(cacheDir, int64(l.Memory)); err != nil {
-			return nil, err
+		e.pool, err = load(cacheDir, int64(l.Memory))
+		if err != nil {
+			return nil, fmt.Errorf("loading the PDF engine: %w", err)
 		}
 	}
 	f, err := e.read(body, l)
-	go e.restock()
+	go e.makeSpares()
 	if t, ok := errors.AsType[trap](err); ok {
 		if errors.Is(t.error, errNoMemory) {
 			return nil, l.OutOfMemory()
@@ -81,7 +82,7 @@ func (e *Engine) read(body []byte, l limits.Limits) (f *file, err error) {
 	var next atomic.Int64
 	readPages := func(in *instance) (err error) {
 		defer catch(&err)
-		defer next.Store(int64(count)) // a failure stops the other lanes
+		defer next.Store(int64(count)) // a failure stops the other sandboxes
 		r := newPageReader(in)
 		for i := int(next.Add(1) - 1); i < count; i = int(next.Add(1) - 1) {
 			f.pages[i] = r.read(i)
@@ -89,7 +90,7 @@ func (e *Engine) read(body []byte, l limits.Limits) (f *file, err error) {
 		return nil
 	}
 	var others errgroup.Group
-	for range min(e.lanes, count, int(l.Memory)/4/(len(body)+sandboxSize)) - 1 {
+	for range min(e.sandboxes, count, int(l.Memory)/4/(len(body)+sandboxSize)) - 1 {
 		others.Go(func() error {
 			_, err := fault.Contain(func() (any, error) {
 				in, err := e.open(body)
@@ -112,7 +113,8 @@ func (e *Engine) open(body []byte) (in *instance, err error) {
 	select {
 	case in = <-e.spare:
 	default:
-		if in, err = newInstance(e.pool); err != nil {
+		in, err = newInstance(e.pool)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -122,7 +124,8 @@ func (e *Engine) open(body []byte) (in *instance, err error) {
 		}
 	}(in)
 	defer catch(&err)
-	switch failure := in.open(body); failure {
+	failure := in.open(body)
+	switch failure {
 	case 0:
 		return in, nil
 	case needsPassword, unknownCipher:
@@ -132,7 +135,7 @@ func (e *Engine) open(body []byte) (in *instance, err error) {
 	}
 }
 
-func (e *Engine) restock() {
+func (e *Engine) makeSpares() {
 	for len(e.spare) < cap(e.spare) {
 		in, err := newInstance(e.pool)
 		if err != nil {

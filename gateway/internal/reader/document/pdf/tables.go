@@ -60,7 +60,7 @@ type row struct {
 	mono        bool
 }
 
-// nextRow follows the pen: down through a cell that wraps, then up and to the
+// nextRow follows the order of drawing: down through a cell that wraps, then up and to the
 // right for the next one.
 func (v vocabulary) nextRow(lines []line) row {
 	r := row{top: lines[0].depth, bottom: lines[0].depth, mono: true}
@@ -81,7 +81,8 @@ func (v vocabulary) nextRow(lines []line) row {
 				cells = cells[1:]
 			}
 		}
-		if height++; len(cells) > 0 {
+		height++
+		if len(cells) > 0 {
 			height = 1
 		}
 		r.cells = append(r.cells, cells...)

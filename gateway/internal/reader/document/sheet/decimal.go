@@ -18,13 +18,14 @@ var (
 // pointDecimals rewrites decimal commas as points, and reports whether it did.
 // It needs a number that can be read no other way, and leaves alone a file that
 // has decimal points too and a column that holds the likes of "1,2,3" or "10.0.0.1".
-// One column speaks for the others only in a file parted by semicolons, which
+// One column decides for the others only in a file parted by semicolons, which
 // is how spreadsheets save where the comma is decimal.
 func pointDecimals(rows [][]string, separator rune) bool {
 	commas, sure, lists := map[int]bool{}, map[int]bool{}, map[int]bool{}
 	for _, row := range rows {
 		for column, cell := range row {
-			switch cell = strings.TrimSpace(cell); {
+			cell = strings.TrimSpace(cell)
+			switch {
 			case !mayBeFraction(cell):
 			case isCommaNumber(cell):
 				commas[column] = true
@@ -47,7 +48,8 @@ func pointDecimals(rows [][]string, separator rune) bool {
 	for _, row := range rows {
 		for column, cell := range row {
 			cell = strings.TrimSpace(cell)
-			if mayBeFraction(cell) && !lists[column] && (sure[column] || separator == ';') && (isCommaNumber(cell) || pointThousands.MatchString(cell)) {
+			hasDecimals := !lists[column] && (sure[column] || separator == ';')
+			if hasDecimals && mayBeFraction(cell) && (isCommaNumber(cell) || pointThousands.MatchString(cell)) {
 				row[column] = toPoint.Replace(cell)
 			}
 		}

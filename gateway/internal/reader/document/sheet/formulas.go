@@ -23,7 +23,8 @@ func unsavedResults(book *excelize.File) map[string]bool {
 		xml, _ := data.([]byte)
 		for strings.Contains(part.(string), "worksheets/") {
 			before, after, found := bytes.Cut(xml, []byte("</f>"))
-			if xml = after; !found {
+			xml = after
+			if !found {
 				break
 			}
 			cell := before[max(0, bytes.LastIndex(before, []byte("<c "))):]
@@ -57,7 +58,8 @@ func calculate(book *excelize.File, sheet string, rows [][]string, unsaved map[s
 		if saved != "" && saved != "0" {
 			continue // the name was another sheet's
 		}
-		if *cell, err = book.CalcCellValue(sheet, name); err != nil {
+		*cell, err = book.CalcCellValue(sheet, name)
+		if err != nil {
 			*cell = "=" + strings.TrimPrefix(formula, "=")
 		}
 	}

@@ -126,3 +126,13 @@ func TestAStrayQuotationMarkSwallowsNoRows(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkLargeCSV(b *testing.B) {
+	text := bytes.Repeat([]byte("101,202,303,404,505,606,707,808,909,100\n"), 97_500)
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := CSV(text, defaults); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -22,9 +23,11 @@ func XLSX(body []byte, l limits.Limits) (*content.Document, error) {
 	w := blocks.New(l)
 	m := bundle.Metadata(file.OptionalXML("docProps/core.xml"))
 	hidden := 0
-	if file.CheckSize(); !file.Failed() {
+	file.CheckSize()
+	if !file.Failed() {
 		var err error
-		if hidden, err = writeSheets(w, body, l); err != nil {
+		hidden, err = writeSheets(w, body, l)
+		if err != nil {
 			file.Fail(err)
 		}
 	}
@@ -44,7 +47,7 @@ func writeSheets(w *blocks.Writer, body []byte, l limits.Limits) (hidden int, er
 		CultureInfo:      excelize.CultureNameEnUS,
 	})
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("opening the workbook: %w", err)
 	}
 	defer book.Close()
 	if book.Styles != nil && book.Styles.NumFmts != nil {
@@ -55,14 +58,14 @@ func writeSheets(w *blocks.Writer, body []byte, l limits.Limits) (hidden int, er
 		}
 	}
 	unsaved := unsavedResults(book)
-	for _, name := range book.GetSheetList() {
+	for i, name := range book.GetSheetList() {
 		if visible, err := book.GetSheetVisible(name); err == nil && !visible { // a bad name fails below
 			hidden++
 			continue
 		}
 		rows, err := readSheet(book, name, w)
 		if err != nil {
-			return 0, err
+			return 0, fmt.Errorf("reading sheet %d: %w", i+1, err)
 		}
 		calculate(book, name, rows, unsaved)
 		w.Sheet(name, rows)

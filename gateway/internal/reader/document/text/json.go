@@ -43,7 +43,8 @@ func worthIndenting(text []byte) bool {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			for i++; text[i] != '"'; i++ {
+			i++
+			for ; text[i] != '"'; i++ {
 				if text[i] == '\\' {
 					i++
 				}

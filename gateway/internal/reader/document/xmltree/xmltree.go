@@ -99,11 +99,13 @@ func (n *Node) All(name string) iter.Seq[*Node] {
 
 func (n *Node) walk(name string, yield func(*Node) bool) bool {
 	for c := range n.Consume() {
+		var more bool
 		if c.Is(name) {
-			if !yield(c) {
-				return false
-			}
-		} else if !c.walk(name, yield) {
+			more = yield(c)
+		} else {
+			more = c.walk(name, yield)
+		}
+		if !more {
 			return false
 		}
 	}

@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// maxSignature is the most words of a line that says who wrote a post.
-	maxSignature = 16
-	// maxSigners allows for an editor as well as the author.
-	maxSigners = 2
+	// maxAuthorLine is the most words of a line that says who wrote a post.
+	maxAuthorLine = 16
+	// maxAuthors allows for an editor as well as the author.
+	maxAuthors = 2
 )
 
 // keepAuthors keeps who wrote each kept post, and reports whether the page is a thread.
@@ -22,26 +22,26 @@ func (s selection) keepAuthors() bool {
 		return false
 	}
 	kept := s.keptWords()
-	type signers struct {
+	type authors struct {
 		count int
 		first uint32
 	}
-	signed := map[int32]signers{}
+	byPost := map[int32]authors{}
 	var names []int
 	for i := range s.Blocks {
 		b := &s.Blocks[i]
-		if b.Length > maxSignature || s.Boxes[b.Box].zone&(inNav|inQuote) != 0 {
+		if b.Length > maxAuthorLine || s.Boxes[b.Box].zone&(inNav|inQuote) != 0 {
 			continue
 		}
 		post := s.postOf(i, kept)
 		if post == 0 {
 			continue
 		}
-		if so := signed[post]; so.count < maxSigners && so.first != b.hash && s.namesMember(i) {
-			names, signed[post] = append(names, i), signers{so.count + 1, b.hash}
+		if known := byPost[post]; known.count < maxAuthors && known.first != b.hash && s.namesMember(i) {
+			names, byPost[post] = append(names, i), authors{known.count + 1, b.hash}
 		}
 	}
-	if doubtful && (len(signed) < 2 || len(signed) == 2 && s.kinds[Article] > 0.9) {
+	if doubtful && (len(byPost) < 2 || len(byPost) == 2 && s.kinds[Article] > 0.9) {
 		return false
 	}
 	for _, i := range names {
@@ -58,14 +58,14 @@ func (s selection) postOf(block int, kept []float32) int32 {
 	if s.keep[block] {
 		own = float32(b.Length)
 	}
-	for post > 0 && kept[post] <= own+maxSignature/4 && s.Boxes[post].prose <= b.prose {
-		if box := &s.Boxes[post]; box.twins > 1 && kept[post] > own && box.End-box.First > 2 {
+	for post > 0 && kept[post] <= own+maxAuthorLine/4 && s.Boxes[post].prose <= b.prose {
+		if box := &s.Boxes[post]; box.alike > 1 && kept[post] > own && box.End-box.First > 2 {
 			break // a post of a few words
 		}
 		post = s.Boxes[post].Parent
 	}
 	box := &s.Boxes[post]
-	if kept[post] <= own || box.twins == 1 && box.End-box.First > 20 && 2*box.Length > s.Boxes[0].Length && s.chance[block] < possible {
+	if kept[post] <= own || box.alike == 1 && box.End-box.First > 20 && 2*box.Length > s.Boxes[0].Length && s.chance[block] < possible {
 		return 0
 	}
 	return post

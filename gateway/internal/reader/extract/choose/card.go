@@ -1,20 +1,20 @@
 package choose
 
-// completeCohorts keeps every post of a thread and every card of a listing if most
+// completeGroups keeps every post of a thread and every card of a listing if most
 // are kept. A short page gives too little to tell its kind by.
-func (s selection) completeCohorts() {
+func (s selection) completeGroups() {
 	if s.Boxes[0].Length > maxShort && s.kinds[Forum]+s.kinds[Listing]+s.kinds[Documentation] < 0.5 {
 		return
 	}
-	kept := sized(s.entries, len(s.cohorts))
+	kept := sized(s.entries, len(s.groups))
 	for i := range s.Blocks {
 		if s.keep[i] {
-			kept[s.Blocks[i].cohort] += s.Blocks[i].Length
+			kept[s.Blocks[i].group] += s.Blocks[i].Length
 		}
 	}
 	for i := range s.Blocks {
 		b := &s.Blocks[i]
-		if 2*kept[b.cohort] > s.cohorts[b.cohort].words && s.chance[i] >= slight {
+		if 2*kept[b.group] > s.groups[b.group].words && s.chance[i] >= slight {
 			s.keep[i] = true
 		}
 	}
@@ -26,7 +26,7 @@ func (s selection) keepCardTitles() {
 	kept := s.keptWords()
 	for i := range s.Boxes {
 		card := &s.Boxes[i]
-		if card.twins < 3 || kept[i] == 0 || card.End-card.First > maxCard || card.pictures == 0 {
+		if card.alike < 3 || kept[i] == 0 || card.End-card.First > maxCard || card.pictures == 0 {
 			continue
 		}
 		for j := card.First; j < min(card.End, card.First+reach); j++ {

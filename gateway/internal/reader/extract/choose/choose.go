@@ -22,7 +22,7 @@ func (p *Page) Main(m *Model) Outcome {
 	chance := m.Score(p)
 	p.discountDialogs(chance)
 	keep := p.decide(chance)
-	p.mend(keep, chance)
+	p.applyRules(keep, chance)
 	return p.omit(keep)
 }
 
@@ -63,15 +63,15 @@ func (p *Page) omit(keep []bool) (out Outcome) {
 		box, next := &p.Boxes[pic.box], int(pic.next)
 		beside := box.holds(next) && keep[next] || box.holds(next-1) && keep[next-1]
 		between := next > 0 && next < len(keep) && keep[next-1] && keep[next]
-		if !between && (!beside || 2*kept[pic.box] < float32(box.Length) || isEmblem(pic.node)) {
+		if !between && (!beside || 2*kept[pic.box] < float32(box.Length) || isLogo(pic.node)) {
 			pic.node.Is |= dom.Omitted
 		}
 	}
 	return out
 }
 
-// isEmblem reports whether a node's picture stands for the site rather than the page.
-func isEmblem(n *dom.Node) bool {
+// isLogo reports whether a node's picture stands for the site rather than the page.
+func isLogo(n *dom.Node) bool {
 	return n.Find(func(c *dom.Node) bool {
 		return zoneOfTag(c.Tag)&(inNav|inFooter|inAside) != 0 || strings.Contains(strings.ToLower(c.Class+c.Attr("alt")+c.Attr("src")), "logo")
 	}) != nil

@@ -2,14 +2,14 @@ package choose
 
 // The columns of Page.Features: those that Describe fills, then those of Relate.
 const (
-	ownColumns     = 32
-	placeColumns   = 20 + zones
-	besideColumns  = 4 * 4
-	boxColumns     = 15
-	lineageColumns = len(lineage{}) * (boxColumns + 1)
-	pageColumns    = 7 + int(Kinds)
+	ownColumns      = 32
+	placeColumns    = 20 + zones
+	besideColumns   = 4 * 4
+	boxColumns      = 15
+	ancestorColumns = len(ancestors{}) * (boxColumns + 1)
+	pageColumns     = 7 + int(Kinds)
 
-	FirstColumns = ownColumns + placeColumns + besideColumns + lineageColumns + pageColumns
+	FirstColumns = ownColumns + placeColumns + besideColumns + ancestorColumns + pageColumns
 	Columns      = FirstColumns + relatedColumns
 )
 
@@ -19,13 +19,13 @@ func (p *Page) Describe(lexicon *Lexicon) { p.newDescriber(lexicon).fill(0, len(
 // describer fills those features for one batch of blocks after another.
 type describer struct {
 	*Page
-	scores opinion
+	scores tokenScores
 	// atHeadline is the prose up to the headline; words and prose count what precedes the next batch.
 	atHeadline, words, prose int32
 }
 
 func (p *Page) newDescriber(lexicon *Lexicon) *describer {
-	d := &describer{Page: p, scores: lexicon.consult(p)}
+	d := &describer{Page: p, scores: lexicon.weigh(p)}
 	p.bytes = sized(p.bytes, len(p.Boxes)*boxColumns)
 	for i := range p.Boxes {
 		p.describeBox(i, &d.scores, &row{p.bytes, i * boxColumns, 1})
@@ -56,7 +56,7 @@ func (d *describer) fill(first, end int) {
 				r.put(0, 0, 0, 0)
 			}
 		}
-		for _, box := range p.lineage[b.Box] {
+		for _, box := range p.ancestors[b.Box] {
 			r.put(p.bytes[int(box)*boxColumns:][:boxColumns]...)
 			r.put(share(int32(i)-p.Boxes[box].First, p.Boxes[box].End-p.Boxes[box].First-1))
 		}
@@ -65,32 +65,32 @@ func (d *describer) fill(first, end int) {
 	p.describePage()
 }
 
-func (p *Page) describeBlock(i int, o *opinion, r *row) {
+func (p *Page) describeBlock(i int, o *tokenScores, r *row) {
 	b := &p.Blocks[i]
-	box, c, page := &p.Boxes[b.Box], &p.cohorts[b.cohort], &p.Boxes[0]
+	box, c, page := &p.Boxes[b.Box], &p.groups[b.group], &p.Boxes[0]
 	r.put(magnitude(b.Length), uint8(min(top, 2*b.letters/b.Length)), uint8(b.role), b.ending,
 		share(b.linked, b.Length), magnitude(b.links), share(b.local, b.links), share(b.foreign, b.links),
 		share(4*b.commas, b.Length), magnitude(b.stops), share(b.numbers, b.Length), share(b.capitals, b.Length),
-		share(b.strong, b.Length), share(b.slanted, b.Length), share(b.pressed, b.Length),
+		share(b.strong, b.Length), share(b.italic, b.Length), share(b.inControl, b.Length),
 		magnitude(b.prices), magnitude(b.times), magnitude(box.pictures), magnitude(box.fields),
 		share(b.titled, b.Length), share(b.titled, p.topic.title.size),
 		share(b.described, b.Length), share(b.described, p.topic.description.size),
 		magnitude(b.copies), magnitude(b.earlier), logOdds(o.text[i]), logOdds(o.near[b.Box]),
 		magnitude(c.blocks), share(c.words, page.Length), magnitude(c.words/c.blocks), share(c.linked, c.words),
-		magnitude(box.twins))
+		magnitude(box.alike))
 }
 
-func (p *Page) describePlace(i int, o *opinion, r *row) {
+func (p *Page) describePlace(i int, o *tokenScores, r *row) {
 	b := &p.Blocks[i]
 	box, page := &p.Boxes[b.Box], &p.Boxes[0]
 	after := page
 	if i+1 < len(p.Blocks) {
-		after = &p.Boxes[p.Blocks[i+1].junction]
+		after = &p.Boxes[p.Blocks[i+1].sharedBox]
 	}
-	meeting := &p.Boxes[p.meeting[b.Box]]
+	commonBox := &p.Boxes[p.commonBox[b.Box]]
 	r.put(logOdds(o.path[b.Box]/2), logOdds(2*o.worst[b.Box]), logOdds(2*o.best[b.Box]), uint8(min(top, box.depth)),
-		magnitude(box.depth-p.Boxes[b.junction].depth), magnitude(box.depth-after.depth),
-		signed(int32(i-p.headline)), share(meeting.prose, page.prose), share(meeting.Length, page.Length), magnitude(box.depth-meeting.depth))
+		magnitude(box.depth-p.Boxes[b.sharedBox].depth), magnitude(box.depth-after.depth),
+		signed(int32(i-p.headline)), share(commonBox.prose, page.prose), share(commonBox.Length, page.Length), magnitude(box.depth-commonBox.depth))
 	h := b.Heading
 	if b.role >= roleH6 {
 		h = int32(i)
@@ -110,11 +110,11 @@ func (p *Page) describePlace(i int, o *opinion, r *row) {
 	}
 }
 
-func (p *Page) describeBox(i int, o *opinion, r *row) {
+func (p *Page) describeBox(i int, o *tokenScores, r *row) {
 	b, page := &p.Boxes[i], &p.Boxes[0]
 	blocks := max(1, b.End-b.First)
 	r.put(magnitude(b.Length), share(b.Length, page.Length), share(b.prose, page.prose), share(b.prose, b.Length),
-		share(b.linked, b.Length), magnitude(b.Length/blocks), magnitude(b.twins), magnitude(b.children),
+		share(b.linked, b.Length), magnitude(b.Length/blocks), magnitude(b.alike), magnitude(b.children),
 		share(2*b.pictures, blocks), share(2*b.headings, blocks), magnitude(b.fields), share(3*b.prices, blocks),
 		share(4*b.titled, b.Length), logOdds(2*o.far[i]), logOdds(o.boxText[i]/float32(max(1, b.Length))))
 }

@@ -19,7 +19,7 @@ const (
 	Kinds
 )
 
-// The weights of a token: its say on the block or box that has it, on all that
+// The weights of a token: its effect on the block or box that has it, on all that
 // is inside that box or under that heading, and on the kind of page.
 const (
 	Near = iota
@@ -71,16 +71,16 @@ func (l *Lexicon) Entry(hash uint32) int32 { return l.slot(hash).entry - 1 }
 // Damp is what the sum of a block's or box's n known tokens is multiplied by.
 func Damp(n float32) float32 { return 1 / float32(math.Sqrt(float64(n+1))) }
 
-// opinion is the lexicon's log-odds that text is main content.
-type opinion struct {
-	text, heading   []float32 // for each block: its words' say on it, and on what they head
-	near, far, path []float32 // for each box: its own say, and the sum of the far says down to it
-	worst, best     []float32 // for each box: the extremes of the far says down to it
-	boxText         []float32 // for each box: its blocks' say, weighted by their words
+// tokenScores is the lexicon's log-odds that text is main content.
+type tokenScores struct {
+	text, heading   []float32 // for each block: its words' score for it, and for what they head
+	near, far, path []float32 // for each box: its own score, and the sum of the far scores down to it
+	worst, best     []float32 // for each box: the extremes of the far scores down to it
+	boxText         []float32 // for each box: its blocks' scores, weighted by their words
 }
 
-// consult scores the page's tokens and guesses its kind.
-func (l *Lexicon) consult(p *Page) opinion {
+// weigh scores the page's tokens and guesses its kind.
+func (l *Lexicon) weigh(p *Page) tokenScores {
 	blocks, boxes := len(p.Blocks), len(p.Boxes)
 	p.lexical, p.floats = sized(p.lexical, 2*blocks+6*boxes), sized(p.floats, blocks+boxes)
 	free := p.lexical
@@ -89,11 +89,11 @@ func (l *Lexicon) consult(p *Page) opinion {
 		free = free[n:]
 		return s
 	}
-	o := opinion{take(blocks), take(blocks), take(boxes), take(boxes), take(boxes), take(boxes), take(boxes), take(boxes)}
-	spoken, marked := p.floats[:blocks], p.floats[blocks:]
+	o := tokenScores{take(blocks), take(blocks), take(boxes), take(boxes), take(boxes), take(boxes), take(boxes), take(boxes)}
+	knownWords, knownMarks := p.floats[:blocks], p.floats[blocks:]
 	p.bytes = sized(p.bytes, len(l.Hashes))
-	var votes [Kinds]int32
-	voters := 0
+	var kindSums [Kinds]int32
+	distinct := 0
 	known := func(t Token) *[Heads]int8 {
 		entry := l.Entry(t.Hash)
 		if entry < 0 {
@@ -102,9 +102,9 @@ func (l *Lexicon) consult(p *Page) opinion {
 		w := &l.Weights[entry]
 		if p.bytes[entry] == 0 {
 			p.bytes[entry] = 1
-			voters++
-			for k := range votes {
-				votes[k] += int32(w[FirstKind+k])
+			distinct++
+			for k := range kindSums {
+				kindSums[k] += int32(w[FirstKind+k])
 			}
 		}
 		return w
@@ -113,34 +113,34 @@ func (l *Lexicon) consult(p *Page) opinion {
 		if w := known(t); w != nil && int(t.Owner) < blocks {
 			o.text[t.Owner] += float32(w[Near])
 			o.heading[t.Owner] += float32(w[Far])
-			spoken[t.Owner]++
+			knownWords[t.Owner]++
 		}
 	}
 	for _, t := range p.Marks {
 		if w := known(t); w != nil {
 			o.near[t.Owner] += float32(w[Near])
 			o.far[t.Owner] += float32(w[Far])
-			marked[t.Owner]++
+			knownMarks[t.Owner]++
 		}
 	}
 	for i := range p.Blocks {
-		o.text[i] *= Damp(spoken[i]) / BlockUnit
-		o.heading[i] *= Damp(spoken[i]) / BlockUnit
+		o.text[i] *= Damp(knownWords[i]) / BlockUnit
+		o.heading[i] *= Damp(knownWords[i]) / BlockUnit
 		o.boxText[p.Blocks[i].Box] += o.text[i] * float32(p.Blocks[i].Length)
 	}
 	p.SumUp(o.boxText)
-	o.descend(p, marked)
-	for k, vote := range votes {
-		p.kinds[k] = float32(vote) * Damp(float32(voters)) / KindUnit
+	o.sumDown(p, knownMarks)
+	for k, sum := range kindSums {
+		p.kinds[k] = float32(sum) * Damp(float32(distinct)) / KindUnit
 	}
 	Softmax(p.kinds[:])
 	return o
 }
 
-func (o *opinion) descend(p *Page, marked []float32) {
+func (o *tokenScores) sumDown(p *Page, knownMarks []float32) {
 	o.near[0], o.far[0] = 0, 0
 	for i := 1; i < len(p.Boxes); i++ {
-		scale, parent := Damp(marked[i])/BlockUnit, p.Boxes[i].Parent
+		scale, parent := Damp(knownMarks[i])/BlockUnit, p.Boxes[i].Parent
 		o.near[i] *= scale
 		o.far[i] *= scale
 		o.path[i] = o.path[parent] + o.far[i]

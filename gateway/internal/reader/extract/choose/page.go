@@ -58,12 +58,12 @@ type Block struct {
 	hash    uint32 // of the words
 	// Heading is the nearest heading before the block, or -1. For a heading it is the nearest higher one.
 	Heading int32
-	// junction is the smallest box that holds both this block and the last.
-	junction int32
+	// sharedBox is the smallest box that holds both this block and the last.
+	sharedBox int32
 	// copies counts the page's blocks with the same words; earlier, those before this one.
 	copies, earlier int32
-	// cohort numbers the blocks in the same kind of place.
-	cohort int32
+	// group is the index of its group: the blocks in the same kind of place.
+	group int32
 }
 
 // Box is a block-level element, together with the wrappers that hold nothing else.
@@ -79,7 +79,7 @@ type Box struct {
 	own      zone // the part of zone that starts here
 	depth    int32
 	shape    uint32 // hashes its tag and first class
-	twins    int32  // siblings of the same shape, itself included
+	alike    int32  // siblings of the same shape, itself included
 	children int32
 }
 
@@ -102,7 +102,7 @@ func (t *tally) add(o *tally) {
 type wording struct {
 	letters, links, local, foreign   int32
 	commas, stops, numbers, capitals int32
-	strong, slanted, pressed, times  int32
+	strong, italic, inControl, times int32
 	described                        int32 // words shared with the description
 }
 
@@ -163,7 +163,7 @@ const (
 	inTable
 	inDialog
 	inPanel
-	inMuted // hidden from screen readers
+	inAriaHidden // hidden from screen readers
 	inSection
 	zones = iota
 )

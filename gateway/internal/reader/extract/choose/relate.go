@@ -1,21 +1,21 @@
 package choose
 
-const relatedColumns = 24 + 3*len(lineage{})
+const relatedColumns = 24 + 3*len(ancestors{})
 
 // relations is what the first scores say of the page as a whole.
 type relations struct {
 	*Page
 	chance []float32
-	// mass is the expected number of words of main content.
-	boxMass, cohortMass, sectionMass, sectionWords []float32
-	total                                          float32
-	// core is the box, and from..to the run of blocks, that best hold that mass.
+	// These are the expected numbers of words of main content, and all of a section's words.
+	boxExpected, groupExpected, sectionExpected, sectionWords []float32
+	total                                                     float32
+	// core is the box, and from..to the run of blocks, that best hold those words.
 	core, from, to int
-	// meeting holds, for each box, the smallest box with both it and the core.
-	meeting []int32
+	// commonBox holds, for each box, the smallest box with both it and the core.
+	commonBox []int32
 	// smoothed holds the last columns, from the very last backwards, for every block.
 	smoothed [4][]uint8
-	// before is the mass of the blocks before the next batch.
+	// before sums the expected words of the blocks before the next batch.
 	before float32
 }
 
@@ -39,17 +39,17 @@ func (rel *relations) fill(first, end int) {
 		if b.role >= roleH6 {
 			section = int32(i + 1)
 		}
-		meeting := rel.meeting[b.Box]
+		commonBox := rel.commonBox[b.Box]
 		r.put(near(i), near(i-1), near(i+1), near(i-2), near(i+2), near(int(b.Heading)),
 			fraction(rel.before/rel.total), fraction((rel.total-rel.before-own)/rel.total), magnitude(int32(rel.total))/2,
-			fraction(rel.cohortMass[b.cohort]/float32(p.cohorts[b.cohort].words)), fraction(rel.cohortMass[b.cohort]/rel.total),
-			fraction(rel.sectionMass[section]/rel.sectionWords[section]),
+			fraction(rel.groupExpected[b.group]/float32(p.groups[b.group].words)), fraction(rel.groupExpected[b.group]/rel.total),
+			fraction(rel.sectionExpected[section]/rel.sectionWords[section]),
 			signed(int32(i)-core.First), signed(core.End-1-int32(i)), signed(int32(i-rel.from)), signed(int32(rel.to-i)),
-			magnitude(p.Boxes[b.Box].depth-p.Boxes[meeting].depth), magnitude(core.depth-p.Boxes[meeting].depth),
-			fraction(rel.boxMass[rel.core]/float32(core.Length))/2, fraction(rel.total/float32(page.Length))/2)
-		for _, box := range p.lineage[b.Box] {
-			mass, length := rel.boxMass[box], float32(p.Boxes[box].Length)
-			r.put(fraction(mass/length), fraction(mass/rel.total), fraction((mass-own)/(length-words+0.01)))
+			magnitude(p.Boxes[b.Box].depth-p.Boxes[commonBox].depth), magnitude(core.depth-p.Boxes[commonBox].depth),
+			fraction(rel.boxExpected[rel.core]/float32(core.Length))/2, fraction(rel.total/float32(page.Length))/2)
+		for _, box := range p.ancestors[b.Box] {
+			expected, length := rel.boxExpected[box], float32(p.Boxes[box].Length)
+			r.put(fraction(expected/length), fraction(expected/rel.total), fraction((expected-own)/(length-words+0.01)))
 		}
 		rel.before += own
 	}
@@ -71,12 +71,12 @@ func (p *Page) smooth(chance []float32, reach float32, start, step int) []uint8 
 
 func (p *Page) relations(chance []float32) *relations {
 	boxes, sections := len(p.Boxes), len(p.Blocks)+1
-	p.floats = sized(p.floats, boxes+len(p.cohorts)+2*sections)
+	p.floats = sized(p.floats, boxes+len(p.groups)+2*sections)
 	p.entries = sized(p.entries, boxes)
 	rel := &relations{
 		Page: p, chance: chance,
-		boxMass: p.floats[:boxes], sectionMass: p.floats[boxes:][:sections], sectionWords: p.floats[boxes+sections:][:sections],
-		cohortMass: p.floats[boxes+2*sections:], meeting: p.entries,
+		boxExpected: p.floats[:boxes], sectionExpected: p.floats[boxes:][:sections], sectionWords: p.floats[boxes+sections:][:sections],
+		groupExpected: p.floats[boxes+2*sections:], commonBox: p.entries,
 	}
 	for i, reach := range [...]float32{30, 200} {
 		rel.smoothed[2*i] = p.smooth(chance, reach, 0, 1)
@@ -87,34 +87,36 @@ func (p *Page) relations(chance []float32) *relations {
 	for i := range p.Blocks {
 		b := &p.Blocks[i]
 		words := float32(b.Length)
-		mass := chance[i] * words
+		expected := chance[i] * words
 		if b.role >= roleH6 {
 			section = i + 1
 		}
-		rel.boxMass[b.Box] += mass
-		rel.cohortMass[b.cohort] += mass
-		rel.sectionMass[section] += mass
+		rel.boxExpected[b.Box] += expected
+		rel.groupExpected[b.group] += expected
+		rel.sectionExpected[section] += expected
 		rel.sectionWords[section] += words
 		if run <= 0 {
 			run, from = 0, i
 		}
-		if run += mass - 0.4*words; run > bestRun {
+		run += expected - 0.4*words
+		if run > bestRun {
 			bestRun, rel.from, rel.to = run, from, i
 		}
 	}
-	p.SumUp(rel.boxMass)
-	rel.total = rel.boxMass[0] + 0.01
+	p.SumUp(rel.boxExpected)
+	rel.total = rel.boxExpected[0] + 0.01
 	var bestFit float32
 	for i := range p.Boxes {
-		if fit := rel.boxMass[i] / (rel.total + float32(p.Boxes[i].Length)); fit >= bestFit {
+		if fit := rel.boxExpected[i] / (rel.total + float32(p.Boxes[i].Length)); fit >= bestFit {
 			rel.core, bestFit = i, fit
 		}
 	}
 	core := &p.Boxes[rel.core]
 	for i := 1; i < boxes; i++ {
 		b := &p.Boxes[i]
-		if rel.meeting[i] = rel.meeting[b.Parent]; b.First <= core.First && core.End <= b.End {
-			rel.meeting[i] = int32(i)
+		rel.commonBox[i] = rel.commonBox[b.Parent]
+		if b.First <= core.First && core.End <= b.End {
+			rel.commonBox[i] = int32(i)
 		}
 	}
 	return rel

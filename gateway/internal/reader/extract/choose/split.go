@@ -24,7 +24,7 @@ func Split(body *dom.Node, hints Hints) *Page {
 	s.children(body)
 	s.endBlock()
 	p.Boxes[0].End = int32(len(p.Blocks))
-	p.survey()
+	p.summarise()
 	return p
 }
 
@@ -50,19 +50,19 @@ func countParts(n *dom.Node) (texts, containers int) {
 }
 
 // style is the inline markup that a text lies in.
-type style struct{ link, strong, slanted, pressed bool }
+type style struct{ link, strong, italic, inControl bool }
 
 type splitter struct {
 	*Page
-	box      int32
-	junction int32
-	heading  int32
-	role     role
-	style    style
-	whole    bool // inside a listing or a table, which is one block
-	block    Block
-	spoken   int // the tokens of the block so far
-	broken   bool
+	box       int32
+	sharedBox int32
+	heading   int32
+	role      role
+	style     style
+	whole     bool // inside a listing or a table, which is one block
+	block     Block
+	tokens    int // the tokens of the block so far
+	broken    bool
 }
 
 func (s *splitter) children(n *dom.Node) {
@@ -114,11 +114,11 @@ func (s *splitter) textless(n *dom.Node) {
 func (s *splitter) inline(n *dom.Node) {
 	outer := s.style
 	s.restyle(n)
-	if s.spoken < maxSpoken && n.Class != "" && !s.whole {
+	if s.tokens < maxBlockTokens && n.Class != "" && !s.whole {
 		before := len(s.Words)
 		s.Words = appendNames(s.Words, n.Class, seedInline, int32(len(s.Blocks)))
 		s.Words = s.Words[:min(len(s.Words), before+maxInlineNames)]
-		s.spoken += len(s.Words) - before
+		s.tokens += len(s.Words) - before
 	}
 	s.children(n)
 	s.style = outer
@@ -141,9 +141,9 @@ func (s *splitter) restyle(n *dom.Node) {
 	case atom.B, atom.Strong:
 		s.style.strong = true
 	case atom.I, atom.Em, atom.Small:
-		s.style.slanted = true
+		s.style.italic = true
 	case atom.Button, atom.Label:
-		s.style.pressed = true
+		s.style.inControl = true
 	case atom.Time:
 		s.block.times++
 	}
@@ -165,7 +165,8 @@ func (s *splitter) container(n *dom.Node) {
 	}
 	s.restyle(n)
 	if table := n.IsDataTable(); table || n.Is&dom.Code != 0 {
-		if s.whole, s.role = true, roleListing; table {
+		s.whole, s.role = true, roleListing
+		if table {
 			s.role = roleTable
 		}
 		s.leaves = append(s.leaves, n)
@@ -175,7 +176,7 @@ func (s *splitter) container(n *dom.Node) {
 	s.endBlock()
 	s.Boxes[s.box].End = int32(len(s.Blocks))
 	s.box, s.role, s.style = outerBox, outerRole, outerStyle
-	s.junction = min(s.junction, outerBox)
+	s.sharedBox = min(s.sharedBox, outerBox)
 }
 
 // mark gives the current box the tokens, zone and shape of one of its elements.
@@ -196,7 +197,7 @@ func (s *splitter) mark(n *dom.Node) {
 			if value == "true" && key == "aria-modal" {
 				box.own |= inDialog
 			} else if value == "true" {
-				box.own |= inMuted
+				box.own |= inAriaHidden
 			}
 			continue
 		default:
@@ -218,7 +219,7 @@ func (s *splitter) endBlock() {
 	if b.letters == 0 {
 		return
 	}
-	b.Box, b.role, b.Heading, b.junction = s.box, s.role, s.heading, s.junction
+	b.Box, b.role, b.Heading, b.sharedBox = s.box, s.role, s.heading, s.sharedBox
 	b.Length, b.endLeaf = max(b.Length, 1), int32(len(s.leaves))
 	switch {
 	case b.role >= roleH6:
@@ -233,7 +234,7 @@ func (s *splitter) endBlock() {
 		b.prose = b.Length - b.linked
 	}
 	s.Blocks = append(s.Blocks, *b)
-	s.block, s.spoken, s.junction = Block{}, 0, s.box
+	s.block, s.tokens, s.sharedBox = Block{}, 0, s.box
 }
 
 // minProse is the fewest unlinked words that make a block running text.

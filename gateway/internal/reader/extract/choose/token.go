@@ -1,5 +1,7 @@
 package choose
 
+import "strings"
+
 // Seeds keep the kinds of token apart.
 const (
 	seedWord = 2166136261 + iota*0x9e3779
@@ -13,7 +15,7 @@ const (
 
 // Bounds on the tokens of one block, attribute and inline element.
 const (
-	maxSpoken      = 48
+	maxBlockTokens = 48
 	maxNames       = 16
 	maxInlineNames = 4
 )
@@ -54,7 +56,8 @@ func appendNames(tokens []Token, s string, seed uint32, owner int32) []Token {
 			continue
 		}
 		start, hash := i, mix(seed, folded[s[i]])
-		for i++; i < len(s) && folded[s[i]] > '0' && (s[i] >= 'a' || s[i-1] < 'a'); i++ {
+		i++
+		for ; i < len(s) && folded[s[i]] > '0' && (s[i] >= 'a' || s[i-1] < 'a'); i++ {
 			hash = mix(hash, folded[s[i]])
 		}
 		if i-start > 1 {
@@ -77,7 +80,8 @@ func nextWord(s string, i int) (start, end int, hash uint32) {
 	start, hash = min(i, len(s)), seedWord
 	for ; i < len(s); i++ {
 		c := folded[s[i]]
-		if c == 0 || c >= 0xc2 && (separator(s, i) > 0 || c >= 0xe3 && c <= 0xe9 && i-start >= 6) {
+		isThirdIdeograph := c >= 0xe3 && c <= 0xe9 && i-start >= 6
+		if c == 0 || isThirdIdeograph || c >= 0xc2 && separator(s, i) > 0 {
 			break
 		}
 		hash = mix(hash, c)
@@ -85,14 +89,19 @@ func nextWord(s string, i int) (start, end int, hash uint32) {
 	return start, min(i, len(s)), hash
 }
 
+// The first two bytes of U+3000 to U+303F and of U+FF00 to U+FF3F.
+const wideMarks, fullWidthMarks = "\xe3\x80", "\xef\xbc"
+
 // separator returns the length of the space or punctuation at s[i], or 0.
 func separator(s string, i int) int {
 	switch c := s[i]; {
 	case folded[c] == 0:
 		return 1
+	case c < 0xc2:
+		return 0
 	case c == 0xc2:
 		return 2
-	case c == 0xe2, i+1 < len(s) && (c == 0xe3 && s[i+1] == 0x80 || c == 0xef && s[i+1] == 0xbc):
+	case c == 0xe2, strings.HasPrefix(s[i:], wideMarks), strings.HasPrefix(s[i:], fullWidthMarks):
 		return 3
 	}
 	return 0
@@ -117,7 +126,8 @@ func (s *splitter) count(text string) {
 		if start-i > 1 || start > i && text[i] != ' ' {
 			b.punctuate(text[i:start])
 		}
-		if i = end; start == end {
+		i = end
+		if start == end {
 			break
 		}
 		b.Length++
@@ -133,9 +143,9 @@ func (s *splitter) count(text string) {
 			b.titled += s.topic.title.has(hash)
 			b.described += s.topic.description.has(hash)
 		}
-		if s.spoken < maxSpoken {
+		if s.tokens < maxBlockTokens {
 			s.Words = append(s.Words, Token{hash, owner})
-			s.spoken++
+			s.tokens++
 		}
 		if b.Length == 1 {
 			s.Words = append(s.Words, Token{hash ^ seedFirstWord, owner})
@@ -152,11 +162,11 @@ func (b *Block) styled(s style, words int32) {
 	if s.strong {
 		b.strong += words
 	}
-	if s.slanted {
-		b.slanted += words
+	if s.italic {
+		b.italic += words
 	}
-	if s.pressed {
-		b.pressed += words
+	if s.inControl {
+		b.inControl += words
 	}
 }
 
@@ -169,9 +179,10 @@ func (b *Block) punctuate(marks string) {
 			b.commas++
 			b.ending = endsInMark
 		case '.', '!', '。', '！':
-			if b.ending = endsInStop; last == '.' {
+			if last == '.' {
 				b.ending = endsInEllipsis
 			} else {
+				b.ending = endsInStop
 				b.stops++
 			}
 		case '…':
@@ -199,7 +210,8 @@ type wordSet struct {
 func (w *wordSet) fill(text string) {
 	for i := 0; i < len(text); {
 		start, end, hash := nextWord(text, i)
-		if i = end; end-start > 3 {
+		i = end
+		if end-start > 3 {
 			w.bits[hash>>26] |= 1 << (hash >> 20 & 63)
 			w.size++
 		}

@@ -19,7 +19,7 @@ func Recognise(n *dom.Node) {
 			n.Is = n.Is&^dom.Table | dom.Code
 		}
 	case n.Holds&dom.Code != 0:
-	case n.Tag == atom.Code && isListing(n), n.Tag == atom.Div && (n.HasClass("cm-content") || n.HasClass("CodeMirror-code") || isPreformatted(n)):
+	case n.Tag == atom.Code && isListing(n), n.Tag == atom.Div && (isEditor(n) || isPreformatted(n)):
 		n.Is |= dom.Code | dom.Block
 	}
 }
@@ -35,6 +35,8 @@ func isListing(n *dom.Node) bool {
 func hasText(n *dom.Node) bool {
 	return n != nil && n.Is&dom.Block == 0 && (!n.IsText() || strings.TrimSpace(n.Data) != "")
 }
+
+func isEditor(n *dom.Node) bool { return n.HasClass("cm-content") || n.HasClass("CodeMirror-code") }
 
 func isPreformatted(n *dom.Node) bool {
 	style := n.Attr("style")
@@ -94,7 +96,8 @@ func appendText(out []byte, n *dom.Node) []byte {
 				out = endLine(out)
 			}
 			before := len(out)
-			if out = appendText(out, c); len(out) == before && c.Holds&dom.Block == 0 {
+			out = appendText(out, c)
+			if len(out) == before && c.Holds&dom.Block == 0 {
 				out = append(out, '\n')
 			}
 			out = endLine(out)
@@ -152,18 +155,18 @@ const maxCaption = 100
 func languageOf(n *dom.Node) (name string, named bool) {
 	for _, key := range []string{"data-language", "data-lang", "data-code-language", "data-enlighter-language", "language"} {
 		if value := n.Attr(key); value != "" {
-			return plain(value), true
+			return languageName(value), true
 		}
 	}
 	follows := false
 	for class := range dom.Words(n.Class) {
 		for _, prefix := range []string{"language-", "lang-", "lang:", "highlight-source-", "highlight-text-", "highlight-", "mw-highlight-lang-", "brush:", "src-"} {
 			if value, ok := strings.CutPrefix(class, prefix); ok && value != "" {
-				return plain(value), true
+				return languageName(value), true
 			}
 		}
 		if follows && !strings.ContainsAny(class, "-_") {
-			return plain(class), true
+			return languageName(class), true
 		}
 		follows = class == "brush:" || class == "sourceCode" || class == "hljs" || class == "highlight" && n.Tag == atom.Pre
 		if class == "rust" {
@@ -171,13 +174,13 @@ func languageOf(n *dom.Node) (name string, named bool) {
 		}
 	}
 	if value := n.Attr("lang"); n.Tag == atom.Pre && value != "en" && value != "" {
-		return plain(value), true
+		return languageName(value), true
 	}
 	return "", false
 }
 
-// plain drops the names that say there is no language, and what is not a name.
-func plain(name string) string {
+// languageName drops the names that say there is no language, and what is not a name.
+func languageName(name string) string {
 	name = strings.ToLower(strings.TrimRight(name, ";"))
 	switch name {
 	case "default", "none", "plain", "plaintext", "undefined", "auto", "generic", "notranslate", "wrapper", "container":

@@ -44,7 +44,11 @@ func (p *parser) text(s string) {
 }
 
 func (p *parser) start(t tag) {
-	if len(p.attrs) > maxAttributes || !p.makeRoom(t.atom) {
+	if len(p.attrs) > maxAttributes {
+		return
+	}
+	makesElement := p.makeRoom(t.atom)
+	if !makesElement {
 		return
 	}
 	n := p.doc.nodes.next()
@@ -101,7 +105,8 @@ func (p *parser) makeRoom(tag atom.Atom) bool {
 		}
 		return false
 	case atom.Body:
-		if p.inHead = false; p.doc.Body.attrs == nil {
+		p.inHead = false
+		if p.doc.Body.attrs == nil {
 			p.setAttributes(p.doc.Body)
 		}
 		return false
@@ -153,7 +158,8 @@ func (p *parser) makeRoomInTable(tag atom.Atom) bool {
 		parents = []atom.Atom{atom.Tbody, atom.Tr}
 	}
 	for _, parent := range parents {
-		if at++; at < len(p.open) {
+		at++
+		if at < len(p.open) {
 			if got := p.open[at].Tag; got == parent || parent == atom.Tbody && (got == atom.Thead || got == atom.Tfoot) {
 				continue
 			}
@@ -234,13 +240,13 @@ func (p *parser) closeFormatting(at int) {
 	p.closeTo(at)
 	for _, block := range blocks {
 		p.top().Insert(block, nil)
-		twin := p.doc.Element(element.Tag)
+		copied := p.doc.Element(element.Tag)
 		p.copies++
-		twin.attrs, twin.Class = element.attrs, element.Class
+		copied.attrs, copied.Class = element.attrs, element.Class
 		for c := range block.Children() {
-			twin.Insert(c, nil)
+			copied.Insert(c, nil)
 		}
-		block.Insert(twin, nil)
+		block.Insert(copied, nil)
 		p.push(block)
 	}
 }

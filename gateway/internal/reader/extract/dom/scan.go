@@ -20,7 +20,8 @@ type tag struct {
 func (p *parser) run() error {
 	for p.pos < len(p.src) {
 		start := p.pos
-		if p.pos = p.nextMarkup(); p.pos > start {
+		p.pos = p.nextMarkup()
+		if p.pos > start {
 			p.text(p.src[start:p.pos])
 		}
 		if p.pos < len(p.src) {
@@ -81,7 +82,8 @@ func (p *parser) markup() {
 
 func (p *parser) comment() {
 	start := p.pos
-	for p.pos += 4; p.pos < len(p.src); {
+	p.pos += 4
+	for p.pos < len(p.src) {
 		end := p.index(p.pos, '>')
 		p.pos = end + 1
 		if strings.HasSuffix(p.src[start:end], "--") || strings.HasSuffix(p.src[start+4:end], "--!") {
@@ -103,13 +105,15 @@ func (p *parser) tag() (t tag, ok bool) {
 			p.pos = i + 1
 			return t, true
 		}
-		if t.selfClosing = c == '/'; t.selfClosing || isSpace(c) {
+		t.selfClosing = c == '/'
+		if t.selfClosing || isSpace(c) {
 			i++
 			continue
 		}
 		var a attribute
 		a.key, i = name(s, i)
-		if i = skipSpace(s, i); i < len(s) && s[i] == '=' {
+		i = skipSpace(s, i)
+		if i < len(s) && s[i] == '=' {
 			a.raw, i = p.value(skipSpace(s, i+1))
 		}
 		if len(p.attrs) <= maxAttributes {
@@ -138,7 +142,8 @@ var nameBytes = func() (kinds [256]uint8) {
 // name reads the name of a tag or attribute, in lower case.
 func name(s string, start int) (name string, end int) {
 	seen := nameBytes[s[start]]
-	for end = start + 1; end < len(s); end++ {
+	end = start + 1
+	for ; end < len(s); end++ {
 		kind := nameBytes[s[end]]
 		if kind == endsName {
 			break
@@ -157,7 +162,8 @@ func (p *parser) value(start int) (value string, end int) {
 		end = p.index(start+1, s[start])
 		return s[start+1 : end], end + 1
 	}
-	for end = start; end < len(s) && s[end] != '>' && !isSpace(s[end]); {
+	end = start
+	for end < len(s) && s[end] != '>' && !isSpace(s[end]) {
 		end++
 	}
 	return s[start:end], end
@@ -169,7 +175,8 @@ func (p *parser) raw(name string) string {
 	// In a script, "<!-- <script>" makes the next end tag a part of the text.
 	commented, nested := false, false
 	for ; ; end++ {
-		if end = p.index(end, '<'); end == len(p.src) {
+		end = p.index(end, '<')
+		if end == len(p.src) {
 			p.pos = end
 			return p.src[start:]
 		}
@@ -192,7 +199,8 @@ func (p *parser) raw(name string) string {
 // skipDrawing steps over the content of an <svg>, which an HTML tag also ends.
 func (p *parser) skipDrawing() {
 	for depth, embedded := 1, false; depth > 0; {
-		if p.pos = p.index(p.pos, '<'); p.pos+2 >= len(p.src) {
+		p.pos = p.index(p.pos, '<')
+		if p.pos+2 >= len(p.src) {
 			p.pos = len(p.src)
 			return
 		}
@@ -236,7 +244,11 @@ func skipSpace(s string, i int) int {
 }
 
 func isSpace(c byte) bool {
-	return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f')
+	switch c {
+	case ' ', '\n', '\t', '\r', '\f':
+		return true
+	}
+	return false
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

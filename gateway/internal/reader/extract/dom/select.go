@@ -13,12 +13,12 @@ func (d *Document) Select(ctx context.Context, selector cascadia.Matcher) ([]*No
 	top.AppendChild(mirror(d.Root))
 	var found []*Node
 	var search func(*Node, *html.Node)
-	search = func(n *Node, twin *html.Node) {
-		if !n.IsText() && selector.Match(twin) {
+	search = func(n *Node, copied *html.Node) {
+		if !n.IsText() && selector.Match(copied) {
 			found = append(found, n)
 			return
 		}
-		for c, t := n.First, twin.FirstChild; c != nil && ctx.Err() == nil; c, t = c.Next, t.NextSibling {
+		for c, t := n.First, copied.FirstChild; c != nil && ctx.Err() == nil; c, t = c.Next, t.NextSibling {
 			search(c, t)
 		}
 	}
@@ -41,12 +41,12 @@ func mirror(n *Node) *html.Node {
 	if n.IsText() {
 		return &html.Node{Type: html.TextNode, Data: n.Data}
 	}
-	twin := &html.Node{Type: html.ElementNode, Data: n.Data, DataAtom: n.Tag}
+	copied := &html.Node{Type: html.ElementNode, Data: n.Data, DataAtom: n.Tag}
 	for key, raw := range n.RawAttrs() {
-		twin.Attr = append(twin.Attr, html.Attribute{Key: key, Val: unescapeAttribute(raw)})
+		copied.Attr = append(copied.Attr, html.Attribute{Key: key, Val: unescapeAttribute(raw)})
 	}
 	for c := range n.Children() {
-		twin.AppendChild(mirror(c))
+		copied.AppendChild(mirror(c))
 	}
-	return twin
+	return copied
 }

@@ -80,7 +80,8 @@ func (n *Node) HasLines() bool {
 		if c.IsText() && c.Size > 0 && (broken || strings.Contains(strings.TrimSpace(c.Data), "\n")) {
 			return true
 		}
-		broken = broken || c.Tag == atom.Br || c.IsText() && strings.Contains(c.Data, "\n") && (c.Size == 0 || c.Data[0] != '\n')
+		endsLine := c.IsText() && strings.Contains(c.Data, "\n") && (c.Size == 0 || c.Data[0] != '\n')
+		broken = broken || endsLine || c.Tag == atom.Br
 		return false
 	}) != nil
 }

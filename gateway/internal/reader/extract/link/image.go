@@ -59,7 +59,8 @@ func largest(srcset string) (best string) {
 			offer(max(size, 1))
 			word = next
 		}
-		if address = strings.TrimSuffix(word, ","); address != word {
+		address = strings.TrimSuffix(word, ",")
+		if address != word {
 			offer(1)
 		}
 	}

@@ -74,7 +74,8 @@ func (b Base) absolute(reference string) string {
 	}
 	target, err := url.Parse(repair.Replace(reference))
 	if err != nil { // browsers accept a bare percent sign
-		if target, err = url.Parse(repair.Replace(strings.ReplaceAll(reference, "%", "%25"))); err != nil {
+		target, err = url.Parse(repair.Replace(strings.ReplaceAll(reference, "%", "%25")))
+		if err != nil {
 			return ""
 		}
 	}
@@ -93,11 +94,11 @@ var repair = strings.NewReplacer("\n", "", "\r", "", "\t", "", " ", "%20", "<", 
 // isClean reports whether a reference needs neither escaping nor dot segments removed.
 func isClean(s string) bool {
 	for i := range len(s) {
-		if c := s[i]; c <= '"' || c >= 0x7f || c == '<' || c == '>' || c == '\\' || c == '.' && i > 0 && s[i-1] == '/' {
+		if c := s[i]; c <= '"' || c >= 0x7f {
 			return false
 		}
 	}
-	return true
+	return !strings.ContainsAny(s, `<>\`) && !strings.Contains(s, "/.")
 }
 
 // Fragment returns the fragment of a reference to a place in the page itself.

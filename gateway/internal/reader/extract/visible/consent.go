@@ -8,7 +8,7 @@ import (
 	"porthole/internal/reader/extract/dom"
 )
 
-// maxBanner is the most text that a notice has if nothing but its words gives it away.
+// maxBanner is the most text that a notice has if only its words identify it.
 const maxBanner = 1500
 
 // isConsentNotice reports whether a measured element asks to accept cookies.
@@ -17,19 +17,19 @@ func isConsentNotice(n *dom.Node, id, role string) bool {
 	if n.Size == 0 || n.Is&dom.Block == 0 || n.Is&(dom.Heading|dom.Subject) != 0 || n.Holds&(dom.Code|dom.Subject) != 0 {
 		return false
 	}
-	floats := role == "dialog" || role == "alertdialog" || n.Tag == atom.Dialog
-	if !floats && !namesConsent(n.Class) && !namesConsent(id) {
+	overlays := role == "dialog" || role == "alertdialog" || n.Tag == atom.Dialog
+	if !overlays && !namesConsent(n.Class) && !namesConsent(id) {
 		return false
 	}
-	if !floats && n.Size > maxBanner && n.FindTag(atom.H1) != nil && n.Find(isAcceptance) == nil {
+	if !overlays && n.Size > maxBanner && n.FindTag(atom.H1) != nil && n.Find(isAcceptance) == nil {
 		return false // the page's wrapper, named for its banner, or the policy itself
 	}
-	floats = floats || n.Named("banner", "notice", "popup", "modal", "dialog", "overlay", "bar", "sdk", "law")
-	if !floats && (n.Size > maxBanner || n.FindTag(atom.H1) != nil) {
+	overlays = overlays || n.Named("banner", "notice", "popup", "modal", "dialog", "overlay", "bar", "sdk", "law")
+	if !overlays && (n.Size > maxBanner || n.FindTag(atom.H1) != nil) {
 		return false
 	}
 	text := strings.ToLower(n.Line(maxBanner))
-	return dom.ContainsAny(text, "cookie", "consent", "privacy", "datenschutz") && (floats || n.Find(isAgreement) != nil)
+	return dom.ContainsAny(text, "cookie", "consent", "privacy", "datenschutz") && (overlays || n.Find(isAgreement) != nil)
 }
 
 func isAgreement(n *dom.Node) bool { return n.Tag == atom.Button || isAcceptance(n) }

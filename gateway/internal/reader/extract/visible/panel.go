@@ -40,14 +40,16 @@ func (c *controls) opens(n *dom.Node) bool {
 	// Otherwise the control is just before it, or just before its wrapper.
 	for at, hops := n, 0; at.Parent != nil && hops < 3; at, hops = at.Parent, hops+1 {
 		if before := at.PrevElement(); before != nil {
-			return before.Is&dom.Panel != 0 && namesPanel(n) || before.Size > 0 && (isSwitch(before) || isQuestion(before, at) || namesPanel(n) || namesPanel(n.Parent))
+			followsPanel := before.Is&dom.Panel != 0 && namesPanel(n)
+			followsControl := before.Size > 0 && (isToggle(before) || isQuestion(before, at) || namesPanel(n) || namesPanel(n.Parent))
+			return followsPanel || followsControl
 		}
 	}
 	return false
 }
 
-// isSwitch reports whether n says that it expands something, or wraps what does.
-func isSwitch(n *dom.Node) bool {
+// isToggle reports whether n says that it expands something, or wraps what does.
+func isToggle(n *dom.Node) bool {
 	for depth := 0; n != nil && depth < 3; n, depth = n.First, depth+1 {
 		if n.Has("aria-expanded") && !n.Has("aria-controls") {
 			return true
@@ -59,8 +61,9 @@ func isSwitch(n *dom.Node) bool {
 // isQuestion reports whether a question and the collapsed answer make up their parent.
 func isQuestion(question, answer *dom.Node) bool {
 	const maxQuestion = 200
-	return question.Prev == nil && answer.Next == nil && question.Size < maxQuestion && question.Parent.Is&dom.Subject == 0 && question.Parent.Tag != atom.Body &&
-		strings.HasSuffix(question.Line(maxQuestion), "?")
+	areAlone := question.Prev == nil && answer.Next == nil
+	areWholePage := question.Parent.Is&dom.Subject != 0 || question.Parent.Tag == atom.Body
+	return areAlone && !areWholePage && question.Size < maxQuestion && strings.HasSuffix(question.Line(maxQuestion), "?")
 }
 
 func namesPanel(n *dom.Node) bool {

@@ -41,7 +41,7 @@ func Prune(doc *dom.Document, rendered bool) Found {
 	}
 	p.children(doc.Body, 0)
 	p.reopenPanels()
-	p.raiseCurtain(doc.Body)
+	p.restoreHiddenPage(doc.Body)
 	return p.Found
 }
 
@@ -49,7 +49,10 @@ func (p *pruner) children(n *dom.Node, depth int) {
 	for c := range n.Children() {
 		if c.Is&(dom.Text|dom.Formula) != 0 {
 			c.Measure()
-		} else if depth > maxDepth || !p.element(c, depth) {
+			continue
+		}
+		stays := depth <= maxDepth && p.element(c, depth)
+		if !stays {
 			c.Remove()
 		}
 	}
@@ -62,7 +65,7 @@ func (p *pruner) element(n *dom.Node, depth int) bool {
 	switch {
 	case effect == concealed:
 		return false
-	case effect == inkless:
+	case effect == colourless:
 		erase(n, !n.Has("style"), "color")
 	case effect == sizeless:
 		erase(n, !n.Has("style"), "font-size", "font:")
@@ -90,7 +93,7 @@ func (p *pruner) content(n *dom.Node, depth int, id, role string) bool {
 		n.First, n.Last = nil, nil
 		return true
 	}
-	if isInert(n) {
+	if isNeverText(n) {
 		return false
 	}
 	for key, value := range n.RawAttrs() {
@@ -110,7 +113,7 @@ func (p *pruner) content(n *dom.Node, depth int, id, role string) bool {
 }
 
 // inspect reads an element's attributes in one pass.
-func (p *pruner) inspect(n *dom.Node) (id, role string, effect sight) {
+func (p *pruner) inspect(n *dom.Node) (id, role string, effect visibility) {
 	inline, scripted := unstyled, false
 	for key, value := range n.RawAttrs() {
 		switch key {
@@ -121,7 +124,7 @@ func (p *pruner) inspect(n *dom.Node) (id, role string, effect sight) {
 		case "hidden":
 			effect = collapsed
 		case "style":
-			inline = sightOf(n.Attr(key))
+			inline = visibilityOf(n.Attr(key))
 		case "data-w-id", "data-aos", "data-framer-appear-id", "data-animate", "data-animation":
 			scripted = true
 		}
@@ -130,7 +133,7 @@ func (p *pruner) inspect(n *dom.Node) (id, role string, effect sight) {
 		effect = max(effect, inline)
 	}
 	if !p.rendered && (n.Class != "" || id != "") {
-		if styled := max(sightOfClasses(n.Class), p.sheet.sightOf(n, id)); styled == concealed || inline != shown {
+		if styled := max(visibilityOfClasses(n.Class), p.sheet.visibilityOf(n, id)); styled == concealed || inline != shown {
 			effect = max(effect, styled)
 		}
 	}
@@ -156,8 +159,8 @@ func erase(n *dom.Node, byClass bool, properties ...string) {
 // hidden, with a script that puts it in its place.
 func isStreamed(id string) bool { return strings.HasPrefix(id, "S:") }
 
-// isInert reports whether an element never shows text of its own.
-func isInert(n *dom.Node) bool {
+// isNeverText reports whether an element never shows text of its own.
+func isNeverText(n *dom.Node) bool {
 	switch n.Tag {
 	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Title, atom.Meta, atom.Link, atom.Base, atom.Svg,
 		atom.Noembed, atom.Noframes, atom.Object, atom.Embed, atom.Video, atom.Audio, atom.Canvas,

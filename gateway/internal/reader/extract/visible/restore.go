@@ -21,7 +21,8 @@ func (p *pruner) restore(at place, minSize int32) bool {
 		before = at.after.Next
 	}
 	at.parent.Insert(n, before)
-	if !p.content(n, at.depth, n.Attr("id"), n.Attr("role")) || n.Size < minSize {
+	stays := p.content(n, at.depth, n.Attr("id"), n.Attr("role"))
+	if !stays || n.Size < minSize {
 		n.Remove()
 		return false
 	}
@@ -35,28 +36,36 @@ func (p *pruner) restore(at place, minSize int32) bool {
 // reopenPanels puts back the panels whose control comes after them, as "Show more" does.
 func (p *pruner) reopenPanels() {
 	for _, at := range slices.Backward(p.closed) {
-		if p.targets[at.node.Attr("id")] && p.restore(at, 1) {
+		if !p.targets[at.node.Attr("id")] {
+			continue
+		}
+		restored := p.restore(at, 1)
+		if restored {
 			at.node.Is |= dom.Panel
 		}
 	}
 }
 
 const (
-	// minBehind is the least text that is a page's content.
-	minBehind = 1000
-	// maxBefore is the most running text that a page shows while it waits.
-	maxBefore = 400
+	// minHiddenPage is the least text that is a page's content.
+	minHiddenPage = 1000
+	// maxShownMeanwhile is the most running text that a page shows while it waits.
+	maxShownMeanwhile = 400
 )
 
-// raiseCurtain puts back the wrapper that some sites hide all their content in
+// restoreHiddenPage puts back the wrapper that some sites hide all their content in
 // until their scripts have loaded: one with the page's only headline, on a page
 // that has nothing else to read.
-func (p *pruner) raiseCurtain(body *dom.Node) {
-	if p.rendered || p.closed == nil || body.Prose() > maxBefore || body.Find(func(n *dom.Node) bool { return n.Tag == atom.H1 && n.Size > 0 }) != nil {
+func (p *pruner) restoreHiddenPage(body *dom.Node) {
+	if p.rendered || p.closed == nil || body.Prose() > maxShownMeanwhile || body.Find(func(n *dom.Node) bool { return n.Tag == atom.H1 && n.Size > 0 }) != nil {
 		return
 	}
 	for _, at := range p.closed {
-		if n := at.node; n.Parent == nil && !n.Has("hidden") && n.FindTag(atom.H1) != nil && p.restore(at, minBehind) {
+		if n := at.node; n.Parent != nil || n.Has("hidden") || n.FindTag(atom.H1) == nil {
+			continue
+		}
+		restored := p.restore(at, minHiddenPage)
+		if restored {
 			return
 		}
 	}

@@ -16,8 +16,8 @@ type sheet map[string][]rule
 
 // rule hides the element that matches the last of steps under those before it.
 type rule struct {
-	steps []string
-	sight sight
+	steps      []string
+	visibility visibility
 }
 
 // Bounds on the work for each element.
@@ -37,10 +37,10 @@ func readSheets(doc *dom.Document) sheet {
 		}
 		media := n.Attr("media")
 		eachRule(n.Source(), media != "" && media != "all" && media != "screen", func(selectors, body string, conditional bool) {
-			if !mayBearOnSight(body) && (animated || !dom.ContainsAny(body, "opacity", "transparent")) {
+			if !mayAffectVisibility(body) && (animated || !dom.ContainsAny(body, "opacity", "transparent")) {
 				return
 			}
-			if effect := sightOf(body); effect == shown {
+			if effect := visibilityOf(body); effect == shown {
 				showing = append(showing, selectors)
 			} else if effect > shown && (effect != faded || !animated) && !conditional {
 				s.add(selectors, effect)
@@ -55,8 +55,8 @@ func readSheets(doc *dom.Document) sheet {
 	return s
 }
 
-// mayBearOnSight spares most rules a full reading.
-func mayBearOnSight(body string) bool {
+// mayAffectVisibility spares most rules a full reading.
+func mayAffectVisibility(body string) bool {
 	return dom.ContainsAny(body, "display", "hidden", "visib", ":-", ": -", "size:0", "size: 0", "clip")
 }
 
@@ -85,7 +85,7 @@ func eachRule(css string, conditional bool, visit func(selectors, body string, c
 	}
 }
 
-func (s sheet) add(selectors string, effect sight) {
+func (s sheet) add(selectors string, effect visibility) {
 	selectors = uncommented(selectors)
 	if strings.Contains(selectors, "(") { // its commas do not part selectors
 		return
@@ -119,7 +119,7 @@ func (s sheet) cancel(selectors string) {
 	}
 }
 
-func (s sheet) sightOf(n *dom.Node, id string) sight {
+func (s sheet) visibilityOf(n *dom.Node, id string) visibility {
 	if len(s) == 0 {
 		return unstyled
 	}
@@ -130,10 +130,10 @@ func (s sheet) sightOf(n *dom.Node, id string) sight {
 	return effect
 }
 
-func (s sheet) under(name string, n *dom.Node) (effect sight) {
+func (s sheet) under(name string, n *dom.Node) (effect visibility) {
 	for _, r := range s[name] {
 		if r.matches(n) {
-			effect = max(effect, r.sight)
+			effect = max(effect, r.visibility)
 		}
 	}
 	return effect

@@ -7,35 +7,36 @@ import (
 	"porthole/internal/reader/extract/dom"
 )
 
-// sight is what styling does to an element.
-type sight uint8
+// visibility is what styling does to an element.
+type visibility uint8
 
 const (
-	unstyled  sight = iota
-	shown           // displayed, whatever a weaker rule says
-	inkless         // its text has no colour, unless a descendant sets its own
-	sizeless        // likewise for its size
-	faded           // fully transparent, as things are before they fade in
-	collapsed       // not displayed, as closed panels are
-	concealed       // off the screen or of no size, which no control undoes
+	unstyled   visibility = iota
+	shown                 // displayed, whatever a weaker rule says
+	colourless            // its text has no colour, unless a descendant sets its own
+	sizeless              // likewise for its size
+	faded                 // fully transparent, as things are before they fade in
+	collapsed             // not displayed, as closed panels are
+	concealed             // off the screen or of no size, which no control undoes
 )
 
 // farOff is the offset in pixels past which an element has left any screen.
 const farOff = 900
 
-// declarations are the properties of one style that bear on sight.
+// declarations are the properties of one style that bear on visibility.
 type declarations struct {
-	sight                           sight
+	visibility                      visibility
 	flat, clipped, placed, animated bool
 	undisplayed, filled             bool
 	pixel, shifted, stretched       bool
 	colour, background              string
 }
 
-// sightOf reads a style attribute or the body of a rule.
-func sightOf(style string) sight {
+// visibilityOf reads a style attribute or the body of a rule.
+func visibilityOf(style string) visibility {
 	var d declarations
-	for style = uncommented(style); style != ""; {
+	style = uncommented(style)
+	for style != "" {
 		var declaration string
 		declaration, style, _ = strings.Cut(style, ";")
 		if name, value, ok := strings.Cut(declaration, ":"); ok {
@@ -43,16 +44,16 @@ func sightOf(style string) sight {
 		}
 	}
 	d.set(d.undisplayed, collapsed)
-	d.set(d.colour == "transparent" && !d.filled || d.colour != "" && d.colour == d.background, inkless)
+	d.set(d.colour == "transparent" && !d.filled || d.colour != "" && d.colour == d.background, colourless)
 	switch {
 	case d.shifted && d.placed, d.pixel && d.clipped && !d.stretched:
 		return concealed
 	case d.flat && d.clipped && !d.stretched:
-		return max(d.sight, collapsed)
-	case d.sight == faded && d.animated:
+		return max(d.visibility, collapsed)
+	case d.visibility == faded && d.animated:
 		return unstyled
 	}
-	return d.sight
+	return d.visibility
 }
 
 func uncommented(css string) string {
@@ -118,9 +119,9 @@ func (d *declarations) transform(value string) {
 	d.set(strings.HasPrefix(function, "translate") && below(argument, -5*farOff), concealed)
 }
 
-func (d *declarations) set(when bool, s sight) {
+func (d *declarations) set(when bool, s visibility) {
 	if when {
-		d.sight = max(d.sight, s)
+		d.visibility = max(d.visibility, s)
 	}
 }
 
@@ -130,7 +131,8 @@ func keyword(value string) string {
 }
 
 func colour(value string) string {
-	switch value = keyword(value); value {
+	value = keyword(value)
+	switch value {
 	case "#fff", "#ffffff", "rgb(255,255,255)", "rgb(255, 255, 255)":
 		return "white"
 	case "#000", "#000000", "rgb(0,0,0)", "rgb(0, 0, 0)":
@@ -177,9 +179,9 @@ func length(value string) (pixels float64, ok bool) {
 	return pixels, err == nil
 }
 
-// sightOfClasses knows the classes that the common frameworks hide with, since
+// visibilityOfClasses knows the classes that the common frameworks hide with, since
 // their style sheets are not in the page.
-func sightOfClasses(classes string) sight {
+func visibilityOfClasses(classes string) visibility {
 	s := unstyled
 	for class := range dom.Words(classes) {
 		switch class {

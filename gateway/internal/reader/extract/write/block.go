@@ -26,7 +26,8 @@ func (w *writer) node(n *dom.Node) {
 		return
 	}
 	if id := idOf(n); id != "" {
-		if w.definition(n, id) {
+		isNote := w.definition(n, id)
+		if isNote {
 			return
 		}
 		w.expectAnchor(id)
@@ -61,13 +62,13 @@ func (w *writer) element(n *dom.Node) {
 		w.item(n, "- ", false)
 	case n.Tag == atom.Blockquote && !w.cell:
 		w.framed(n, frame{first: "> ", rest: "> "})
-	case n.Tag == atom.Dt && n.Has("id") && !w.upright: // a signature, whose every argument is in italics
-		w.upright = true
+	case n.Tag == atom.Dt && n.Has("id") && !w.noEmphasis: // a signature, whose every argument is in italics
+		w.noEmphasis = true
 		w.plainBlock(n)
-		w.upright = false
-	case n.Tag == atom.Dd && isGloss(n):
+		w.noEmphasis = false
+	case n.Tag == atom.Dd && isShortDefinition(n):
 		w.framed(n, frame{first: ": ", rest: "  ", tight: true})
-	case !w.flat && n.IsDataTable():
+	case !w.oneLine && n.IsDataTable():
 		w.table(n)
 	default:
 		w.plainBlock(n)
@@ -80,9 +81,9 @@ func (w *writer) plainBlock(n *dom.Node) {
 	w.part(paragraph)
 }
 
-// isGloss reports whether a <dd> is short prose under its term. A longer one,
+// isShortDefinition reports whether a <dd> is short prose under its term. A longer one,
 // such as a class in a manual, is not indented, so that its code stays as it is.
-func isGloss(dd *dom.Node) bool {
+func isShortDefinition(dd *dom.Node) bool {
 	term := dd.PrevElement()
 	return dd.Holds&(dom.Code|dom.Table|dom.Heading|dom.List) == 0 && term != nil &&
 		term.Find(func(n *dom.Node) bool { return n.IsText() && n.Size > 0 && n.Is&dom.Omitted == 0 }) != nil
@@ -92,20 +93,20 @@ func isGloss(dd *dom.Node) bool {
 const maxHeading = 400
 
 func (w *writer) heading(n *dom.Node) {
-	if w.flat || w.cell || w.inNote || n.Size > maxHeading || n.Holds&dom.Code != 0 || labelsCallout(n) {
+	if w.isConfined() || n.Size > maxHeading || n.Holds&dom.Code != 0 || labelsCallout(n) {
 		w.plainBlock(n)
 		return
 	}
 	w.part(paragraph)
 	before := len(w.out)
-	w.lead, w.flat = "###### "['6'-n.Data[1]:], true
+	w.lead, w.oneLine = "###### "['6'-n.Data[1]:], true
 	if w.card != nil {
 		w.linked(w.card, func() { w.children(n) })
 	} else {
 		w.children(n)
 	}
 	w.closeSpans(0)
-	w.lead, w.flat = "", false
+	w.lead, w.oneLine = "", false
 	if len(w.out) > before && len(w.frames) == 0 {
 		w.headed(n.Title(maxHeading))
 	}
@@ -142,10 +143,12 @@ func (w *writer) list(n *dom.Node) {
 				number = ordinal(c.Attr("value"), number)
 				marker = strconv.Itoa(number) + ". "
 			}
-			if w.definition(c, idOf(c)) {
+			isNote := w.definition(c, idOf(c))
+			if isNote {
 				continue
 			}
-			if w.item(c, marker, tight) {
+			hadText := w.item(c, marker, tight)
+			if hadText {
 				number, tight, indent = max(number+step, 0), !isSection(c), blanks(marker)
 			}
 		case c.Is&dom.List != 0 && indent != "" && len(w.frames) < maxFrames: // a nested list beside its item rather than in it
@@ -191,7 +194,7 @@ func (w *writer) listing(n *dom.Node) {
 	text := code.Text(n)
 	switch {
 	case text == "":
-	case w.flat || w.cell:
+	case w.oneLine || w.cell:
 		w.codeSpan(text)
 	default:
 		w.verbatim(markdown.Fence(text, code.Language(n)))
@@ -199,7 +202,7 @@ func (w *writer) listing(n *dom.Node) {
 }
 
 func (w *writer) formula(n *dom.Node) {
-	if n.Is&dom.Block != 0 && !w.flat && !w.cell {
+	if n.Is&dom.Block != 0 && !w.oneLine && !w.cell {
 		w.verbatim("$$" + n.Data + "$$")
 		return
 	}

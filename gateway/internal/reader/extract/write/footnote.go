@@ -62,7 +62,8 @@ func (w *writer) definition(n *dom.Node, id string) bool {
 	if label == "" && w.labels != nil && n.Is&dom.Block != 0 && n.First != nil && n.First.Tag == atom.A {
 		label = w.labels[idOf(n.First)] // word processors put the id on a link that starts the note
 	}
-	if label == "" || w.inNote || w.flat || w.cell || n.Is&dom.Block == 0 || n.Is&dom.Heading != 0 || n.Size > maxNote {
+	mayBeNote := n.Is&dom.Block != 0 && n.Is&dom.Heading == 0 && n.Size <= maxNote
+	if label == "" || !mayBeNote || w.isConfined() {
 		return false
 	}
 	if own := n.Find(func(c *dom.Node) bool { return c != n && c.Size > 0 && c.Is&dom.Block == 0 }); own != nil &&

@@ -20,11 +20,13 @@ func (w *writer) image(img *dom.Node) {
 		return
 	}
 	address, size := w.Base.Image(img), smallerSide(img)
+	isEmoji := dom.ContainsAny(img.Class, "emoji", "smilie")
+	isOrnament := size <= maxIcon || strings.Contains(img.Class, "avatar") || w.oneLine && img.Closest(isHeading).Size > 0
 	switch {
 	case size <= 2: // a tracking pixel, whose alt nobody sees
-	case strings.Contains(img.Class, "emoji") || strings.Contains(img.Class, "smilie"), w.cell && (address == "" || size <= maxIcon):
+	case isEmoji, w.cell && (address == "" || size <= maxIcon):
 		w.text(alt) // a tick or a smiley means its alt text
-	case address == "" || address == w.lastImage || size <= maxIcon || w.flat && img.Closest(isHeading).Size > 0 || strings.Contains(img.Class, "avatar"):
+	case address == "" || address == w.lastImage || isOrnament:
 	case !w.BareImages && (alt == w.lastAlt && w.gap < line || repeatsTitle(img, alt)):
 	default:
 		w.lastImage, w.lastAlt = address, alt
@@ -61,7 +63,7 @@ func (w *writer) picture(alt, address string) {
 	w.out = append(w.out, "!["...)
 	w.out = append(w.out, labelEscaper.Replace(strings.Join(strings.Fields(alt), " "))...)
 	w.out = append(append(append(w.out, "]("...), destination(address)...), ')')
-	w.part(seam)
+	w.part(adjacent)
 }
 
 var labelEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "`", "\\`", "<", `\<`)

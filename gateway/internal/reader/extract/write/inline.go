@@ -61,14 +61,14 @@ func (w *writer) touching(before, after *dom.Node) gap {
 		return none
 	case before.Tag == atom.A && after.Tag == atom.A && before.Attr("href") != after.Attr("href"):
 		return space
-	case w.flat && before.Class != after.Class && after.Class != "" && after.Size > 2 && before.Size > 1: // a name and its badge
+	case w.oneLine && before.Class != after.Class && after.Class != "" && after.Size > 2 && before.Size > 1: // a name and its badge
 		return space
 	}
-	return seam
+	return adjacent
 }
 
 func (w *writer) emphasis(n *dom.Node, mark string) {
-	if w.flat || w.upright || n.Holds&dom.Heading != 0 {
+	if w.oneLine || w.noEmphasis || n.Holds&dom.Heading != 0 {
 		w.children(n)
 		return
 	}
@@ -119,7 +119,8 @@ func (w *writer) inlineCode(n *dom.Node) {
 }
 
 func (w *writer) codeSpan(text string) {
-	if text = strings.TrimSpace(text); strings.ContainsAny(text, "\n\r") {
+	text = strings.TrimSpace(text)
+	if strings.ContainsAny(text, "\n\r") {
 		text = strings.Join(strings.Fields(text), " ")
 	}
 	if text == "" {
@@ -145,9 +146,11 @@ func (w *writer) link(a *dom.Node) {
 		w.card = nil
 	case !inPage:
 		w.linked(a, func() { w.children(a) })
-	case w.reference(a, fragment), isPermalink(a):
 	default: // a link within the page would cost its whole address and lead nowhere new
-		w.children(a)
+		citesNote := w.reference(a, fragment)
+		if !citesNote && !isPermalink(a) {
+			w.children(a)
+		}
 	}
 }
 
@@ -156,7 +159,7 @@ func (w *writer) linked(a *dom.Node, body func()) {
 	shown := a.Find(func(n *dom.Node) bool {
 		return (n.Is&dom.Omitted == 0 || w.inNote) && (n.Is&(dom.Text|dom.Formula) != 0 && n.Size > 0 || n.Is&dom.Picture != 0)
 	})
-	if shown == nil || hasTextTwin(a) {
+	if shown == nil || isRepeatedWithText(a) {
 		body()
 		return
 	}
@@ -171,9 +174,9 @@ func (w *writer) linked(a *dom.Node, body func()) {
 // cardReach is how many nodes after its picture a card's title may be.
 const cardReach = 60
 
-// hasTextTwin reports whether a link without text is soon followed by one with
+// isRepeatedWithText reports whether a link without text is soon followed by one with
 // text and the same address, as a card's picture is by its title.
-func hasTextTwin(a *dom.Node) bool {
+func isRepeatedWithText(a *dom.Node) bool {
 	for n, steps := a, 0; a.Size == 0 && n != nil && steps < cardReach; n, steps = n.Following(nil), steps+1 {
 		if n.Tag == atom.A && n.Size > 0 && n.Attr("href") == a.Attr("href") {
 			return true

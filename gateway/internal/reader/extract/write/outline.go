@@ -68,7 +68,7 @@ func (w *writer) expectAnchor(id string) {
 
 // passAnchors leads the pending ids to the line on which text other than a heading is written.
 func (w *writer) passAnchors() {
-	if w.flat || len(w.pending) == 0 {
+	if w.oneLine || len(w.pending) == 0 {
 		return
 	}
 	if !w.cell && len(w.anchors) < maxAnchors/2 { // the rest is kept for headings and entries

@@ -54,7 +54,8 @@ func (w *writer) table(n *dom.Node) {
 			rows[y][x] = text
 		}
 	}
-	if rows = compact(joinHeaders(rows, headers)); len(rows) > 0 {
+	rows = compact(joinHeaders(rows, headers))
+	if len(rows) > 0 {
 		w.verbatim(markdown.Table(rows))
 	}
 }
@@ -105,7 +106,8 @@ func layOut(table *dom.Node) (grid [][]*dom.Node, headers int) {
 		if headers == len(grid) && isHeader(row) {
 			headers++
 		}
-		if grid = append(grid, places); len(places) > maxColumns || len(grid)*len(places) > maxGrowth*(cells+maxColumns) {
+		grid = append(grid, places)
+		if len(places) > maxColumns || len(grid)*len(places) > maxGrowth*(cells+maxColumns) {
 			return nil, 0
 		}
 	}

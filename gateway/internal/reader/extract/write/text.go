@@ -16,11 +16,11 @@ func (w *writer) text(s string) {
 			s = s[n:]
 			continue
 		}
-		if w.gap == seam && w.startsAnew(s) {
+		if w.gap == adjacent && w.startsNewWord(s) {
 			w.gap = space
 		}
 		w.begin()
-		if len(w.out) == w.lineStart && !w.flat && !w.cell && readsAsMarker(s) {
+		if len(w.out) == w.lineStart && !w.oneLine && !w.cell && readsAsMarker(s) {
 			w.out = append(w.out, '\\')
 		}
 		s = w.run(s, raw)
@@ -109,9 +109,9 @@ func readsAsMarker(s string) bool {
 	return false
 }
 
-// startsAnew reports whether s, in an element that touches the last, is a word
+// startsNewWord reports whether s, in an element that touches the last, is a word
 // of its own rather than the rest of one.
-func (w *writer) startsAnew(s string) bool {
+func (w *writer) startsNewWord(s string) bool {
 	end := len(w.out)
 	if w.closedAt == end && len(w.closedLast) <= 2 {
 		end -= len(w.closedLast)

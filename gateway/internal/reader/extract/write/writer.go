@@ -51,8 +51,8 @@ const minAllowance = 1 << 20
 type gap uint8
 
 const (
-	none gap = iota
-	seam     // two elements touch, which a style sheet may set apart
+	none     gap = iota
+	adjacent     // two elements touch, which a style sheet may set apart
 	space
 	line
 	paragraph
@@ -68,10 +68,10 @@ type writer struct {
 	spans  []span
 	// lead starts the next line, after the frames' markers: a heading's or a footnote's mark.
 	lead string
-	// flat joins blocks with spaces, as a heading needs.
-	flat bool
-	// upright leaves emphasis out.
-	upright bool
+	// oneLine joins blocks with spaces, as a heading needs.
+	oneLine bool
+	// noEmphasis leaves emphasis out.
+	noEmphasis bool
 	// cell is set inside a table, where no block can start.
 	cell bool
 	// card is the link around the heading to come.
@@ -97,14 +97,18 @@ const maxFrames = 12
 type span struct {
 	open, close string
 	written     bool
-	// spent is set on a link once written: one that spans blocks marks only the first.
-	spent bool
-	// forText is set on a link that has text, so that it is not spent on an image.
+	// used is set on a link once written: one that spans blocks marks only the first.
+	used bool
+	// forText is set on a link that has text, so that it is not used on an image.
 	forText bool
 }
 
+// isConfined reports whether the text goes into a heading, a cell or a footnote,
+// where no heading or footnote can start.
+func (w *writer) isConfined() bool { return w.oneLine || w.cell || w.inNote }
+
 func (w *writer) part(g gap) {
-	if w.flat {
+	if w.oneLine {
 		g = min(g, space)
 	}
 	w.gap = max(w.gap, g)
@@ -121,7 +125,7 @@ func (w *writer) begin() {
 	}
 	w.gap = none
 	for i := range w.spans {
-		if s := &w.spans[i]; !s.written && !s.spent {
+		if s := &w.spans[i]; !s.written && !s.used {
 			w.openSpan(s)
 		}
 	}
@@ -180,7 +184,7 @@ func (w *writer) closeSpans(from int) {
 	for i := len(w.spans) - 1; i >= from; i-- {
 		if s := &w.spans[i]; s.written {
 			w.out = append(w.out, s.close...)
-			s.written, s.spent = false, s.open == "["
+			s.written, s.used = false, s.open == "["
 			w.closedLast, w.closedAt = s.close, len(w.out)
 		}
 	}
@@ -214,7 +218,7 @@ func (w *writer) inSpan(opening string) bool {
 // framed writes n's children in a frame and reports whether they had any text.
 func (w *writer) framed(n *dom.Node, f frame) bool {
 	w.part(paragraph)
-	before, framed := len(w.out), len(w.frames) < maxFrames && !w.flat
+	before, framed := len(w.out), len(w.frames) < maxFrames && !w.oneLine
 	if framed {
 		w.frames = append(w.frames, f)
 	}
@@ -237,13 +241,15 @@ func (w *writer) verbatim(block string) {
 		w.allowance -= indents
 	}
 	w.out = slices.Grow(w.out, len(block))
-	if w.lead = strings.TrimLeft(w.lead, "# "); w.lead != "" {
+	w.lead = strings.TrimLeft(w.lead, "# ")
+	if w.lead != "" {
 		w.begin()
 		w.gap = paragraph
 	}
 	for text := range strings.SplitSeq(block, "\n") {
 		w.begin()
-		if w.out = append(w.out, text...); text == "" {
+		w.out = append(w.out, text...)
+		if text == "" {
 			w.out = bytes.TrimRight(w.out, " ")
 		}
 		w.gap = line

@@ -8,8 +8,8 @@ import (
 	"porthole/internal/reader/extract/dom"
 )
 
-// selection is a choice of blocks being mended. The model weighs words, so it
-// is careless of what is short but gives a text its sense: a heading, a term,
+// selection is a choice of blocks that rules correct. The model weighs words, so
+// it undervalues what is short but gives a text its sense: a heading, a term,
 // one item of a list, the author of a post.
 type selection struct {
 	*Page
@@ -24,27 +24,28 @@ const (
 	fair     = 0.15
 )
 
-func (p *Page) mend(keep []bool, chance []float32) {
+func (p *Page) applyRules(keep []bool, chance []float32) {
 	s := selection{p, keep, chance}
 	if p.Boxes[0].Length <= maxSmall {
-		s.keepAllButFrame()
+		s.keepAllButNavigation()
 	}
 	if p.Boxes[0].Length <= maxShort {
 		s.keepPlainText()
 	}
 	s.keepOpening()
 	s.completeBodies()
-	s.completeCohorts()
+	s.completeGroups()
 	if p.kinds[Documentation] > 0.5 {
 		s.completeManual()
 	}
 	s.completeLists()
 	s.keepListings()
-	if thread := s.keepAuthors(); !thread {
+	isThread := s.keepAuthors()
+	if !isThread {
 		s.keepCardTitles()
 		s.dropCopies()
 	}
-	s.mendHeadings()
+	s.matchHeadingsToText()
 }
 
 // keptWords returns the words kept in each box.
@@ -64,7 +65,7 @@ func (s selection) kept(i int) bool { return i >= 0 && i < len(s.keep) && s.keep
 // maxSmall is the most words of a page that has too little around its content to judge by.
 const maxSmall = 100
 
-func (s selection) keepAllButFrame() {
+func (s selection) keepAllButNavigation() {
 	for i := range s.Blocks {
 		b := &s.Blocks[i]
 		framing := s.Boxes[b.Box].zone&(inNav|inHeader|inFooter|inAside|inDialog) != 0
@@ -82,7 +83,8 @@ func (s selection) keepPlainText() {
 		return
 	}
 	text := s.Boxes[s.Blocks[s.headline].Box].Parent
-	if 2*s.keptWords()[text] < float32(s.Boxes[text].Length) {
+	kept := s.keptWords()
+	if 2*kept[text] < float32(s.Boxes[text].Length) {
 		return
 	}
 	for i := s.headline + 1; i < int(s.Boxes[text].End); i++ {
@@ -111,7 +113,7 @@ func (s selection) keepOpening() {
 	}
 	for i := s.headline + 1; i <= min(s.headline+reach, firstKept-far); i++ {
 		if b := &s.Blocks[i]; b.role == roleParagraph && b.prose >= 3*minProse && b.earlier == 0 && s.Boxes[b.Box].zone&(inNav|inAside|inFigure|inDialog) == 0 {
-			for ; i < firstKept && s.Blocks[i].cohort == b.cohort; i++ {
+			for ; i < firstKept && s.Blocks[i].group == b.group; i++ {
 				s.keep[i] = true
 			}
 			return
@@ -143,7 +145,7 @@ func (s selection) completeBodies() {
 			continue
 		}
 		before, after := s.kept(int(box.First)-1) || s.kept(int(box.First)-2), s.kept(int(box.End)) || s.kept(int(box.End)+1)
-		s.keep[i] = before && after && (box.node.Tag != atom.P || s.chance[i] >= fair) || before && box.node.Tag != atom.P
+		s.keep[i] = before && (box.node.Tag != atom.P || after && s.chance[i] >= fair)
 	}
 }
 
@@ -169,7 +171,7 @@ func (s selection) completeManual() {
 	for i := box.First; i < box.End; i++ {
 		b := &s.Blocks[i]
 		aside := (s.Boxes[b.Box].zone&^box.zone)&(inNav|inFooter|inForm|inDialog) != 0
-		if !aside && b.pressed == 0 && (s.chance[i] >= fair || s.chance[i] >= slight && 2*b.linked <= b.Length) {
+		if !aside && b.inControl == 0 && (s.chance[i] >= fair || s.chance[i] >= slight && 2*b.linked <= b.Length) {
 			s.keep[i] = true
 		}
 	}
@@ -211,8 +213,8 @@ func (s selection) dropCopies() {
 	}
 }
 
-// mendHeadings keeps the heading of what is kept, and drops one with nothing under it.
-func (s selection) mendHeadings() {
+// matchHeadingsToText keeps the heading of what is kept, and drops one with nothing under it.
+func (s selection) matchHeadingsToText() {
 	// level is that of the highest heading since the last kept text, going backwards.
 	level, closed := role(0), true
 	for i := range slices.Backward(s.Blocks) {
@@ -223,10 +225,12 @@ func (s selection) mendHeadings() {
 			}
 			continue
 		}
+		headsNothing := (closed || b.role <= level) && s.Blocks[min(i+1, len(s.Blocks)-1)].role < roleH6
+		isMinor := b.linked == 0 && b.Length < minProse && i != s.headline && s.chance[i] < 0.8
 		switch {
 		case s.kept(i+1) && b.role > level && s.chance[i] >= possible:
 			s.keep[i] = true
-		case (closed || b.role <= level) && s.Blocks[min(i+1, len(s.Blocks)-1)].role < roleH6 && b.linked == 0 && b.Length < minProse && i != s.headline && s.chance[i] < 0.8:
+		case headsNothing && isMinor:
 			s.keep[i] = false
 		}
 		level = max(level, b.role)

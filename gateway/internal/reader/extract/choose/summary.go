@@ -2,13 +2,13 @@ package choose
 
 import "slices"
 
-// scratch is working memory that outlives a page in the pool.
+// scratch is working memory that is pooled with a page.
 type scratch struct {
-	cohorts []cohort
-	// lineage holds, for each box, the boxes around it that its blocks' features describe.
-	lineage []lineage
-	// meeting holds, for each box, the smallest box with both it and the headline.
-	meeting []int32
+	groups []group
+	// ancestors holds, for each box, the boxes around it that its blocks' features describe.
+	ancestors []ancestors
+	// commonBox holds, for each box, the smallest box with both it and the headline.
+	commonBox []int32
 	// lexical holds the lexicon's scores, which are read while floats is in use.
 	lexical []float32
 	floats  []float32
@@ -17,15 +17,15 @@ type scratch struct {
 	bytes   []uint8
 }
 
-// cohort sums the blocks that sit in the same kind of place.
-type cohort struct{ blocks, words, linked int32 }
+// group sums the blocks that sit in the same kind of place.
+type group struct{ blocks, words, linked int32 }
 
-// lineage names the three nearest boxes with several blocks, and then the
+// ancestors names the three nearest boxes with several blocks, and then the
 // largest that have under a tenth and under a half of the page's words.
-type lineage [5]int32
+type ancestors [5]int32
 
-// survey derives what depends on the whole page.
-func (p *Page) survey() {
+// summarise derives what depends on the whole page.
+func (p *Page) summarise() {
 	for i := range p.Blocks {
 		p.Boxes[p.Blocks[i].Box].add(&p.Blocks[i].tally)
 	}
@@ -36,21 +36,21 @@ func (p *Page) survey() {
 		parent.pictures += box.pictures
 		parent.fields += box.fields
 	}
-	p.countTwins()
+	p.countAlike()
 	p.countCopies()
-	p.formCohorts()
+	p.formGroups()
 	p.findHeadline()
-	p.traceLineage()
+	p.findAncestors()
 }
 
-func (p *Page) countTwins() {
+func (p *Page) countAlike() {
 	counts := map[uint64]int32{}
 	key := func(b *Box) uint64 { return uint64(b.Parent)<<32 | uint64(b.shape) }
 	for i := range p.Boxes {
 		counts[key(&p.Boxes[i])]++
 	}
 	for i := range p.Boxes {
-		p.Boxes[i].twins = counts[key(&p.Boxes[i])]
+		p.Boxes[i].alike = counts[key(&p.Boxes[i])]
 	}
 }
 
@@ -66,10 +66,10 @@ func (p *Page) countCopies() {
 	}
 }
 
-// formCohorts groups blocks by the shapes of their three nearest boxes.
-func (p *Page) formCohorts() {
+// formGroups groups blocks by the shapes of their three nearest boxes.
+func (p *Page) formGroups() {
 	indexes := map[uint64]int32{}
-	p.cohorts = p.cohorts[:0]
+	p.groups = p.groups[:0]
 	for i := range p.Blocks {
 		b := &p.Blocks[i]
 		key := uint64(p.Boxes[b.Box].depth)
@@ -78,11 +78,11 @@ func (p *Page) formCohorts() {
 		}
 		index, seen := indexes[key]
 		if !seen {
-			index = int32(len(p.cohorts))
-			indexes[key], p.cohorts = index, append(p.cohorts, cohort{})
+			index = int32(len(p.groups))
+			indexes[key], p.groups = index, append(p.groups, group{})
 		}
-		b.cohort = index
-		c := &p.cohorts[index]
+		b.group = index
+		c := &p.groups[index]
 		c.blocks, c.words, c.linked = c.blocks+1, c.words+b.Length, c.linked+b.linked
 	}
 }
@@ -108,13 +108,13 @@ func (p *Page) findHeadline() {
 	}
 }
 
-func (p *Page) traceLineage() {
-	p.lineage = sized(p.lineage, len(p.Boxes))
-	p.meeting = sized(p.meeting, len(p.Boxes))
+func (p *Page) findAncestors() {
+	p.ancestors = sized(p.ancestors, len(p.Boxes))
+	p.commonBox = sized(p.commonBox, len(p.Boxes))
 	total := p.Boxes[0].Length
 	for i := int32(1); int(i) < len(p.Boxes); i++ {
 		b := &p.Boxes[i]
-		line, outer := p.lineage[b.Parent], &p.Boxes[b.Parent]
+		line, outer := p.ancestors[b.Parent], &p.Boxes[b.Parent]
 		if b.End-b.First > 1 {
 			line[0], line[1], line[2] = i, line[0], line[1]
 		}
@@ -124,9 +124,10 @@ func (p *Page) traceLineage() {
 		if outer.Length*2 >= total {
 			line[4] = i
 		}
-		p.lineage[i] = line
-		if p.meeting[i] = p.meeting[b.Parent]; b.holds(p.headline) {
-			p.meeting[i] = i
+		p.ancestors[i] = line
+		p.commonBox[i] = p.commonBox[b.Parent]
+		if b.holds(p.headline) {
+			p.commonBox[i] = i
 		}
 	}
 }
