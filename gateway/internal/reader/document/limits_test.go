@@ -61,7 +61,7 @@ func TestSizeLimits(t *testing.T) {
 func TestMemoryCap(t *testing.T) {
 	c := newConverter(t, func(c *Config) { c.Limits.Memory = 128e6 })
 	for about, body := range map[string][]byte{
-		"DOCX": testkit.Zip(map[string]string{"word/document.xml": "<d>" + strings.Repeat("<p/>", 3e6) + "</d>"}),
+		"DOCX": testkit.Zip(map[string]string{"word/document.xml": "<d><p>" + strings.Repeat("<r/>", 3e6) + "</p></d>"}),
 		"PDF":  withContent(make([]byte, 150e6)),
 	} {
 		t.Run(about, func(t *testing.T) {
