@@ -15,6 +15,8 @@ type Converted struct {
 	// Refresh is set, instead of Page, when the answer is a meta refresh to that address.
 	// The request for it counts as coming from the answer's Origin.
 	Refresh *url.URL
+	// Freshness is what the site allows a cache, also for the data that the browser loaded.
+	Freshness download.Freshness
 
 	memory *budget.Grant
 }
@@ -37,7 +39,7 @@ func (r *Reader) ConvertPage(ctx context.Context, resp *download.Response, asked
 		return nil, err
 	}
 	if next := d.refreshTarget(); next != nil {
-		return &Converted{Refresh: next}, nil
+		return &Converted{Refresh: next, Freshness: d.freshness}, nil
 	}
 	return handOver(a.complete(ctx, d))
 }
@@ -61,5 +63,5 @@ func handOver(d *draft, err error) (*Converted, error) {
 		return nil, d.refusal
 	}
 	d.memory.Share()
-	return &Converted{Page: d.Page, memory: d.memory}, nil
+	return &Converted{Page: d.Page, Freshness: d.freshness, memory: d.memory}, nil
 }

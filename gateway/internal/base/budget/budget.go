@@ -166,6 +166,9 @@ func Work(ctx context.Context, memory int64) (*Grant, error) {
 // WorkRoom is the most that Work can give.
 func WorkRoom(ctx context.Context) int64 { return of(ctx).work.size }
 
+// KeepRoom is the most that Keep can count, for all calls together.
+func KeepRoom(ctx context.Context) int64 { return of(ctx).kept.size }
+
 // Keep counts memory that the call holds until it has been answered.
 // It refuses at once when there is no room, as calls that waited for each other's would all fail.
 func Keep(ctx context.Context, size int64) error {
