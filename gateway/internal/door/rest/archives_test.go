@@ -29,7 +29,7 @@ func TestArchivesOverHTTP(t *testing.T) {
 		}
 		return answer
 	}
-	w, err := store.Open(access.With(t.Context(), ann), "example.org", "https://example.org/")
+	w, err := store.Open(access.With(t.Context(), ann), "https://example.org/", strings.ToLower)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,48 +4,39 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"net/url"
-	"slices"
-	"strings"
 	"time"
 
 	"porthole/internal/base/fault"
+	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/job/crawl/walk"
 	"porthole/internal/library/archive"
-	"porthole/internal/reader"
-	"porthole/internal/text/content"
-	"porthole/internal/text/markdown"
-	"porthole/internal/web/guard"
-	"porthole/internal/web/media"
-	"porthole/internal/web/weburl"
 )
 
-const (
-	// maxArchiveCall bounds a call that has no deadline.
-	maxArchiveCall = 24 * time.Hour
-	// maxPageAssets bounds the images and documents taken from one page.
-	maxPageAssets = 1000
-)
-
-func trailName() string { return fmt.Sprintf("trail-%d.jsonl", walk.TrailVersion) }
+// maxArchiveCall bounds a call that has no deadline.
+const maxArchiveCall = 24 * time.Hour
 
 func (s *Service) archive(ctx context.Context, req Request, start *url.URL) (*Response, error) {
 	work, cancel := working(ctx, maxArchiveCall)
 	defer cancel()
-	out, err := s.parts.Archives.Open(work, site.LooseKey(site.Clean(start)), site.Clean(start).String())
+	out, err := s.parts.Archives.Open(work, site.Clean(start).String(), archiveKey)
 	if err != nil {
 		return nil, err
 	}
 	result, err := s.fill(work, req, start, out)
+	if result == nil {
+		return nil, cmp.Or(err, out.Leave())
+	}
 	size, closeErr := out.Close(err == nil && result.Finished, err != nil)
-	if err = cmp.Or(err, closeErr); err != nil {
+	if err := cmp.Or(err, closeErr); err != nil {
 		return nil, err
 	}
 	if size == 0 {
 		return nil, nothingFound(result)
 	}
-	resp := s.newResponse(req, result)
+	resp := newResponse(req, result)
 	resp.describeArchive(out, size, result)
 	if req.Query != "" {
 		resp.Notes = append(resp.Notes, "query was ignored, as it only ranks a map. To archive less, give a deeper url.")
@@ -53,99 +44,77 @@ func (s *Service) archive(ctx context.Context, req Request, start *url.URL) (*Re
 	return resp, nil
 }
 
-// fill takes the pass as far as time allows: pages, then assets, then the links between them.
+// archiveKey is equal for the starts that share an archive.
+func archiveKey(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	return site.LooseKey(site.Clean(u))
+}
+
+// fill takes the pass as far as time allows: pages, then assets, then the links between them. Without a result, it did not begin.
 func (s *Service) fill(ctx context.Context, req Request, start *url.URL, out *archive.Writer) (*walk.Result, error) {
-	trail, err := resumeTrail(out)
+	trail := &archiveTrail{out: out}
+	records, err := trail.resume()
 	if err != nil {
 		return nil, err
 	}
-	options := s.walkOptions(ctx, start, req.MaxPages, trail)
-	options.Keeper = keeper{out}
-	walker := walk.New(options)
-	result, err := walker.Run(ctx)
-	// An archive that has assets keeps its links to them, in pages that changed too.
-	if err != nil || !result.Finished || !req.Assets && len(out.Manifest().Assets) == 0 {
+	options := s.walkOptions(ctx, start, req.MaxPages, records)
+	result, err := walk.Archive(ctx, options, trail, pageSaver{out}.save)
+	if err != nil || !result.Finished {
 		return result, err
 	}
 	if req.Assets {
-		err = (&collector{Service: s, session: options.Session, out: out}).run(ctx, result.Nodes)
+		err = (&collector{Service: s, session: options.Visitor.Session, out: out}).run(ctx, result.Nodes())
 	}
-	if err == nil {
-		err = relink(ctx, out, walker, result.Nodes)
+	// An archive that has assets keeps its links to them, in pages that changed too.
+	if err == nil && (req.Assets || len(out.Manifest().Assets) > 0) {
+		err = relink(ctx, out, result.Frontier)
 	}
-	result.Finished = err == nil
-	result.Wait, err = walk.Interrupted(ctx, err)
-	return result, err
+	return result, result.End(ctx, err)
 }
 
-func resumeTrail(out *archive.Writer) ([]walk.Node, error) {
-	log, err := archive.Trail[walk.Node](out, trailName())
-	if err != nil {
-		return nil, err
-	}
-	trail := walk.Latest(log)
-	if !out.Resumed {
-		walk.Rewind(trail)
-	}
-	for i := range trail {
-		if n := &trail[i]; n.Outcome == walk.Kept && !out.Has(out.Page(n.URL)) {
-			n.Forget()
-		}
-	}
-	return trail, archive.Begin(out, trailName(), trail)
+func trailName() string { return fmt.Sprintf("trail-%d.jsonl", frontier.TrailVersion) }
+
+// archiveTrail is a walk.Trail in an archive's folder.
+type archiveTrail struct {
+	out *archive.Writer
+	// failure ends the trail, since a record after a gap would be dropped.
+	failure error
 }
 
-// keeper puts what a walk finds into an archive.
-type keeper struct{ out *archive.Writer }
-
-func (k keeper) Log(nodes []walk.Node) error { return archive.Log(k.out, trailName(), nodes) }
-
-func (k keeper) Settle(n walk.Node, page *reader.Page) error {
-	e := k.out.Page(n.URL)
-	e.Order, e.SameAs, e.Error, e.Skipped = n.ID, n.SameAs, n.Error, ""
-	if n.Outcome != walk.Kept && n.Outcome != walk.Failed {
-		e.Skipped = string(n.Outcome)
+// resume gives the last state of each record, ready for this call.
+func (t *archiveTrail) resume() (records []frontier.Record, err error) {
+	err = archive.Trail(t.out, trailName(), func(r frontier.Record) {
+		switch {
+		case r.ID == len(records):
+			records = append(records, r)
+		case r.ID >= 0 && r.ID < len(records):
+			records[r.ID] = r
+		}
+	})
+	for i := range records {
+		r := &records[i]
+		if !t.out.Resumed {
+			r.Rewind()
+		}
+		saved := t.out.Page(r.URL)
+		lacksLinks := !r.Done && saved.Error != nil && saved.Error.Code == fault.TooLarge
+		if r.Outcome == frontier.Kept && (lacksLinks || !t.out.Has(saved)) {
+			r.Forget()
+		}
 	}
-	if n.Outcome != walk.Kept || page == nil {
-		return k.out.NotePage(e)
-	}
-	if page.Thin && !e.Thin && k.out.Has(e) {
-		e.Error = fault.New(fault.NoText, "Scripts draw this page and no browser read it, so the earlier copy is kept. Archive again once the browser works.")
-		return k.out.NotePage(e)
-	}
-	md := page.Markdown
-	if base, err := url.Parse(page.URL); err == nil && page.ContentType == media.Markdown {
-		md = markdown.Relink(md, func(link markdown.Link) string {
-			if target, err := weburl.Resolve(base, link.URL); err == nil && !strings.HasPrefix(link.URL, "#") {
-				return target.String()
-			}
-			return ""
-		})
-	}
-	e.Title, e.Date, e.Type = cmp.Or(page.Title, n.Title), n.Day(), page.ContentType
-	e.Links, e.Private, e.Thin = assetsOf(md, page.Links), page.Origin == guard.Direct, page.Thin
-	return k.out.SavePage(e, md)
+	return records, err
 }
 
-// assetsOf lists the images in a page's text, and the files that any part of the page links to.
-func assetsOf(md string, links []content.Link) (addresses []string) {
-	add := func(link string) {
-		address, _, _ := strings.Cut(link, "#")
-		if strings.HasPrefix(address, "http") && len(addresses) < maxPageAssets && !slices.Contains(addresses, address) {
-			addresses = append(addresses, address)
-		}
+func (t *archiveTrail) Begin(records iter.Seq[frontier.Record]) error {
+	return archive.Begin(t.out, trailName(), records)
+}
+
+func (t *archiveTrail) Append(records iter.Seq[frontier.Record]) error {
+	if t.failure == nil {
+		t.failure = archive.Log(t.out, trailName(), records)
 	}
-	if strings.Contains(md, "![") || len(links) == 0 {
-		for _, link := range markdown.Links(md) {
-			if link.IsImage || site.NamesFile(link.URL) {
-				add(link.URL)
-			}
-		}
-	}
-	for _, link := range links {
-		if site.NamesFile(link.URL) {
-			add(link.URL)
-		}
-	}
-	return addresses
+	return t.failure
 }

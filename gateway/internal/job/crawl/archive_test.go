@@ -320,6 +320,25 @@ func TestAnSVGIsSavedAsAPicture(t *testing.T) {
 	}
 }
 
+func TestAnArchiveSavedUnderAnotherKeyIsRefreshed(t *testing.T) {
+	f := newFixture(t)
+	f.page("/", "Home")
+	const start = "/?gad_source=1" // a parameter that Clean has not always dropped
+	out, err := f.restart().parts.Archives.Open(f.as("ada"), f.site.URL+start, strings.ToLower)
+	if err != nil {
+		t.Fatal(err)
+	}
+	saveErr := out.SavePage(out.Page(f.site.URL+start), "Earlier.")
+	if _, err := out.Close(true, false); err != nil || saveErr != nil {
+		t.Fatal(err, saveErr)
+	}
+	for token, isSame := range map[string]bool{"ada": true, "bo": false} {
+		if resp := f.runAs(f.as(token), `{"url": "SITE`+start+`", "mode": "archive"}`); (resp.Archive.ID == out.ID()) != isSame {
+			t.Errorf("%s wrote to %s, and the saved archive is %s", token, resp.Archive.ID, out.ID())
+		}
+	}
+}
+
 func TestAThinPageReplacesOnlyAThinCopy(t *testing.T) {
 	f := newFixture(t)
 	shell := func(text string) {

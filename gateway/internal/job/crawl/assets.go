@@ -2,12 +2,8 @@ package crawl
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"net/http"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,12 +11,12 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/sync/errgroup"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/job"
+	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/polite"
-	"porthole/internal/job/crawl/walk"
 	"porthole/internal/library/archive"
-	"porthole/internal/text/markdown"
 	"porthole/internal/web/download"
 	"porthole/internal/web/guard"
 	"porthole/internal/web/media"
@@ -47,7 +43,7 @@ type asset struct {
 }
 
 // wanted lists the pages' assets, and the links that turned out to be files, each once.
-func wanted(m *archive.Manifest, trail []walk.Node) (assets []asset) {
+func wanted(m *archive.Manifest, nodes []*frontier.Node) (assets []asset) {
 	seen := map[string]bool{}
 	add := func(address string, from guard.Origin) {
 		if !seen[address] {
@@ -63,22 +59,22 @@ func wanted(m *archive.Manifest, trail []walk.Node) (assets []asset) {
 			add(address, from)
 		}
 	}
-	for i := range trail {
-		if n := &trail[i]; n.Outcome == walk.File {
+	for _, n := range nodes {
+		if n.Outcome == frontier.File {
 			add(n.URL, n.From)
 		}
 	}
 	return assets
 }
 
-func (c *collector) run(ctx context.Context, trail []walk.Node) error {
+func (c *collector) run(ctx context.Context, nodes []*frontier.Node) error {
 	m := c.out.Manifest()
 	for _, e := range m.Assets {
 		if e.Path != "" {
 			c.count, c.bytes = c.count+1, c.bytes+e.Size
 		}
 	}
-	assets := wanted(m, trail)
+	assets := wanted(m, nodes)
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(c.workers())
 	var done atomic.Int64
@@ -87,7 +83,7 @@ func (c *collector) run(ctx context.Context, trail []walk.Node) error {
 			break
 		}
 		group.Go(func() error {
-			_, err := fault.Contain(func() (any, error) { return nil, c.collect(ctx, a, m.Pass) })
+			_, err := fault.Contain(func() (any, error) { return nil, c.collect(budget.Anew(ctx), a, m.Pass) })
 			job.ReportProgress(ctx, len(m.Pages)+int(done.Add(1)), len(m.Pages)+len(assets), "pages and files saved")
 			return err
 		})
@@ -112,13 +108,14 @@ func (c *collector) collect(ctx context.Context, a asset, pass int) error {
 			return c.out.NoteAsset(e)
 		}
 		kind := assetType(resp)
-		if err = c.admit(e, resp, kind); err == nil {
+		err = c.admit(e, resp, kind)
+		if err == nil {
 			return c.save(ctx, e, resp, kind)
 		}
 	}
 	if later, ok := errors.AsType[*polite.Later](err); ok && time.Until(later.Until) > maxAssetWait {
 		err = fault.New(fault.SiteRateLimited, "The file's host asks for a long wait. Archive again later.").RetryIn(time.Until(later.Until))
-	} else if walk.Interrupts(ctx, err) {
+	} else if polite.Interrupts(ctx, err) {
 		return err
 	}
 	e.Error = fault.From(err)
@@ -185,62 +182,13 @@ func (c *collector) save(ctx context.Context, e archive.Entry, resp *download.Re
 	if archive.IsDocument(kind.Name) {
 		doc, err := c.parts.Converter.ConvertFile(ctx, resp, kind)
 		defer doc.Release()
-		if walk.Interrupts(ctx, err) {
+		if polite.Interrupts(ctx, err) {
 			return err
 		}
-		if e.TextError = fault.From(err); err == nil {
-			e.Title, e.Date, markdown = doc.Title, doc.Date, doc.Markdown
+		e.TextError = fault.From(err)
+		if err == nil {
+			e.Title, e.Date, markdown = c.session.WithoutLogin(doc.Title), doc.Date, c.session.WithoutLogin(doc.Markdown)
 		}
 	}
 	return c.out.SaveAsset(e, resp.Body, markdown)
-}
-
-// relink points the pages' links at the saved files, and puts each document's
-// text in the first page that links to it: a file in a site's footer would else be in all.
-func relink(ctx context.Context, out *archive.Writer, walker *walk.Walk, trail []walk.Node) error {
-	m := out.Manifest()
-	state := sha256.New()
-	for _, e := range slices.Concat(m.Assets, m.Pages) {
-		fmt.Fprintln(state, e.Path, e.TextPath, e.SHA256)
-	}
-	linked := fmt.Sprintf("%.6x", state.Sum(nil))
-	local := func(link markdown.Link) string {
-		address, place, hasPlace := strings.Cut(link.URL, "#")
-		known := walker.Resolve(link.URL)
-		for _, e := range []archive.Entry{out.Asset(address), out.Asset(known), out.Page(known)} {
-			if e.Path != "" && hasPlace && !weburl.IsRoute(place) {
-				return archive.Relative(e.Path) + "#" + place
-			} else if e.Path != "" {
-				return archive.Relative(e.Path)
-			}
-		}
-		return ""
-	}
-	unannounced := map[string][]string{} // a page's links that turned out to be files
-	for i := range trail {
-		if n := &trail[i]; n.Outcome == walk.File && n.Parent < len(trail) {
-			page := trail[n.Parent].URL
-			unannounced[page] = append(unannounced[page], n.URL)
-		}
-	}
-	placed := map[string]bool{}
-	for _, page := range m.Pages {
-		var documents []archive.Entry
-		for _, address := range slices.Concat(page.Links, unannounced[page.URL]) {
-			if e := out.Asset(address); e.TextPath != "" && !placed[address] {
-				placed[address], documents = true, append(documents, e)
-			}
-		}
-		if page.Path == "" || page.Linked == linked {
-			continue
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		page.Linked = linked
-		if err := out.Relink(page, func(text string) string { return markdown.Relink(text, local) }, documents); err != nil {
-			return err
-		}
-	}
-	return nil
 }

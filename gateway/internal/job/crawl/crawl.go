@@ -4,12 +4,16 @@ package crawl
 import (
 	"context"
 	"net/url"
+	"slices"
 	"time"
 
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
+	"porthole/internal/job"
+	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/polite"
+	"porthole/internal/job/crawl/visit"
 	"porthole/internal/job/crawl/walk"
 	"porthole/internal/library/archive"
 	"porthole/internal/reader"
@@ -64,23 +68,24 @@ type Parts struct {
 
 // Converter makes text of what a crawl has downloaded.
 type Converter interface {
-	walk.Converter
+	visit.Converter
 	ConvertFile(ctx context.Context, resp *download.Response, kind media.Type) (*reader.Converted, error)
 }
 
 // Service runs the job. Nothing runs between calls: one that runs out of time leaves a trail for the next.
 type Service struct {
-	cfg    Config
-	parts  Parts
-	hosts  *polite.Hosts
-	trails *cache.Kind[[]walk.Node]
+	cfg   Config
+	parts Parts
+	hosts *polite.Hosts
+	// trails are shared between tokens, and unfinished ones are not.
+	trails, unfinished *cache.Kind[mapTrail]
 }
 
 // New makes the service.
 func New(cfg Config, parts Parts) *Service {
 	return &Service{
 		cfg: cfg, parts: parts, hosts: polite.NewHosts(parts.Download, cfg.Connections),
-		trails: cache.NewKind(parts.Cache, "map", trailSize),
+		trails: cache.NewKind(parts.Cache, "map", mapTrail.size), unfinished: cache.NewKind(parts.Cache, "unfinished_map", mapTrail.size),
 	}
 }
 
@@ -96,10 +101,18 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 	if err := s.parts.Guard.Check(start, guard.Direct); err != nil {
 		return nil, err
 	}
+	run := s.mapSite
 	if req.Mode == ModeArchive {
-		return s.archive(ctx, req, start)
+		run = s.archive
 	}
-	return s.mapSite(ctx, req, start)
+	resp, err := run(ctx, req, start)
+	if err != nil {
+		return nil, err
+	}
+	if err := job.KeepAnswer(ctx, resp.size()); err != nil {
+		return nil, err
+	}
+	return resp, nil
 }
 
 // maxReserve is the most of a call that is kept for putting the answer together.
@@ -117,9 +130,9 @@ func working(ctx context.Context, limit time.Duration) (context.Context, context
 // workers exceed the connections, which so stay busy while pages are converted and saved.
 func (s *Service) workers() int { return 2 * s.cfg.Connections }
 
-func (s *Service) walkOptions(ctx context.Context, start *url.URL, pages int, trail []walk.Node) walk.Options {
+func (s *Service) walkOptions(ctx context.Context, start *url.URL, pages int, trail []frontier.Record) walk.Options {
 	return walk.Options{
-		Converter: s.parts.Converter, HasBrowser: s.parts.Browser.Enabled(), Session: s.hosts.Session(ctx, start), Start: start,
-		Workers: s.workers(), MaxPages: pages, MaxFound: s.cfg.MaxFound, Trail: trail,
+		Visitor: &visit.Visitor{Session: s.hosts.Session(ctx, start), Converter: s.parts.Converter}, HasBrowser: s.parts.Browser.Enabled(),
+		Start: start, Workers: s.workers(), MaxPages: pages, MaxFound: s.cfg.MaxFound, Trail: slices.Values(trail),
 	}
 }

@@ -33,6 +33,11 @@ import (
 	"porthole/internal/web/guard"
 )
 
+func TestMain(m *testing.M) {
+	document.ServeIfWorker()
+	m.Run()
+}
+
 // fixture is a site on loopback and a service that may crawl it. In all its texts, SITE stands for its address.
 type fixture struct {
 	t       *testing.T
@@ -45,6 +50,8 @@ type fixture struct {
 	public  http.Handler
 	timeout time.Duration
 	service *Service
+	// budget is the smallest that an operator may set.
+	budget *budget.Budget
 
 	mu    sync.Mutex
 	files map[string]string
@@ -57,7 +64,7 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	f := &fixture{t: t, data: t.TempDir(), files: map[string]string{}, cfg: config.Defaults[Config](), store: config.Defaults[archive.Config](), timeout: time.Minute}
-	f.site = httptest.NewServer(f)
+	f.site, f.budget = httptest.NewServer(f), budget.New(budget.Config{Memory: 256_000_000})
 	t.Cleanup(f.site.Close)
 	return f
 }
@@ -124,6 +131,11 @@ func (f *fixture) posts(n int) (paths []string) {
 	return paths
 }
 
+func (f *fixture) withBrowser() {
+	testkit.Program(f.t, "chromium-headless-shell", "chromium")
+	f.browser, f.budget = true, budget.New(budget.Config{Memory: 3_000_000_000})
+}
+
 // restart is a new process on the same data folder.
 func (f *fixture) restart() *Service {
 	g := testkit.Guard(f.t, f.site.Listener.Addr().String())
@@ -138,10 +150,11 @@ func (f *fixture) restart() *Service {
 	renders := config.Defaults[render.Config]()
 	renders.Renderer.Off = !f.browser
 	stages := reader.Stages{
-		Guard: g, Cache: cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), nil), Download: download.New(config.Defaults[download.Config](), g),
+		Guard: g, Cache: cache.New(config.Defaults[cache.Config](), f.budget.CacheRoom(), nil), Download: download.New(config.Defaults[download.Config](), g),
 		Documents: document.New(config.Defaults[document.Config]()), Renderer: render.New(renders, g),
 	}
 	f.t.Cleanup(stages.Renderer.Close)
+	f.t.Cleanup(stages.Documents.Close)
 	f.service = New(f.cfg, Parts{
 		Guard: g, Download: stages.Download, Converter: reader.New(config.Defaults[reader.Config](), stages),
 		Browser: stages.Renderer, Cache: stages.Cache, Archives: archive.New(f.store, f.data),
@@ -154,24 +167,53 @@ func (f *fixture) call(ctx context.Context, service *Service, arguments string) 
 	if _, err := args.Of[Request]().Decode([]byte(strings.ReplaceAll(arguments, "SITE", f.site.URL)), &req); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(access.With(ctx, access.Admin), f.timeout)
+	who := access.From(ctx)
+	if who.Name == "" {
+		who = access.Admin
+	}
+	ctx, end := f.budget.Begin(access.With(ctx, who), who.Name, !who.OneOfSeveral)
+	defer end()
+	ctx, cancel := context.WithTimeout(ctx, f.timeout)
 	defer cancel()
 	return service.Run(ctx, req)
 }
 
-func (f *fixture) try(arguments string) (*Response, error) {
+// as is the context of one of several tokens.
+func (f *fixture) as(name string) context.Context {
+	return access.With(f.t.Context(), access.Identity{Name: name, OneOfSeveral: true})
+}
+
+// wantNothingHeld leaves out child processes, which stay for the next call.
+func (f *fixture) wantNothingHeld() {
+	f.t.Helper()
+	for _, use := range f.budget.Uses() {
+		if use.Name != "children" && (use.Held != 0 || use.Waiting != 0) {
+			f.t.Errorf("after the call: %+v", use)
+		}
+	}
+}
+
+func (f *fixture) try(arguments string) (*Response, error) { return f.tryAs(f.t.Context(), arguments) }
+
+func (f *fixture) tryAs(ctx context.Context, arguments string) (*Response, error) {
+	defer f.wantNothingHeld()
 	if f.service == nil {
 		f.restart()
 	}
 	f.mu.Lock()
 	f.asked, f.sent = nil, nil
 	f.mu.Unlock()
-	return f.call(f.t.Context(), f.service, arguments)
+	return f.call(ctx, f.service, arguments)
 }
 
 func (f *fixture) run(arguments string) *Response {
 	f.t.Helper()
-	resp, err := f.try(arguments)
+	return f.runAs(f.t.Context(), arguments)
+}
+
+func (f *fixture) runAs(ctx context.Context, arguments string) *Response {
+	f.t.Helper()
+	resp, err := f.tryAs(ctx, arguments)
 	if err != nil {
 		f.t.Fatal(err)
 	}

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/internal/base/cache"
+	"porthole/internal/base/budget"
+	"porthole/internal/base/fault"
+	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/job/crawl/walk"
 	"porthole/internal/text/passage"
-	"porthole/internal/web/guard"
-	"porthole/internal/web/weburl"
 )
 
 func (s *Service) mapSite(ctx context.Context, req Request, start *url.URL) (*Response, error) {
@@ -20,35 +20,41 @@ func (s *Service) mapSite(ctx context.Context, req Request, start *url.URL) (*Re
 	if req.Query != "" {
 		wanted = s.cfg.MaxFound
 	}
-	key := s.parts.Guard.Scope(guard.Direct) + "\n" + start.String()
-	trail, _ := s.trails.Find(ctx, key)
+	kept := s.findTrail(ctx, req, start)
 	work, cancel := working(ctx, s.cfg.MapTimeout)
 	defer cancel()
-	result, err := walkFor(work, req.Query, s.walkOptions(work, start, wanted, trail))
+	result, err := walk.Map(work, s.walkOptions(work, start, wanted, kept.Records), func(f *frontier.Frontier) ([]*frontier.Node, error) {
+		return worthFollowing(work, req.Query, f)
+	})
+	if result != nil && fault.Is(err, fault.Busy) { // a repeat goes on from here
+		s.keepTrail(ctx, kept, result)
+	}
 	if err != nil {
 		return nil, err
 	}
-	resp := s.newResponse(req, result)
-	resp.Cached = result.Requests == 0
-	nodes := listed(result.Nodes)
-	if resp.Found == 0 && result.Finished {
+	if result.Counts().Pages == 0 && result.Finished {
+		s.endTrail(ctx, kept)
 		return nil, nothingFound(result)
 	}
-	if trail = result.Nodes; result.Finished {
-		trail = walk.WithoutOutages(trail)
-	}
-	if !resp.Cached {
-		s.trails.Put(ctx, key, trail, cache.Terms{Lifetime: s.cfg.MapLifetime, Local: weburl.HoldsSecret(start.String())})
-	}
+	s.keepTrail(ctx, kept, result)
+	return describeMap(ctx, req, result)
+}
+
+func describeMap(ctx context.Context, req Request, result *walk.Result) (*Response, error) {
+	resp := newResponse(req, result)
+	resp.Cached = result.Visits == 0 && result.Finished
 	if req.Assets {
 		resp.Notes = append(resp.Notes, "assets was ignored, as a map saves nothing; use mode=archive.")
 	}
-	if req.Query != "" {
-		if matches := rank(req.Query, nodes, result.Scope); len(matches) > 0 {
-			nodes, resp.ranked = matches, true
-		} else {
-			resp.Notes = append(resp.Notes, "No title, link or address has a word of the query, so the list is not ranked. Try other words, or search with include_domains.")
-		}
+	nodes := listed(result.Nodes())
+	matches, err := rank(ctx, req.Query, nodes, result.Scope)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(matches) > 0:
+		nodes, resp.ranked = matches, true
+	case req.Query != "":
+		resp.Notes = append(resp.Notes, "No title, link or address has a word of the query, so the list is not ranked. Try other words, or search with include_domains.")
 	}
 	resp.Truncated = len(nodes) > req.MaxPages
 	for _, n := range nodes[:min(len(nodes), req.MaxPages)] {
@@ -60,39 +66,25 @@ func (s *Service) mapSite(ctx context.Context, req Request, start *url.URL) (*Re
 // followed is how many of a query's best matches are read for their links.
 const followed = 5
 
-// walkFor walks the site, and then on from the pages that best match the query:
-// a chapter may be the only page that links to its parts.
-func walkFor(ctx context.Context, query string, options walk.Options) (*walk.Result, error) {
-	first, err := walk.New(options).Run(ctx)
-	if err != nil || query == "" || !first.Finished {
-		return first, err
-	}
-	matches := rank(query, listed(first.Nodes), first.Scope)
-	for _, n := range matches[:min(len(matches), followed)] {
-		if !n.Done && !n.Listed { // a sitemap would have its parts too
-			options.Promising = append(options.Promising, n.URL)
-		}
-	}
-	if len(options.Promising) == 0 {
-		return first, nil
-	}
-	options.Trail = first.Nodes
-	second, err := walk.New(options).Run(ctx)
-	second.Requests += first.Requests
-	return second, err
+// worthFollowing gives the unread pages among the best matches: a chapter may be the only page that links to its parts.
+func worthFollowing(ctx context.Context, query string, f *frontier.Frontier) ([]*frontier.Node, error) {
+	matches, err := rank(ctx, query, listed(f.Nodes()), f.Scope)
+	return slices.DeleteFunc(matches[:min(len(matches), followed)], func(n *frontier.Node) bool {
+		return n.Done || n.Listed // a sitemap would have its parts too
+	}), err
 }
 
 // listed gives the pages, the nearest to the start first, and then those that failed.
-func listed(trail []walk.Node) []*walk.Node {
-	var pages, failed []*walk.Node
-	for i := range trail {
-		if n := &trail[i]; n.IsPage() {
+func listed(nodes []*frontier.Node) []*frontier.Node {
+	var pages, failed []*frontier.Node
+	for _, n := range nodes {
+		if n.IsPage() {
 			pages = append(pages, n)
-		} else if n.Outcome == walk.Failed && n.Kind == site.Page {
+		} else if n.Outcome == frontier.Failed && n.Kind == site.Page {
 			failed = append(failed, n)
 		}
 	}
-	slices.SortStableFunc(pages, func(a, b *walk.Node) int { return a.Depth - b.Depth })
+	slices.SortStableFunc(pages, func(a, b *frontier.Node) int { return a.Depth - b.Depth })
 	return append(pages, failed...)
 }
 
@@ -104,9 +96,17 @@ const (
 )
 
 // rank scores each page by its title and address, or by the best of the links to it.
-func rank(query string, nodes []*walk.Node, scope site.Scope) []*walk.Node {
+func rank(ctx context.Context, query string, nodes []*frontier.Node, scope site.Scope) ([]*frontier.Node, error) {
+	if query == "" {
+		return nil, nil
+	}
+	work, err := budget.Work(ctx, min(rankingWeight(nodes), budget.WorkRoom(ctx)))
+	if err != nil {
+		return nil, err
+	}
+	defer work.Release()
 	var texts []string
-	var owners []*walk.Node
+	var owners []*frontier.Node
 	for _, n := range nodes {
 		address, _ := url.PathUnescape(strings.TrimPrefix(n.URL, scope.String())) // one that does not decode has no words
 		texts, owners = append(texts, n.Title+" "+strings.TrimSuffix(address, ".html")), append(owners, n)
@@ -116,30 +116,28 @@ func rank(query string, nodes []*walk.Node, scope site.Scope) []*walk.Node {
 			texts, owners = append(texts, name), append(owners, n)
 		}
 	}
-	scores := map[*walk.Node]float64{}
+	scores := map[*frontier.Node]float64{}
 	for i, score := range passage.Rank(query, texts) {
 		if i >= len(nodes) {
 			score *= nameWeight
 		}
 		scores[owners[i]] = max(scores[owners[i]], score)
 	}
-	matches := slices.DeleteFunc(slices.Clone(nodes), func(n *walk.Node) bool { return scores[n] == 0 || n.Error != nil })
-	slices.SortStableFunc(matches, func(a, b *walk.Node) int { return cmp.Compare(scores[b], scores[a]) })
+	matches := slices.DeleteFunc(slices.Clone(nodes), func(n *frontier.Node) bool { return scores[n] == 0 || n.Error != nil })
+	slices.SortStableFunc(matches, func(a, b *frontier.Node) int { return cmp.Compare(scores[b], scores[a]) })
 	for i := sureMatches; i < len(matches); i++ {
 		if scores[matches[i]] < weakMatch*scores[matches[0]] {
-			return matches[:i]
+			return matches[:i], nil
 		}
 	}
-	return matches
+	return matches, nil
 }
 
-func trailSize(trail []walk.Node) (size int) {
-	const nodeOverhead, nameOverhead = 320, 16
-	for i := range trail {
-		size += nodeOverhead + len(trail[i].URL) + len(trail[i].Title)
-		for _, name := range trail[i].Names {
-			size += nameOverhead + len(name)
-		}
+// rankingWeight is the memory that rank takes.
+func rankingWeight(nodes []*frontier.Node) (weight int64) {
+	const perText = 200
+	for _, n := range nodes {
+		weight += int64(perText*(1+len(n.Names)) + len(n.Title) + len(n.URL))
 	}
-	return size
+	return weight
 }

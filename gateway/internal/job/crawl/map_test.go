@@ -146,10 +146,9 @@ func TestQueryLooksBehindTheBestMatch(t *testing.T) {
 }
 
 func TestLinksThatScriptsDraw(t *testing.T) {
-	testkit.Program(t, "chromium-headless-shell", "chromium")
 	const script = `<script>document.body.insertAdjacentHTML("beforeend", '<nav><a href="/post/1">One</a> <a href="/post/2">Two</a></nav>')</script>`
 	f := newFixture(t)
-	f.browser = true
+	f.withBrowser()
 	f.set("/", html("App", prose("the app")+script))
 	posts := f.posts(2)
 	f.wantPages(f.run(`{"url": "SITE"}`), append(posts, "/")...)

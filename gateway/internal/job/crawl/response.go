@@ -6,6 +6,7 @@ import (
 
 	"porthole/internal/base/fault"
 	"porthole/internal/job"
+	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/job/crawl/walk"
 	"porthole/internal/library/archive"
@@ -61,17 +62,30 @@ type Archive struct {
 // Failure implements job.Answer. A crawl that finds nothing is an error, not a response.
 func (r *Response) Failure() *fault.Error { return nil }
 
-func (s *Service) newResponse(req Request, result *walk.Result) *Response {
+// size estimates the answer's bytes.
+func (r *Response) size() (size int) {
+	const fieldNames = 50
+	for _, p := range r.Pages {
+		size += fieldNames + len(p.URL) + len(p.Title) + len(p.Path)
+		if p.Error != nil {
+			size += fieldNames + len(p.Error.Message)
+		}
+	}
+	return size
+}
+
+func newResponse(req Request, result *walk.Result) *Response {
 	r := &Response{
-		Scope: result.Scope.String(), Pages: []Page{}, request: req,
+		Scope: result.Scope.String(), Pages: []Page{}, Found: result.Counts().Pages, request: req,
 		Complete: result.Finished, RetryAfter: int(math.Ceil(max(result.Wait.Seconds(), 0))),
 	}
-	disallowed := 0
-	for i := range result.Nodes {
-		if n := &result.Nodes[i]; n.IsPage() {
-			r.Found++
-		} else if n.Outcome == walk.Disallowed && n.Kind != site.Source {
+	disallowed, lostSources := 0, 0
+	for _, n := range result.Nodes() {
+		switch {
+		case n.Kind != site.Source && n.Outcome == frontier.Disallowed:
 			disallowed++
+		case n.Kind == site.Source && n.Error != nil && (n.FailedInPassing() || n.Error.Code == fault.TooLarge):
+			lostSources++
 		}
 	}
 	note := func(applies bool, format string, a ...any) {
@@ -80,15 +94,16 @@ func (s *Service) newResponse(req Request, result *walk.Result) *Response {
 		}
 	}
 	note(disallowed > 0 && req.Mode != ModeArchive, "robots.txt forbids %s, left out.", counted(disallowed, "address"))
-	note(result.Full, "The site has more than the %d addresses that a crawl remembers. Give a deeper url for the rest.", s.cfg.MaxFound)
+	note(result.IsFull(), "The site has more than the %d addresses that a crawl remembers. Give a deeper url for the rest.", len(result.Nodes()))
+	note(lostSources > 0, "%d of the site's sitemaps and feeds could not be read, so pages may be missing.", lostSources)
 	note(result.GaveUp, "The crawl stopped, as too many pages failed. Retry later.")
-	note(result.Nodes[0].Thin, "Scripts draw this site and no browser read it, so pages may be missing.")
+	note(result.Start().Thin, "Scripts draw this site and no browser read it, so pages may be missing.")
 	note(r.Found == 1 && r.Complete && result.Scope != result.Scope.Whole(), "Only pages under the url's path count. For its neighbours, crawl the folder above it.")
 	return r
 }
 
 func nothingFound(result *walk.Result) error {
-	if err := result.Nodes[0].Error; err != nil {
+	if err := result.Start().Error; err != nil {
 		return err
 	}
 	return fault.New(fault.NoText, "No page with text was found under %s. Crawl a folder above it, or fetch the address itself.", result.Scope)
@@ -104,7 +119,8 @@ func (r *Response) describeArchive(out *archive.Writer, size int64, result *walk
 			a.Failed, a.failures = a.Failed+1, append(a.failures, page)
 		}
 		if e.Path != "" {
-			if a.Saved++; e.Changed < m.Pass && e.Checked == m.Pass && !failed {
+			a.Saved++
+			if e.Changed < m.Pass && e.Checked == m.Pass && !failed {
 				a.Unchanged++
 			}
 		}
@@ -120,11 +136,11 @@ func (r *Response) describeArchive(out *archive.Writer, size int64, result *walk
 			a.Assets++
 		}
 	}
-	for i := range result.Nodes {
-		switch n := &result.Nodes[i]; {
+	for _, n := range result.Nodes() {
+		switch {
 		case n.IsPage():
 			r.Truncated = r.Truncated || r.Complete && !n.Done
-		case n.Kind != site.Source && n.Outcome != walk.Failed && n.Outcome != "":
+		case n.Kind != site.Source && n.Outcome != frontier.Failed && n.Outcome != "":
 			a.Skipped[string(n.Outcome)]++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -25,9 +26,9 @@ func must(t *testing.T, err error) {
 func begin(t *testing.T, s *Store, key string) (context.Context, *Writer) {
 	t.Helper()
 	ctx := access.With(t.Context(), access.Admin)
-	w, err := s.Open(ctx, key, "https://"+key)
+	w, err := s.Open(ctx, key, strings.ToLower)
 	must(t, err)
-	must(t, Begin[int](w, "trail", nil))
+	must(t, Begin(w, "trail", slices.Values([]int{})))
 	must(t, w.SavePage(w.Page("https://"+key+"/a"), "First."))
 	return ctx, w
 }
@@ -39,7 +40,7 @@ func TestAnUnreadableManifestIsLeftAlone(t *testing.T) {
 		w.release()
 		path := filepath.Join(w.Dir(), ManifestFile)
 		must(t, os.WriteFile(path, []byte(manifest), 0o600))
-		_, err := s.Open(ctx, "example.org", "")
+		_, err := s.Open(ctx, "example.org", strings.ToLower)
 		testkit.WantFault(t, err, code)
 		list, _ := s.List(ctx)
 		testkit.WantFault(t, list[0].Error, code)
@@ -63,7 +64,7 @@ func TestAFullDiskAndAKillLeaveWholeFiles(t *testing.T) {
 	testkit.WantFault(t, s.Delete(ctx, w.ID()), fault.Busy)
 	w.release()
 
-	w, err := s.Open(ctx, "example.org", "")
+	w, err := s.Open(ctx, "example.org", strings.ToLower)
 	must(t, err)
 	defer w.release()
 	if m := w.Manifest(); !w.Resumed || len(m.Pages) != 2 || !w.Has(m.Pages[0]) || !w.Has(m.Pages[1]) {
@@ -99,7 +100,7 @@ func TestAFailedPassKeepsThePagesOfALostManifest(t *testing.T) {
 	must(t, err)
 	must(t, os.Remove(filepath.Join(w.Dir(), ManifestFile)))
 
-	w, err = s.Open(ctx, "example.org", "")
+	w, err = s.Open(ctx, "example.org", strings.ToLower)
 	must(t, err)
 	_, err = w.Close(false, true)
 	must(t, err)

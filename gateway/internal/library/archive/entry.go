@@ -44,11 +44,26 @@ func (w *Writer) note(r record, e *Entry) error {
 }
 
 func (w *Writer) journal(r record) error {
+	e, in := r.Page, w.pages
+	if e == nil {
+		e, in = r.Asset, w.assets
+	}
 	w.mu.Lock()
-	w.pages.put(r.Page)
-	w.assets.put(r.Asset)
+	before, isKnown := in.get(e.URL), in.has(e.URL)
+	in.put(e)
 	w.mu.Unlock()
-	return w.append(journalFile, lines([]record{r}))
+	line := lineOf(r)
+	if err := w.append(journalFile, line); err != nil {
+		return err
+	}
+	growth := len(line)
+	if isKnown {
+		growth = len(lineOf(e)) - len(lineOf(before))
+	}
+	if growth <= 0 {
+		return nil
+	}
+	return w.reserve(entryCopies * int64(growth))
 }
 
 // SavePage writes a page's Markdown under its address, title and date, unless the file already has just that.
@@ -67,7 +82,7 @@ func (w *Writer) SavePage(e Entry, markdown string) error {
 }
 
 func (w *Writer) savePage(e *Entry, text []byte) error {
-	if err := w.charge(2 * (int64(len(text)) - e.Size)); err != nil { // the combined file has it too
+	if err := w.charge(2*(int64(len(text))-e.Size), forFileOf(e.Size)); err != nil { // the combined file has it too
 		return err
 	}
 	e.Size = int64(len(text))
@@ -102,7 +117,7 @@ func (w *Writer) SaveAsset(e Entry, body []byte, markdown string) error {
 		e.Path = w.name(filesDir, e.URL, endingOf(e.Type))
 	}
 	if digest := sum(body); digest != e.SHA256 || !w.Has(e) {
-		if err := w.charge(int64(len(body)) - e.Size); err != nil {
+		if err := w.charge(int64(len(body))-e.Size, forFileOf(e.Size)); err != nil {
 			return err
 		}
 		if err := w.write(e.Path, body); err != nil {
@@ -113,7 +128,8 @@ func (w *Writer) SaveAsset(e Entry, body []byte, markdown string) error {
 	if markdown != "" {
 		e.TextPath = e.Path + ".md"
 		text := withHead(e, markdown)
-		if err := w.charge(int64(len(text))); err != nil {
+		before := w.SizeOf(e.TextPath)
+		if err := w.charge(int64(len(text))-before, forFileOf(before)); err != nil {
 			return err
 		}
 		if err := w.write(e.TextPath, text); err != nil {
@@ -127,7 +143,7 @@ func (w *Writer) SaveAsset(e Entry, body []byte, markdown string) error {
 func Relative(path string) string { return "../" + path }
 
 // Relink passes a page's own text through change, and puts the documents' texts after it.
-func (w *Writer) Relink(e Entry, change func(string) string, documents []Entry) error {
+func (w *Writer) Relink(e Entry, change func(string) (string, error), documents []Entry) error {
 	head, body, err := read(w.root, e.Path)
 	if err != nil || int64(len(head)+len(body)) != e.Size || e.Appended > int64(len(body)) {
 		return nil // someone else has had the file, and the next pass saves it anew
@@ -139,7 +155,11 @@ func (w *Writer) Relink(e Entry, change func(string) string, documents []Entry) 
 			fmt.Fprintf(&appended, "\n## Document: [%s](%s)\n\n%s", title, Relative(document.Path), text)
 		}
 	}
-	if changed := change(body[:int64(len(body))-e.Appended]) + appended.String(); changed != body {
+	own, err := change(body[:int64(len(body))-e.Appended])
+	if err != nil {
+		return err
+	}
+	if changed := own + appended.String(); changed != body {
 		if err := w.savePage(&e, []byte(head+changed)); err != nil {
 			return err
 		}

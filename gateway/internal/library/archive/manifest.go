@@ -1,11 +1,13 @@
 package archive
 
 import (
-	"bytes"
+	"bufio"
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -27,6 +29,9 @@ const (
 	tempDir      = workDir + "/tmp"
 	journalFile  = workDir + "/journal.jsonl"
 	claimFile    = workDir + "/claim"
+	// endedFile says that a pass which is not complete is over, as the token's share ended it.
+	// The next call begins another, or the pages that the archive has could never be refreshed.
+	endedFile = workDir + "/ended"
 )
 
 // Header is what a manifest says of the whole archive.
@@ -94,6 +99,11 @@ func (m *Manifest) Files() []string {
 	return slices.DeleteFunc(files, func(path string) bool { return path == "" })
 }
 
+func (m *Manifest) hasFiles() bool {
+	hasFile := func(e Entry) bool { return e.Path != "" }
+	return slices.ContainsFunc(m.Pages, hasFile) || slices.ContainsFunc(m.Assets, hasFile)
+}
+
 // JSON is the manifest as it is stored.
 func (m *Manifest) JSON() []byte {
 	text, _ := json.MarshalIndent(m, "", " ") // its fields always encode
@@ -127,6 +137,11 @@ func (l *list) get(address string) Entry {
 	return Entry{URL: address}
 }
 
+func (l *list) has(address string) bool {
+	_, ok := l.place[address]
+	return ok
+}
+
 func (l *list) put(e *Entry) {
 	if e == nil {
 		return
@@ -142,8 +157,8 @@ func (l *list) put(e *Entry) {
 func load(root *os.Root) (*Manifest, error) {
 	m := &Manifest{}
 	// The journal is read first: a writer empties it only after the manifest has its records.
-	records, err := readLines[record](root, journalFile)
-	if err != nil {
+	var records []record
+	if err := readLines(root, journalFile, func(r record) { records = append(records, r) }); err != nil {
 		return m, err
 	}
 	text, err := root.ReadFile(ManifestFile)
@@ -155,7 +170,8 @@ func load(root *os.Root) (*Manifest, error) {
 		Owner  string `json:"owner"`
 	}
 	err = json.Unmarshal(text, &stable)
-	if m.Owner = stable.Owner; stable.Format > Format {
+	m.Owner = stable.Owner
+	if stable.Format > Format {
 		return m, fault.New(fault.UnsupportedType, "The archive has format %d, and this Porthole reads up to %d, so it was left alone. Upgrade Porthole.", stable.Format, Format)
 	}
 	if err != nil || stable.Format < 1 || json.Unmarshal(text, m) != nil {
@@ -170,26 +186,50 @@ func load(root *os.Root) (*Manifest, error) {
 	return m, nil
 }
 
-// readLines skips a line that a kill or a full disk cut short.
-func readLines[T any](root *os.Root, name string) (values []T, err error) {
-	text, err := root.ReadFile(name)
+// readLines passes on each value of a file that may be missing. It skips a line that a kill or a full disk cut short.
+func readLines[T any](root *os.Root, name string, take func(T)) error {
+	file, err := root.Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return nil
 	}
-	for line := range bytes.Lines(text) {
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	lines.Buffer(nil, math.MaxInt)
+	for lines.Scan() {
 		var value T
-		if json.Unmarshal(line, &value) == nil {
-			values = append(values, value)
+		if json.Unmarshal(lines.Bytes(), &value) == nil {
+			take(value)
 		}
 	}
-	return values, err
+	return lines.Err()
 }
 
-func lines[T any](values []T) (text []byte) {
-	for i := range values {
-		line, _ := content.JSON(&values[i]) // our own structs always encode
-		text = append(text, line...)
-		text = append(text, '\n')
+func lineOf(value any) []byte {
+	line, _ := content.JSON(value) // our own structs always encode
+	return append(line, '\n')
+}
+
+// headerOf reads no more of a manifest than its header, which comes first. What cannot be read is left empty.
+func headerOf(dir string) (h Header) {
+	file, err := os.Open(filepath.Join(dir, ManifestFile))
+	if err != nil {
+		return h
 	}
-	return text
+	defer file.Close()
+	wanted := map[any]*string{"id": &h.ID, "url": &h.URL, "owner": &h.Owner}
+	decoder := json.NewDecoder(file)
+	_, err = decoder.Token() // the opening brace
+	for err == nil && len(wanted) > 0 && decoder.More() {
+		name, _ := decoder.Token() // Decode meets the same error
+		var value any = new(json.RawMessage)
+		if field := wanted[name]; field != nil {
+			value = field
+		}
+		delete(wanted, name)
+		err = decoder.Decode(value)
+	}
+	return h
 }

@@ -88,6 +88,23 @@ func (s *Store) ids() (ids []string, err error) {
 	return ids, err
 }
 
+// idFor also finds an archive that was saved when its address had another key.
+func (s *Store) idFor(owner, address string, keyOf func(string) string) string {
+	key := keyOf(address)
+	id := idOf(owner, key)
+	ids, _ := s.ids() // opening the archive meets the same error
+	if slices.Contains(ids, id) {
+		return id
+	}
+	for _, other := range ids {
+		h := headerOf(filepath.Join(s.dir, other))
+		if h.ID == other && h.Owner == owner && keyOf(h.URL) == key { // a renamed copy has another ID
+			return other
+		}
+	}
+	return id
+}
+
 // open gives a root, even with an error, if the archive exists and is the caller's to see.
 func (s *Store) open(ctx context.Context, id string) (*os.Root, *Manifest, error) {
 	missing := fault.New(fault.NotFound, "You have no such archive. GET /v1/archives lists yours.")

@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"porthole/internal/access"
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 )
 
@@ -29,6 +30,10 @@ type Writer struct {
 	pass   int
 	// Resumed means that an earlier call began this pass.
 	Resumed bool
+	// oneOfSeveral holds the owner to a share of the quota.
+	oneOfSeveral bool
+	// reserve counts memory against the budget.
+	reserve func(size int64) error
 
 	mu            sync.Mutex
 	pages, assets *list
@@ -36,28 +41,49 @@ type Writer struct {
 
 	space         sync.Mutex
 	used, claimed int64
+	others        usage
+	// wasOverShare means that a write was refused for the token's share, and hadFiles that the archive is not new.
+	wasOverShare, hadFiles bool
+	// owners remembers whose the other archives are.
+	owners map[string]string
 }
 
-// Open locks the caller's archive of a site, which key names, and makes it if
-// need be. It waits for another writer until ctx ends.
-func (s *Store) Open(ctx context.Context, key, address string) (*Writer, error) {
-	owner := access.From(ctx).Name
+// Open locks the caller's archive of an address, and makes it if need be. KeyOf is equal for addresses that
+// share an archive. It waits for another writer until ctx ends. The manifest counts against the budget of ctx's call.
+func (s *Store) Open(ctx context.Context, address string, keyOf func(string) string) (*Writer, error) {
+	who := access.From(ctx)
 	switch {
 	case !s.cfg.Enabled:
 		return nil, fault.New(fault.Disabled, "The operator turned archiving off (PORTHOLE_ARCHIVE). Use mode=map, then fetch the pages that you need.")
-	case owner == "":
+	case who.Name == "":
 		return nil, fault.New(fault.Unauthorized, "An archive belongs to a token, and this call has none.")
 	}
-	w := &Writer{store: s, stems: map[string]bool{}, header: Header{Format: Format, ID: idOf(owner, key), URL: address, Owner: owner, Created: now()}}
-	var err error
-	if w.lock, err = s.lock(ctx, w.header.ID); err != nil {
+	id := s.idFor(who.Name, address, keyOf)
+	lock, err := s.lock(ctx, id)
+	if err != nil {
 		return nil, err
 	}
-	if err = w.open(); err != nil {
+	w := &Writer{
+		store: s, lock: lock, stems: map[string]bool{}, owners: map[string]string{}, oneOfSeveral: who.OneOfSeveral,
+		header:  Header{Format: Format, ID: id, URL: address, Owner: who.Name, Created: now()},
+		reserve: func(size int64) error { return reserve(ctx, size) },
+	}
+	if err := w.open(); err != nil {
 		w.release()
 		return nil, explain(err)
 	}
 	return w, nil
+}
+
+// entryCopies is how many times its stored size an entry takes: in the list, in a copy, and encoded.
+const entryCopies = 4
+
+func reserve(ctx context.Context, size int64) error {
+	if err := budget.Keep(ctx, size); err != nil {
+		return fault.New(fault.Busy, "Porthole has no memory left for this archive's manifest. What was saved is kept. Repeat the call shortly; "+
+			"if that gets no further, ask the operator to raise PORTHOLE_MEMORY.").RetryIn(time.Second).Because(err)
+	}
+	return nil
 }
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Second) }
@@ -66,13 +92,17 @@ func (w *Writer) open() (err error) {
 	if err = os.MkdirAll(w.Dir(), 0o700); err != nil {
 		return err
 	}
-	if w.root, err = os.OpenRoot(w.Dir()); err != nil {
+	w.root, err = os.OpenRoot(w.Dir())
+	if err != nil {
+		return err
+	}
+	if err := w.reserve(entryCopies * w.SizeOf(ManifestFile, journalFile)); err != nil {
 		return err
 	}
 	m, err := load(w.root)
 	switch {
 	case err == nil:
-		w.header.Created, w.pass, w.Resumed = m.Created, m.Pass, !m.Complete
+		w.header.Created, w.pass, w.Resumed = m.Created, m.Pass, !m.Complete && !w.exists(endedFile)
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
@@ -84,31 +114,11 @@ func (w *Writer) open() (err error) {
 		stem, _, _ := strings.Cut(path, ".")
 		w.stems[stem] = true
 	}
-	if err = w.root.RemoveAll(tempDir); err != nil {
+	if err := w.root.RemoveAll(tempDir); err != nil {
 		return err
 	}
-	w.used = measure(w.Dir())
+	w.used, w.hadFiles = measure(w.Dir()), m.hasFiles()
 	return w.root.MkdirAll(tempDir, 0o700)
-}
-
-// Begin records that the pass is under way, with the trail that it starts from.
-func Begin[T any](w *Writer, trailName string, trail []T) error {
-	// In this order, a kill between the two begins the pass anew.
-	if err := w.write(workDir+"/"+trailName, lines(trail)); err != nil {
-		return err
-	}
-	return w.checkpoint()
-}
-
-// Trail reads the crawler's own notes. They are expendable: without them, pages are downloaded again.
-func Trail[T any](w *Writer, trailName string) ([]T, error) {
-	trail, err := readLines[T](w.root, workDir+"/"+trailName)
-	return trail, explain(err)
-}
-
-// Log adds to the trail.
-func Log[T any](w *Writer, trailName string, more []T) error {
-	return w.append(workDir+"/"+trailName, lines(more))
 }
 
 // ID is the archive's name in the HTTP routes.
@@ -139,14 +149,45 @@ func (w *Writer) checkpoint() error {
 func (w *Writer) Close(complete, failed bool) (size int64, err error) {
 	defer w.release()
 	m := w.Manifest()
-	if (complete || failed) && len(m.Files()) == len((&Manifest{}).Files()) && w.lacks(pagesDir) && w.lacks(filesDir) {
+	if (complete || failed) && w.isEmpty() {
 		return 0, explain(os.RemoveAll(w.Dir()))
 	}
 	err = w.replace(CombinedFile, func(out io.Writer) error { return combine(out, w.root, m) })
 	w.header.Complete = complete && err == nil
 	err = cmp.Or(err, w.checkpoint())
+	if w.wasOverShare {
+		err = cmp.Or(err, w.write(endedFile, nil))
+	}
 	size = measure(w.Dir())
 	return size, cmp.Or(err, w.setClaim(size))
+}
+
+// Leave is Close for a call that did not Begin. The archive stays as it was.
+func (w *Writer) Leave() error {
+	defer w.release()
+	if w.isEmpty() {
+		return explain(os.RemoveAll(w.Dir()))
+	}
+	return nil
+}
+
+func (w *Writer) isEmpty() bool {
+	return !w.Manifest().hasFiles() && w.lacks(pagesDir) && w.lacks(filesDir)
+}
+
+func (w *Writer) exists(path string) bool {
+	_, err := w.root.Stat(path)
+	return err == nil
+}
+
+// SizeOf sums the sizes of those of the files that exist.
+func (w *Writer) SizeOf(paths ...string) (size int64) {
+	for _, path := range paths {
+		if info, err := w.root.Stat(path); err == nil {
+			size += info.Size()
+		}
+	}
+	return size
 }
 
 // lacks asks the disk, which may hold files that a lost manifest listed.
@@ -177,7 +218,8 @@ func (w *Writer) replace(path string, fill func(io.Writer) error) error {
 	if err != nil {
 		return explain(err)
 	}
-	if err = cmp.Or(fill(file), file.Sync(), file.Close(), w.root.MkdirAll(filepath.Dir(path), 0o700)); err == nil {
+	err = cmp.Or(fill(file), file.Sync(), file.Close(), w.root.MkdirAll(filepath.Dir(path), 0o700))
+	if err == nil {
 		err = w.root.Rename(temp, path)
 	}
 	if err != nil {
@@ -188,7 +230,7 @@ func (w *Writer) replace(path string, fill func(io.Writer) error) error {
 
 // append starts on a new line, since the last one may have been cut short.
 func (w *Writer) append(path string, text []byte) error {
-	if err := w.charge(int64(len(text))); err != nil {
+	if err := w.charge(int64(len(text)), forNotes); err != nil {
 		return err
 	}
 	file, err := w.root.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)

@@ -4,7 +4,6 @@ package polite
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"net/url"
 	"sync"
@@ -34,15 +33,6 @@ func NewHosts(client *download.Client, connections int) *Hosts {
 	}
 }
 
-// Later means that the site asks for a longer wait than the call has left.
-type Later struct {
-	Until time.Time
-	// Refused is true when this very request was answered with the wait.
-	Refused bool
-}
-
-func (l *Later) Error() string { return fmt.Sprintf("the site asks for a wait until %s", l.Until) }
-
 // await returns when the host may get a request, and keeps the next one delay away.
 func (h *Hosts) await(ctx context.Context, u *url.URL, delay time.Duration, deadline time.Time) error {
 	for {
@@ -66,7 +56,8 @@ func (h *Hosts) take(host string, delay time.Duration) (until time.Time) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	now := time.Now()
-	if until = h.paused[host]; delay > 0 && h.paced[host].After(until) {
+	until = h.paused[host]
+	if delay > 0 && h.paced[host].After(until) {
 		until = h.paced[host]
 	}
 	if until.After(now) {

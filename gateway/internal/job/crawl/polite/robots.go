@@ -1,12 +1,14 @@
 package polite
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"regexp"
 	"sync"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/job/crawl/robots"
 	"porthole/internal/web/download"
@@ -26,17 +28,29 @@ type Robots struct {
 	*robots.Rules
 	// Origin is what the addresses in it count as.
 	Origin guard.Origin
+	// Freshness is what the site allows a cache.
+	Freshness download.Freshness
 }
 
 // Robots reads the robots.txt that governs an address, once in a session. An
 // error forbids all crawling, as RFC 9309 has it for an unreachable file.
 func (s *Session) Robots(u *url.URL, from guard.Origin) (*Robots, error) {
-	file := url.URL{Scheme: u.Scheme, Host: u.Host, Path: "/robots.txt"}
+	file := robotsOf(u)
 	read, known := s.robots.Load(file)
 	if !known {
 		read, _ = s.robots.LoadOrStore(file, sync.OnceValues(func() (*Robots, error) { return s.readRobots(s.Signed(&file), from) }))
 	}
 	return read.(func() (*Robots, error))()
+}
+
+func robotsOf(u *url.URL) url.URL {
+	return url.URL{Scheme: u.Scheme, Host: u.Host, Path: "/robots.txt"}
+}
+
+// HasRobots reports whether Robots needs no further download for the address.
+func (s *Session) HasRobots(u *url.URL) bool {
+	_, known := s.robots.Load(robotsOf(u))
+	return known
 }
 
 // Admit is Robots, with an error for an address that the file forbids.
@@ -49,9 +63,10 @@ func (s *Session) Admit(u *url.URL, from guard.Origin) (*Robots, error) {
 }
 
 func (s *Session) readRobots(file *url.URL, from guard.Origin) (*Robots, error) {
-	resp, err := s.persist(s.ctx, download.Request{URL: file, From: from, MaxBytes: maxRobotsBytes}, 0)
+	ctx := budget.Anew(s.ctx)
+	resp, err := s.getWithRetries(ctx, download.Request{URL: file, From: from, MaxBytes: maxRobotsBytes}, 0)
 	if fault.Is(err, fault.TooManyRedirects) {
-		return &Robots{Rules: &robots.Rules{}}, nil
+		return &Robots{Rules: &robots.Rules{}, Freshness: download.Unrestricted}, nil
 	}
 	if err != nil {
 		return nil, err
@@ -63,13 +78,27 @@ func (s *Session) readRobots(file *url.URL, from guard.Origin) (*Robots, error) 
 	case resp.Status >= http.StatusInternalServerError:
 		return nil, fault.New(fault.RobotsDisallowed, "The robots.txt of %s answers with status %d, which forbids all crawling for now. Retry later; fetch can still read single pages.", file.Hostname(), resp.Status)
 	case resp.Status >= http.StatusMultipleChoices:
-		return &Robots{&robots.Rules{}, resp.Origin}, nil
+		return &Robots{&robots.Rules{}, resp.Origin, download.Unrestricted}, nil
 	}
-	rules := robots.Parse(resp.Body, productTokens(s.hosts.client.UserAgents()[0])...)
+	rules, err := s.parseRobots(ctx, resp.Body)
+	if err != nil {
+		return nil, err
+	}
 	if rules.Delay > 0 {
 		s.hosts.hold(s.hosts.paced, file, min(rules.Delay, maxFirstDelay))
 	}
-	return &Robots{rules, resp.Origin}, nil
+	return &Robots{rules, resp.Origin, resp.Freshness}, nil
+}
+
+// parseRobots counts the rules against the budget until the call ends.
+func (s *Session) parseRobots(ctx context.Context, body []byte) (*robots.Rules, error) {
+	work, err := budget.Work(ctx, robots.Weight(body))
+	if err != nil {
+		return nil, err
+	}
+	defer work.Release()
+	rules := robots.Parse(body, productTokens(s.hosts.client.UserAgents()[0])...)
+	return rules, budget.Keep(ctx, rules.Size())
 }
 
 var ownName = regexp.MustCompile(`^(?:Mozilla/.*compatible; *)?([A-Za-z_-]+)`)

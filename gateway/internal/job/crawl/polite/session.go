@@ -6,6 +6,8 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"regexp"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,30 +27,44 @@ const (
 // Session is one call's requests. It is safe for concurrent use.
 type Session struct {
 	hosts *Hosts
-	// ctx ends with the call; a read that calls share has no deadline of its own.
+	// ctx is the call's. A robots.txt is read under it, since many requests wait for that one read.
 	ctx      context.Context
 	deadline time.Time
 	start    *url.URL
-	robots   sync.Map // an origin to its func() (*Robots, error)
+	// login matches the start's credentials in an address, or any before its host. It is nil without credentials.
+	login  *regexp.Regexp
+	robots sync.Map // an origin to its func() (*Robots, error)
 }
 
 // Session serves until ctx, which must have a deadline, ends. Credentials in
 // start go with every request to its origin, and with no other.
 func (h *Hosts) Session(ctx context.Context, start *url.URL) *Session {
 	deadline, _ := ctx.Deadline()
-	return &Session{hosts: h, ctx: ctx, deadline: deadline, start: start}
+	s := &Session{hosts: h, ctx: ctx, deadline: deadline, start: start}
+	if start.User != nil {
+		s.login = regexp.MustCompile(`(?i)://(?:` + regexp.QuoteMeta(start.User.String()) + `@|[^/?#\s]*@(` + regexp.QuoteMeta(start.Hostname()) + `))`)
+	}
+	return s
 }
 
 // Signed returns the address with the credentials that belong to it.
 func (s *Session) Signed(u *url.URL) *url.URL {
-	signed := *u
-	if signed.User = nil; u.Scheme == s.start.Scheme && u.Host == s.start.Host {
+	signed := weburl.WithoutLogin(u)
+	if u.Scheme == s.start.Scheme && u.Host == s.start.Host {
 		signed.User = s.start.User
 	}
-	return &signed
+	return signed
 }
 
-// Get is download.Client.Get with manners, under the first User-Agent. Its error may be a *Later.
+// WithoutLogin drops the credentials from the addresses in a site's text that could spell them.
+func (s *Session) WithoutLogin(text string) string {
+	if s.login == nil || !strings.Contains(text, "@") {
+		return text
+	}
+	return s.login.ReplaceAllString(text, "://$1")
+}
+
+// Get is download.Client.Get with robots.txt and the pauses obeyed, under the first User-Agent. Its error may be a *Later.
 func (s *Session) Get(ctx context.Context, req download.Request) (*download.Response, error) {
 	req.URL = s.Signed(req.URL)
 	asked, _ := weburl.KeptSecure(req.After, req.URL)
@@ -76,11 +92,11 @@ func (s *Session) Get(ctx context.Context, req download.Request) (*download.Resp
 		from = min(from, next.Origin)
 		return s.Signed(target), s.hosts.await(ctx, target, next.Delay, s.deadline)
 	}
-	return s.persist(ctx, req, first.Delay)
+	return s.getWithRetries(ctx, req, first.Delay)
 }
 
-// persist repeats a request for as long as the site says to come back shortly.
-func (s *Session) persist(ctx context.Context, req download.Request, delay time.Duration) (*download.Response, error) {
+// getWithRetries repeats a request for as long as the site says to come back shortly.
+func (s *Session) getWithRetries(ctx context.Context, req download.Request, delay time.Duration) (*download.Response, error) {
 	for try := 0; ; try++ {
 		if err := s.hosts.await(ctx, req.URL, delay, s.deadline); err != nil {
 			if later, ok := errors.AsType[*Later](err); ok {
@@ -93,7 +109,8 @@ func (s *Session) persist(ctx context.Context, req download.Request, delay time.
 			return nil, err
 		}
 		wait := download.RetryAfter(resp.Header)
-		if resp.Status != http.StatusTooManyRequests && (resp.Status != http.StatusServiceUnavailable || wait == 0) {
+		saysNotNow := resp.Status == http.StatusTooManyRequests || resp.Status == http.StatusServiceUnavailable && wait > 0
+		if !saysNotNow {
 			return resp, nil
 		}
 		wait = min(cmp.Or(wait, firstWait<<try), maxPause)

@@ -27,7 +27,21 @@ type Rules struct {
 	Delay    time.Duration
 	Sitemaps []string
 	rules    []rule // the one that wins comes first
+	size     int
 }
+
+// Memory in bytes. A test measures it.
+const (
+	ruleSize, partSize = 64, 16
+	// peakPerByte is for a file of wildcards or of the shortest rules.
+	peakPerByte = 22
+)
+
+// Weight is the most memory that Parse takes.
+func Weight(body []byte) int64 { return peakPerByte * int64(min(len(body), maxSize)) }
+
+// Size is the memory that the rules hold.
+func (r *Rules) Size() int64 { return int64(r.size) }
 
 type rule struct {
 	parts    []string // the literal text between the wildcards
@@ -54,7 +68,8 @@ func Parse(body []byte, tokens ...string) *Rules {
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = strings.Cut(line, "#")
 		name, value, _ := strings.Cut(line, ":")
-		switch name, value = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(value); name {
+		name, value = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(value)
+		switch name {
 		case "user-agent":
 			if inRules {
 				group, inRules = nil, false
@@ -78,6 +93,7 @@ func Parse(body []byte, tokens ...string) *Rules {
 	}
 	slices.SortStableFunc(chosen.rules, func(a, b rule) int { return cmp.Compare(b.weight, a.weight) })
 	chosen.Sitemaps = sitemaps
+	chosen.size += len(text) + partSize*cap(sitemaps) // the rules are slices of the text
 	return chosen
 }
 
@@ -104,9 +120,11 @@ func (r *Rules) add(name, value string) {
 		added.weight++ // Allow wins a tie
 	}
 	value, added.anchored = strings.CutSuffix(value, "$")
-	for part := range strings.SplitSeq(value, "*") {
-		added.parts = append(added.parts, literal.Replace(part))
+	added.parts = strings.Split(value, "*")
+	for i, part := range added.parts {
+		added.parts[i] = literal.Replace(part)
 	}
+	r.size += ruleSize + partSize*len(added.parts) + len(value)
 	r.rules = append(r.rules, added)
 }
 

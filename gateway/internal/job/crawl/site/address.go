@@ -1,5 +1,5 @@
 // Package site judges addresses by their spelling alone: which are the same
-// page, which belong to a site, and which look like an index, a file or a trap.
+// page, which belong to a site, and which look like an index, a file or an endless series.
 package site
 
 import (
@@ -22,16 +22,13 @@ var (
 
 // Clean returns the address without credentials, a place in the page, or parameters that leave its text the same.
 func Clean(u *url.URL) *url.URL {
-	clean := weburl.WithoutAnchor(u)
-	clean.User, clean.ForceQuery = nil, false
+	clean := weburl.WithoutLogin(weburl.WithoutAnchor(u))
+	clean.ForceQuery = false
 	if strings.Trim(u.Fragment, "!/") == "" { // an application's home route
 		clean.Fragment, clean.RawFragment = "", ""
 	}
 	if u.RawQuery != "" {
-		isIdle := func(parameter string) bool {
-			return weburl.IsTracking(parameter) || viewParameter.MatchString(parameter)
-		}
-		clean.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), isIdle), "&")
+		clean.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), leavesTextAlone), "&")
 	}
 	if strings.Contains(u.Path, ";") {
 		clean.Path, clean.RawPath = pathSession.ReplaceAllString(u.Path, ""), pathSession.ReplaceAllString(u.RawPath, "")
@@ -39,11 +36,19 @@ func Clean(u *url.URL) *url.URL {
 	return clean
 }
 
+func leavesTextAlone(parameter string) bool {
+	return weburl.IsTracking(parameter) || viewParameter.MatchString(parameter)
+}
+
+// IsClean is false for a stored address with a parameter that Clean did not drop when it was stored.
+func IsClean(u *url.URL) bool {
+	return u.RawQuery == "" || !slices.ContainsFunc(strings.Split(u.RawQuery, "&"), leavesTextAlone)
+}
+
 // Key is equal for clean addresses that are surely one page.
 func Key(u *url.URL) string { return weburl.IdentityOf(u).String() }
 
 // LooseKey is also equal for those that nearly always are: /a, /a/ and /a/index.html.
-// An archive is found by its start's, so a change here would make a second archive of a saved site.
 func LooseKey(u *url.URL) string {
 	id := weburl.IdentityOf(u)
 	id.Path = loosePath(u)

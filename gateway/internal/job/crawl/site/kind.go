@@ -23,11 +23,11 @@ const (
 	Code    Kind = "code"    // source code or a feed, or a page named like them, as Node.js is
 	Source  Kind = "source"  // a sitemap, feed or llms.txt
 	File    Kind = "file"    // a document or an image
-	Junk    Kind = "junk"    // a form, an action, a path that loops, or a file of no use to a reader
+	Ignored Kind = "ignored" // a form, an action, a path that loops, or a file of no use to a reader
 )
 
 // IsDoubtful reports whether only its text can show the address to be a page.
-func (k Kind) IsDoubtful() bool { return k != Page && k != Source && k != File && k != Junk }
+func (k Kind) IsDoubtful() bool { return k != Page && k != Source && k != File && k != Ignored }
 
 const (
 	maxSegments = 24
@@ -36,14 +36,14 @@ const (
 )
 
 var (
-	junkPath   = regexp.MustCompile(`/(wp-admin|wp-json|cdn-cgi)/|/(wp-login|xmlrpc)\.php$`)
-	junkQuery  = regexp.MustCompile(`(^|&)(replytocom|share|add-to-cart|redirect_to|returnto|oldid|diff|printable)=|(^|&)(action|do)=(edit|history|login|logout|delete|diff|revisions|raw)(&|$)`)
-	sourcePath = regexp.MustCompile(`(/feed/?|/llms\.txt|\.rss|\.atom|/(feed|rss|atom|index|sitemap[\w-]*)\.xml(\.gz)?|/feed\.json)$`)
-	pagedPath  = regexp.MustCompile(`/page[/_-]?\d+(/|/index\.html|\.html?)?$`)
-	pagedQuery = regexp.MustCompile(`(^|&)(page|paged|pg|offset|start|skip|cursor|before|after|updated-max)=[^&]*\d`)
-	datedPath  = regexp.MustCompile(`/(19|2\d)\d\d([/-]\d\d?){0,2}(/|/index\.html)?$|(^|/)(calendar|cal)/.*\d`)
-	datedQuery = regexp.MustCompile(`(^|&)[\w-]*(year|month|week|day|date)=|=\d{4}-\d\d`)
-	taggedPath = regexp.MustCompile(`/(tags?|tagged|categor(y|ies)|authors?|labels?)/.`)
+	ignoredPath  = regexp.MustCompile(`/(wp-admin|wp-json|cdn-cgi)/|/(wp-login|xmlrpc)\.php$`)
+	ignoredQuery = regexp.MustCompile(`(^|&)(replytocom|share|add-to-cart|redirect_to|returnto|oldid|diff|printable)=|(^|&)(action|do)=(edit|history|login|logout|delete|diff|revisions|raw)(&|$)`)
+	sourcePath   = regexp.MustCompile(`(/feed/?|/llms\.txt|\.rss|\.atom|/(feed|rss|atom|index|sitemap[\w-]*)\.xml(\.gz)?|/feed\.json)$`)
+	pagedPath    = regexp.MustCompile(`/page[/_-]?\d+(/|/index\.html|\.html?)?$`)
+	pagedQuery   = regexp.MustCompile(`(^|&)(page|paged|pg|offset|start|skip|cursor|before|after|updated-max)=[^&]*\d`)
+	datedPath    = regexp.MustCompile(`/(19|2\d)\d\d([/-]\d\d?){0,2}(/|/index\.html)?$|(^|/)(calendar|cal)/.*\d`)
+	datedQuery   = regexp.MustCompile(`(^|&)[\w-]*(year|month|week|day|date)=|=\d{4}-\d\d`)
+	taggedPath   = regexp.MustCompile(`/(tags?|tagged|categor(y|ies)|authors?|labels?)/.`)
 	// A search is a list by keyword, as a tag is.
 	taggedQuery = regexp.MustCompile(`(^|&)(tags?|cat|category|author|label|s|q|query|search|filter\w*)=`)
 	number      = regexp.MustCompile(`\d+`)
@@ -56,8 +56,8 @@ func (s Scope) KindOf(u *url.URL) Kind {
 	switch {
 	case IsSource(u):
 		return Source
-	case junkPath.MatchString(below), junkQuery.MatchString(query), loops(below):
-		return Junk
+	case ignoredPath.MatchString(below), ignoredQuery.MatchString(query), loops(below):
+		return Ignored
 	case byEnding(below) != Page:
 		return byEnding(below)
 	case taggedPath.MatchString(below), taggedQuery.MatchString(query):
@@ -98,7 +98,7 @@ func byEnding(lowerPath string) Kind {
 		return File
 	case "zip", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "tar", "exe", "msi", "dmg", "deb", "rpm", "apk", "iso", "jar", "whl", "bin",
 		"mp3", "mp4", "m4a", "ogg", "wav", "flac", "webm", "mov", "avi", "mkv", "ico", "woff", "woff2", "ttf", "ics", "asc", "sig":
-		return Junk
+		return Ignored
 	case "js", "css", "json", "xml", "yaml", "yml", "toml", "py", "sh", "c", "h", "go", "rs", "java", "patch", "diff":
 		return Code
 	}

@@ -29,7 +29,8 @@ func ScopeOf(u *url.URL) Scope {
 
 // Moved is the scope after its start redirected. The path stays if it still holds the start.
 func (s Scope) Moved(to *url.URL) Scope {
-	if s.scheme, s.host = to.Scheme, to.Host; s.Holds(to) {
+	s.scheme, s.host = to.Scheme, to.Host
+	if s.Holds(to) {
 		return s
 	}
 	return ScopeOf(to)
@@ -37,6 +38,15 @@ func (s Scope) Moved(to *url.URL) Scope {
 
 // Whole is the scope of the whole site.
 func (s Scope) Whole() Scope { return Scope{scheme: s.scheme, host: s.host} }
+
+// Root is the address of the whole site.
+func (s Scope) Root() *url.URL { return &url.URL{Scheme: s.scheme, Host: s.host, Path: "/"} }
+
+// FirstFolder is the first name of the scope's path, or "".
+func (s Scope) FirstFolder() string {
+	folder, _, _ := strings.Cut(strings.TrimPrefix(s.path, "/"), "/")
+	return folder
+}
 
 // Parent is the scope one folder up.
 func (s Scope) Parent() Scope {
@@ -69,7 +79,8 @@ func (s Scope) Holds(u *url.URL) bool {
 // Respell puts an address of the site under the host name that is known to
 // answer, and under https if the site has it.
 func (s Scope) Respell(u *url.URL) {
-	if u.Host = s.host; s.scheme == "https" {
+	u.Host = s.host
+	if s.scheme == "https" {
 		u.Scheme = s.scheme
 	}
 }

@@ -16,13 +16,13 @@ func at(path string) *url.URL {
 
 func TestKinds(t *testing.T) {
 	for want, paths := range map[Kind][]string{
-		Page:   {"/2024/05/a-post/", "/?p=12", "/api/search", "/tags", "/v1.2/intro", "/docs/api/docs"},
-		Paged:  {"/page/2/", "/blog?page=3", "/page2/"},
-		Dated:  {"/2024/05/", "/calendar/9", "/events?month=5"},
-		Tagged: {"/tag/go", "/category/a/page/2", "/?s=word"},
-		Source: {"/feed/", "/sitemap_index.xml", "/llms.txt"},
-		File:   {"/a.PDF", "/a.png?v=1"},
-		Junk:   {"/a/b/a/b/a/b/a", "/p?replytocom=1", "/w?action=edit", "/a.zip"},
+		Page:    {"/2024/05/a-post/", "/?p=12", "/api/search", "/tags", "/v1.2/intro", "/docs/api/docs"},
+		Paged:   {"/page/2/", "/blog?page=3", "/page2/"},
+		Dated:   {"/2024/05/", "/calendar/9", "/events?month=5"},
+		Tagged:  {"/tag/go", "/category/a/page/2", "/?s=word"},
+		Source:  {"/feed/", "/sitemap_index.xml", "/llms.txt"},
+		File:    {"/a.PDF", "/a.png?v=1"},
+		Ignored: {"/a/b/a/b/a/b/a", "/p?replytocom=1", "/w?action=edit", "/a.zip"},
 	} {
 		for _, path := range paths {
 			if got := ScopeOf(at("/")).KindOf(at(path)); got != want {

@@ -20,7 +20,27 @@ const (
 	maxEntries = 50_000
 	// maxDepth is far below any field that is read; the decoder keeps every open element.
 	maxDepth = 32
+	// maxToken bounds one tag, text or comment, which the decoder holds whole.
+	maxToken = 128 << 10
 )
+
+// Memory in bytes. A test measures it.
+const (
+	// buffers is the unpacker with the readers around it.
+	buffers = 256 << 10
+	// peakPerByte is for a tag full of attributes, and maxPeak for the longest ones, nested.
+	peakPerByte, maxPeak = 64, 11_000_000
+)
+
+// Weight is the most memory that Entries takes, however large the file unpacks to.
+func Weight(body []byte) int64 {
+	if isPacked(body) {
+		return buffers + maxPeak
+	}
+	return buffers + min(peakPerByte*int64(len(body)), maxPeak)
+}
+
+func isPacked(body []byte) bool { return bytes.HasPrefix(body, []byte("\x1f\x8b")) }
 
 // Entry is a page or, in an index, another sitemap.
 type Entry struct {
@@ -61,7 +81,9 @@ func readLines(text io.Reader, yield func(Entry) bool) {
 }
 
 func readXML(text io.Reader, yield func(Entry) bool) {
-	decoder := xml.NewDecoder(text)
+	// The decoder's buffer reads a little ahead, so the bound is not exact.
+	limited := &io.LimitedReader{R: text}
+	decoder := xml.NewDecoder(limited)
 	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel // a bare & in an address is common
 	var (
 		open  []string
@@ -69,20 +91,23 @@ func readXML(text io.Reader, yield func(Entry) bool) {
 		value []byte
 	)
 	for len(open) < maxDepth {
+		limited.N = maxToken
 		token, err := decoder.Token()
 		if err != nil {
 			return
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
-			if open, value = append(open, t.Name.Local), value[:0]; open[0] != "urlset" && open[0] != "sitemapindex" {
+			open, value = append(open, t.Name.Local), value[:0]
+			if open[0] != "urlset" && open[0] != "sitemapindex" {
 				return
 			}
 		case xml.CharData:
-			value = append(value, t...)
+			value = append(value, t[:min(len(t), maxToken-len(value))]...)
 		case xml.EndElement:
 			if len(open) == 2 {
-				if entry.IsIndex = open[1] == "sitemap"; entry.URL != "" && !yield(entry) {
+				entry.IsIndex = open[1] == "sitemap"
+				if entry.URL != "" && !yield(entry) {
 					return
 				}
 				entry = Entry{}

@@ -1,106 +1,86 @@
 package walk
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"net/url"
-	"regexp"
 	"strings"
-	"unicode"
 
+	"porthole/internal/base/fault"
+	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/site"
+	"porthole/internal/job/crawl/visit"
 	"porthole/internal/reader"
+	"porthole/internal/web/media"
 )
 
-// trust orders the origins of a title.
-type trust int
-
-const (
-	ofPart trust = iota // a link to a place in the page
-	ofLink
-	ofList // a feed, a sitemap or llms.txt
-	ofPage
-)
-
-var (
-	hubName = regexp.MustCompile(`(?i)^(archives?|blog|posts|articles|news|all|toc|contents|site-?map|\w*index[\w-]*)(\.\w+)?$`)
-	// onward is the text of a link to more of a list.
-	onward = regexp.MustCompile(`(?i)^\PL*((next|older|earlier|previous|prev|newer|more|all|load more)( (page|posts?|entries|articles|stories))?|archives?)?\PL*$`)
-	// vague is a link's text that says nothing of its target.
-	vague      = regexp.MustCompile(`(?i)^\PL*(read more|continue reading|learn more|(click )?here|link|permalink|up|back|skip to .*|\d* ?comments?|https?://\S+)\PL*$`)
-	inlineLink = regexp.MustCompile(`\[((?:[^\]\\]|\\.)*)\]\([^)\s]*\)`)
-	// linkedHeading is how a list of posts names each of them.
-	linkedHeading = regexp.MustCompile(`(?m)^(#+ \[|\[#+ )`)
-	calendarWord  = regexp.MustCompile(`^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)`)
-)
-
-// maxVague is the length past which a link's text is surely not a stock phrase.
-const maxVague = 24
-
-func isOnward(text string) bool {
-	return len(text) <= maxVague && text != "" && onward.MatchString(text)
+// verdict is what an address turned out to be and, for a duplicate, of which page.
+type verdict struct {
+	outcome frontier.Outcome
+	sameAs  string
 }
 
-func isTelling(text string) bool {
-	return text != "" && !isOnward(text) && (len(text) > maxVague && !strings.HasPrefix(text, "http") || !vague.MatchString(text))
-}
+func duplicateOf(n *frontier.Node) verdict { return verdict{frontier.Duplicate, n.URL} }
 
-const (
-	// sample is how much of a page is looked at to judge it.
-	sample = 16 << 10
-	// minProse is the fewest letters that a page without a picture has of its own.
-	minProse = 80
-)
-
-// isList reports whether a page's text is mostly there to lead to other pages.
-func isList(markdown string) bool {
-	markdown = markdown[:min(len(markdown), sample)]
-	linked := 0
-	own := letters(inlineLink.ReplaceAllStringFunc(markdown, func(link string) string {
-		linked += letters(link[:strings.LastIndex(link, "](")])
-		return ""
-	}))
-	return linkedHeading.MatchString(markdown) || !strings.Contains(markdown, "![") && own < minProse || 2*linked > own
-}
-
-func letters(text string) (count int) {
-	for _, r := range text {
-		if unicode.IsLetter(r) {
-			count++
-		}
+// judge also gives a page its final address in the frontier.
+func (w *walk) judge(n *frontier.Node, r *reading) verdict {
+	switch {
+	case r.Result == visit.Page:
+		return w.judgePage(n, r)
+	case r.Result == visit.File, r.Result == visit.Redirect && site.IsFile(r.URL):
+		return verdict{outcome: frontier.File}
+	case r.Result == visit.Redirect && w.frontier.Scope.Holds(r.URL):
+		return duplicateOf(w.frontier.Find(r.URL)) // or it would have been followed
+	case r.Result == visit.Redirect:
+		return verdict{outcome: frontier.Outside}
+	case fault.Is(r.Err, fault.RobotsDisallowed):
+		return verdict{outcome: frontier.Disallowed}
+	case r.Result == visit.Failure:
+		return verdict{outcome: frontier.Failed}
 	}
-	return count
+	return verdict{outcome: frontier.Index}
 }
 
-// fingerprint is equal for pages that differ only in numbers, dates, links and
-// what they echo of their address, as the pages of a trap do.
-func fingerprint(u *url.URL, markdown string) string {
-	echo := strings.ToLower(u.RequestURI())
-	text := inlineLink.ReplaceAllString(markdown[:min(len(markdown), sample)], " $1 ")
-	var kept []string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if !strings.ContainsFunc(word, unicode.IsDigit) && !calendarWord.MatchString(word) && !strings.Contains(echo, word) {
-			kept = append(kept, word)
-		}
+func (w *walk) judgePage(n *frontier.Node, r *reading) verdict {
+	if !w.frontier.Scope.Holds(r.URL) {
+		return verdict{outcome: frontier.Outside}
 	}
-	return digest(kept...)
+	keeper := w.frontier.Claim(n, r.URL)
+	if keeper != nil {
+		return duplicateOf(keeper)
+	}
+	if original := w.frontier.Original(n, r.identity); original != nil {
+		return duplicateOf(original)
+	}
+	outcome := frontier.Kept
+	if !n.IsStart() {
+		outcome = w.judgeContent(n, r)
+	}
+	if outcome == frontier.Kept {
+		w.frontier.Keep(n, r.identity)
+	}
+	return verdict{outcome: outcome}
 }
 
-// identity is equal for pages with the same text at the same place, whatever
-// their queries, or that name the same canonical address. Either alone proves
-// nothing: many sites give every page the canonical address of their home.
-func identity(u *url.URL, page *reader.Page) string {
-	if canonical, err := u.Parse(page.Canonical); err == nil {
-		u = canonical
+func (w *walk) judgeContent(n *frontier.Node, r *reading) frontier.Outcome {
+	kind := media.Type{Name: r.Page.ContentType}
+	isProse := n.Kind != site.Code && (kind.Name == media.Markdown || kind.Name == media.Plain)
+	switch {
+	case listsPages(r.Page):
+		return frontier.Index
+	case !kind.IsHTML() && !isProse:
+		return frontier.File
+	case strings.TrimSpace(r.Page.Markdown) == "":
+		return frontier.Index
+	case !n.Kind.IsDoubtful() || n.Outcome == frontier.Kept:
+		return frontier.Kept
 	}
-	return digest(site.Place(u), page.Title, page.Markdown)
+	// A doubtful page counts if its text is like that of no other in its family.
+	mark := digest(w.frontier.Family(n), r.fingerprint)
+	if r.fingerprint == "" || w.fingerprints[mark] {
+		return frontier.Index
+	}
+	w.fingerprints[mark] = true
+	return frontier.Kept
 }
 
-func digest(parts ...string) string {
-	sum := sha256.New()
-	for _, part := range parts {
-		sum.Write([]byte(part))
-		sum.Write([]byte{0})
-	}
-	return hex.EncodeToString(sum.Sum(nil)[:12])
+func listsPages(page *reader.Page) bool {
+	return page != nil && (page.ContentType == media.XML || media.Type{Name: page.ContentType}.IsFeed())
 }

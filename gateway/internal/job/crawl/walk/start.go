@@ -3,123 +3,171 @@ package walk
 import (
 	"context"
 	"net/url"
-	"slices"
 
-	"porthole/internal/base/fault"
+	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/site"
+	"porthole/internal/job/crawl/visit"
 	"porthole/internal/reader"
 	"porthole/internal/web/guard"
-	"porthole/internal/web/media"
 )
 
 // fewPages is the size of a site below which its links may be drawn by scripts.
 const fewPages = 5
 
-// begin reads the start, which settles the scope, and seeds the queue. A start
-// that fails is no reason to stop: a sitemap may know what lies under it.
-func (w *Walk) begin(ctx context.Context, start *node) error {
-	asked := site.Clean(w.Start)
-	if _, err := w.Session.Robots(asked, guard.Direct); err != nil {
+// readStart settles the scope, and seeds the queue. No other visit runs meanwhile.
+// A start that fails is no reason to stop: a sitemap may know what lies under it.
+func (w *walk) readStart(ctx context.Context) error {
+	start := w.frontier.Start()
+	if _, err := w.Visitor.Session.Robots(w.Start, guard.Direct); err != nil {
 		return err
 	}
-	w.count.requests++
-	var found finding
-	isSource := start.Kind == site.Source || site.IsSource(asked) && !site.IsBareFeed(asked)
-	if !isSource {
-		found = w.readPage(ctx, start.Node, asked, reader.Auto)
+	found, err := w.findScope(ctx)
+	if err != nil {
+		return err
 	}
-	defer found.converted.Release()
-	if found.page != nil {
-		w.scope, start.Thin = site.ScopeOf(asked).Moved(found.final), found.page.Thin
-	}
-	if isSource || found.page != nil && listsPages(found.page) {
-		found.converted.Release()
-		found = w.readSource(ctx, start.Node, asked)
-		w.change(start, func() { start.Kind = site.Source })
-		if found.err == nil && !found.unchanged || start.Scope == "" { // one that is unchanged or away keeps its scope
-			w.scope = scopeOfSource(asked, found.leads)
-		}
-	}
-	if Interrupts(ctx, found.err) {
-		return found.err
-	}
-	w.change(start, func() {
-		if start.Scope = w.scope.String(); found.err == nil && !found.unchanged {
-			start.ScopeFrom = found.from
+	defer found.Release()
+	w.frontier.Change(start, func() {
+		start.Scope = w.frontier.Scope.String()
+		if page := found.Page; page != nil {
+			start.Thin, start.MayBeScripted = page.Thin, hasUnrunScripts(page)
 		}
 	})
 	if err := w.readRobots(); err != nil {
 		return err
 	}
+	r := w.examine(start.Kind, found)
+	if _, err := w.addLeads(ctx, start, r); err != nil { // first, so that the start's own order leads the list
+		return err
+	}
+	r.leadsAdded = true
+	w.addSources(w.announcedSitemaps(), w.robots.Origin)
 	from := w.robots.Origin
-	if found.err == nil && !found.unchanged {
-		from = found.from
-		w.absorb(ctx, start, found) // first, so that the start's own order leads the list
+	if wasRead(found) {
+		from = found.Origin
 	}
-	for _, l := range w.announced() {
-		w.add(start, w.robots.Origin, l)
-	}
-	for _, l := range w.guesses(slices.ContainsFunc(found.leads, func(l lead) bool { return l.isSource })) {
-		w.add(start, from, l)
-	}
-	w.mayBeScripted = found.page != nil && found.page.HasScripts && found.page.Extractor != "browser"
-	return w.settle(ctx, start, found)
+	w.addSources(w.usualSources(r.namesSource), from)
+	return w.settle(ctx, start, r)
 }
 
-func listsPages(page *reader.Page) bool {
-	return page.ContentType == media.XML || media.Type{Name: page.ContentType}.IsFeed()
+func wasRead(found *visit.Finding) bool {
+	return found.Result != visit.Failure && found.Result != visit.Unchanged
 }
 
-// scopeOfSource is the folder of a feed or sitemap, or the whole site if its pages lie elsewhere.
-func scopeOfSource(u *url.URL, leads []lead) site.Scope {
-	scope := site.ScopeOf(u)
-	if scope.Below(u) == "" || scope.Below(u) == "/" {
+// asAsked is a copy of the start under the address that the caller gave, wherever that led before.
+func (w *walk) asAsked() *frontier.Node {
+	start := *w.frontier.Start()
+	start.Address = site.Clean(w.Start)
+	return &start
+}
+
+// findScope reads the start as a page or as a source. One that is unchanged or away keeps its scope.
+func (w *walk) findScope(ctx context.Context) (*visit.Finding, error) {
+	asked := w.asAsked()
+	if asked.Kind == site.Source || site.IsSource(asked.Address) && !site.IsBareFeed(asked.Address) {
+		return w.findScopeOfSource(ctx, asked)
+	}
+	found, err := w.readPage(ctx, asked, reader.Auto)
+	if err != nil || found.Page == nil {
+		return found, err
+	}
+	w.setScope(site.ScopeOf(asked.Address).Moved(found.URL), found.Origin)
+	if listsPages(found.Page) {
+		found.Release()
+		return w.findScopeOfSource(ctx, asked)
+	}
+	if w.Visitor.Session.HasRobots(found.URL) {
+		return found, nil
+	}
+	// A script has led the browser to another host, whose robots.txt may not be waited for while a page is held.
+	found.Release()
+	if err := w.readRobots(); err != nil {
+		return nil, err
+	}
+	return w.readPage(ctx, asked, reader.Auto)
+}
+
+func (w *walk) setScope(scope site.Scope, from guard.Origin) {
+	start := w.frontier.Start()
+	w.frontier.Scope = scope
+	w.frontier.Change(start, func() { start.ScopeFrom = from })
+}
+
+// findScopeOfSource takes the folder of a feed or sitemap, or the whole site if its pages lie elsewhere.
+func (w *walk) findScopeOfSource(ctx context.Context, asked *frontier.Node) (*visit.Finding, error) {
+	start := w.frontier.Start()
+	w.frontier.Change(start, func() { start.Kind = site.Source })
+	found, err := w.readSource(ctx, asked)
+	if err != nil || !wasRead(found) && start.Scope != "" {
+		return found, err
+	}
+	scope := site.ScopeOf(asked.Address)
+	if below := scope.Below(asked.Address); below == "" || below == "/" {
 		scope = scope.Parent()
 	}
-	if len(leads) == 0 || slices.ContainsFunc(leads, func(l lead) bool {
-		target, err := url.Parse(l.address)
-		return err == nil && !l.isSource && scope.Holds(target)
-	}) {
-		return scope
+	hasLeads, holdsPage := false, false
+	err = found.Leads(ctx, func(l frontier.Lead) error {
+		hasLeads = true
+		if !holdsPage && !l.IsSource {
+			target, err := url.Parse(l.Address)
+			holdsPage = err == nil && scope.Holds(target)
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		found.Release()
+		return nil, err
 	}
-	return scope.Whole()
+	if hasLeads && !holdsPage {
+		scope = scope.Whole()
+	}
+	w.setScope(scope, found.Origin)
+	return found, nil
 }
 
-// readRobots gets the rules of the scope's host, which add needs.
-func (w *Walk) readRobots() (err error) {
-	if w.robots == nil {
-		root, _ := url.Parse(w.scope.String()) // it was made from an address
-		from := w.nodes[0].ScopeFrom
-		if root.Host == w.Start.Host {
-			from = guard.Direct
-		}
-		w.robots, err = w.Session.Robots(root, from)
+// readRobots gets the rules of the scope's host, which the frontier needs to add an address.
+func (w *walk) readRobots() error {
+	if w.robots != nil {
+		return nil
 	}
-	return err
+	root, from := w.frontier.Scope.Root(), w.frontier.Start().ScopeFrom
+	if root.Host == w.Start.Host {
+		from = guard.Direct
+	}
+	robots, err := w.Visitor.Session.Robots(root, from)
+	if err != nil {
+		return err
+	}
+	w.restrict(robots.Freshness)
+	w.robots, w.frontier.Robots = robots, robots.Rules
+	return nil
 }
 
 // drawStart has the browser draw a start whose text needed none, when the walk found next to nothing.
-func (w *Walk) drawStart(ctx context.Context) error {
-	if !w.mayBeScripted || w.count.pages >= min(fewPages, w.MaxPages) || !w.HasBrowser {
+func (w *walk) drawStart(ctx context.Context) error {
+	start := w.frontier.Start()
+	if !w.HasBrowser || !start.MayBeScripted || w.frontier.Counts().Pages >= min(fewPages, w.MaxPages) {
 		return nil
 	}
-	start := w.nodes[0]
-	whole := start.Node
-	whole.Forget()
-	found := w.readPage(ctx, whole, site.Clean(w.Start), reader.Always)
-	defer found.converted.Release()
-	if Interrupts(ctx, found.err) {
-		return found.err
+	if err := w.readRobots(); err != nil {
+		return err
 	}
-	if w.scripted = found.err == nil && w.absorb(ctx, start, found); !w.scripted {
-		return ctx.Err()
+	asked := w.asAsked()
+	asked.Forget()
+	found, err := w.readPage(ctx, asked, reader.Always)
+	if err != nil {
+		return err
 	}
-	start.Scripted = true
-	return w.settle(ctx, start, found)
-}
-
-// Interrupts reports whether an error is about the call's time, and says nothing of the address.
-func Interrupts(ctx context.Context, err error) bool {
-	_, other := Interrupted(ctx, err)
-	return err != nil && (other == nil || fault.Is(err, fault.Cancelled))
+	defer found.Release()
+	r := w.examine(start.Kind, found)
+	gaveNews, err := w.addLeads(ctx, start, r)
+	if err != nil {
+		return err
+	}
+	if !gaveNews {
+		w.visits++
+		return w.update(start, func() { start.MayBeScripted = false })
+	}
+	r.leadsAdded = true
+	w.frontier.Change(start, func() { start.MayBeScripted, start.Scripted = false, true })
+	return w.settle(ctx, start, r)
 }

@@ -1,264 +1,229 @@
-// Package walk discovers a site's pages from its sitemaps, feeds, llms.txt and
-// links. A quick walk reads only what is likely to list more; a thorough one
-// reads every page and hands it over.
+// Package walk takes addresses from a frontier, has them visited, and adds what they lead
+// to. Map reads only what is likely to list more; Archive reads every page and hands it over.
 package walk
 
 import (
-	"container/heap"
 	"context"
-	"errors"
+	"iter"
 	"net/url"
-	"slices"
 	"sync"
 	"time"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
-	"porthole/internal/job"
+	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/polite"
 	"porthole/internal/job/crawl/site"
+	"porthole/internal/job/crawl/visit"
 	"porthole/internal/reader"
 	"porthole/internal/web/download"
 )
 
-const (
-	// patience is how many of a family in a row may give nothing new before the rest are left unread.
-	patience = 12
-	// minFailures is the least number of failed pages at which a walk gives up.
-	minFailures = 200
-)
-
-// Options describe a walk.
+// Options are what every walk needs.
 type Options struct {
-	Converter  Converter
+	Visitor    *visit.Visitor
 	HasBrowser bool
-	Session    *polite.Session
 	Start      *url.URL
-	// Workers is how many addresses are in hand at once.
+	// Workers is how many addresses are being read at once.
 	Workers int
-	// MaxPages ends a quick walk once it has found that many, and a thorough one once it has kept them.
+	// MaxPages ends a map once it has found that many, and an archive once it has kept them.
 	MaxPages int
 	// MaxFound bounds the addresses that are remembered.
 	MaxFound int
 	// Trail is what an earlier walk left.
-	Trail []Node
-	// Promising are addresses that a quick walk reads even if their like have given nothing new.
-	Promising []string
-	// Keeper makes the walk thorough.
-	Keeper Keeper
+	Trail iter.Seq[frontier.Record]
 }
-
-// Converter makes a page of a site's answer.
-type Converter interface {
-	ConvertPage(ctx context.Context, resp *download.Response, asked *url.URL, render reader.Render) (*reader.Converted, error)
-}
-
-// Keeper stores what a thorough walk finds. An error from it ends the walk.
-type Keeper interface {
-	// Settle takes a node that is done, with its page if that was read anew. Calls overlap.
-	Settle(Node, *reader.Page) error
-	// Log takes the nodes that changed, to add to the trail.
-	Log([]Node) error
-}
-
-// Walk is one call's part of a pass over a site.
-type Walk struct {
-	Options
-	scope  site.Scope
-	robots *polite.Robots
-
-	mu         sync.Mutex
-	nodes      []*node
-	byKey      map[string]*node
-	byText     map[string]*node // by an address as it was written, which saves parsing it
-	parents    map[string]bool  // the places that have pages under them
-	identities map[string]*node
-	prose      map[string]bool // the fingerprints of doubtful pages
-	barren     map[string]int  // each family's run of nothing new
-	queue      queue
-	dirty      []*node
-	count      counts
-	// scripted is the start's Scripted, to be read without the lock.
-	mayBeScripted, scripted bool
-}
-
-type counts struct{ pages, kept, failed, sources, names, requests int }
 
 // Result is where a walk stands.
 type Result struct {
-	Scope site.Scope
-	// Nodes is the whole trail.
-	Nodes []Node
+	*frontier.Frontier
 	// Finished is false when time ran out, and Wait is then how long the site wants no request.
 	Finished bool
 	Wait     time.Duration
-	// Full means that MaxFound was reached, and GaveUp that too many pages failed.
-	Full, GaveUp bool
-	// Requests counts the addresses that this call looked at.
-	Requests int
+	// GaveUp means that too many pages failed.
+	GaveUp bool
+	// Visits counts the addresses that this call has dealt with.
+	Visits int
+	// Freshness is what all of the site's answers in this call allow a cache.
+	Freshness download.Freshness
 }
 
-// New prepares a walk.
-func New(opt Options) *Walk {
-	w := &Walk{
-		Options: opt, scope: site.ScopeOf(opt.Start), queue: queue{thorough: opt.Keeper != nil},
-		byKey: map[string]*node{}, byText: map[string]*node{}, parents: map[string]bool{},
-		identities: map[string]*node{}, prose: map[string]bool{}, barren: map[string]int{},
-	}
-	w.restore()
-	return w
+// algorithm is what tells a map from an archive. The walk's lock is held for all but save and report.
+type algorithm interface {
+	frontier.Order
+	// choose decides on the node whose turn it is.
+	choose(*frontier.Node, running) choice
+	// followsLists says whether a page of that kind is examined for links to more of a list.
+	followsLists(site.Kind) bool
+	// note takes in a mention, and says whether it is news of its node.
+	note(frontier.Mention) (isNews bool)
+	// log stores the frontier's changes.
+	log() error
+	// save takes a record that is done, with its page if that was read anew.
+	save(context.Context, frontier.Record, *reader.Page) error
+	report(context.Context)
 }
 
-// Run walks until the site, a limit or ctx ends. A page's failure is in its
-// node, and running out of time is no error.
-func (w *Walk) Run(ctx context.Context) (*Result, error) {
-	err := w.run(ctx)
-	result := &Result{Scope: w.scope, Finished: err == nil, Full: len(w.nodes) >= w.MaxFound, GaveUp: w.gaveUp(), Requests: w.count.requests}
-	for _, n := range w.nodes {
-		result.Nodes = append(result.Nodes, n.Node)
+type choice int
+
+const (
+	read choice = iota
+	skip
+	// wait leaves the node first in the queue. With no visit running, that ends the walk.
+	wait
+)
+
+func readIf(worthIt bool) choice {
+	if worthIt {
+		return read
 	}
-	result.Wait, err = Interrupted(ctx, err)
-	return result, err
+	return skip
 }
 
-// Interrupted tells running out of time, with the wait that the site asked for, from a real error.
-func Interrupted(ctx context.Context, err error) (wait time.Duration, other error) {
-	if later, ok := errors.AsType[*polite.Later](err); ok {
-		return time.Until(later.Until), nil
+// running counts the visits under way.
+type running struct{ pages, sources int }
+
+func (r *running) add(isSource bool, change int) {
+	if isSource {
+		r.sources += change
+	} else {
+		r.pages += change
 	}
-	if deadline, _ := ctx.Deadline(); fault.Is(err, fault.Timeout) && !time.Now().Before(deadline) {
-		return 0, nil
-	}
-	return 0, err
 }
 
-func (w *Walk) run(ctx context.Context) error {
-	if start := w.nodes[0]; !start.Done {
-		if err := w.begin(ctx, start); err != nil {
+// walk is one call's part of a pass over a site.
+type walk struct {
+	Options
+	algorithm algorithm
+	// robots are the rules of the scope's host, read once there is an address to visit.
+	robots *polite.Robots
+
+	// mu stands between the budget's Document and Work: its holder waits for no download or page.
+	mu       sync.Mutex
+	frontier *frontier.Frontier
+	// fingerprints are those of the doubtful pages, each with its family.
+	fingerprints map[string]bool
+	visits       int
+	freshness    download.Freshness
+}
+
+func (w *walk) init(ctx context.Context, opt Options, a algorithm) (err error) {
+	w.Options, w.algorithm, w.fingerprints = opt, a, map[string]bool{}
+	w.freshness = download.Unrestricted
+	w.frontier, err = frontier.New(ctx, opt.Start, opt.Trail, a, opt.MaxFound)
+	return err
+}
+
+// run walks until the site, a limit or ctx ends.
+func (w *walk) run(ctx context.Context) error {
+	if !w.frontier.Start().Done {
+		if err := w.readStart(budget.Anew(ctx)); err != nil {
 			return err
 		}
 	}
-	if err := w.drain(ctx); err != nil {
+	if err := w.readQueue(ctx); err != nil {
 		return err
 	}
-	if err := w.drawStart(ctx); err != nil {
+	if err := w.drawStart(budget.Anew(ctx)); err != nil {
 		return err
 	}
-	return w.drain(ctx)
+	return w.readQueue(ctx)
 }
 
-// drain reads the queue. After an error it starts nothing more, but lets what is in hand finish.
-func (w *Walk) drain(ctx context.Context) (failure error) {
-	type visit struct {
+// result sums up a walk that ended with err. Running out of time is no error.
+func (w *walk) result(ctx context.Context, err error) (*Result, error) {
+	r := &Result{Frontier: w.frontier, Visits: w.visits, Freshness: w.freshness}
+	return r, r.End(ctx, err)
+}
+
+// End notes how the work on a result ended, and returns err unless that only says that time ran out.
+func (r *Result) End(ctx context.Context, err error) error {
+	wait, outOfTime := polite.OutOfTime(ctx, err)
+	r.Finished, r.Wait = err == nil, wait
+	if outOfTime {
+		return nil
+	}
+	return err
+}
+
+// readQueue starts nothing more after an error, but lets the visits under way finish.
+func (w *walk) readQueue(ctx context.Context) (failure error) {
+	type ending struct {
 		isSource bool
 		err      error
 	}
-	ended := make(chan visit)
-	pages, sources := 0, 0
+	ended := make(chan ending)
+	var now running
 	for {
-		for failure == nil && pages+sources < w.Workers {
-			n := w.next(pages, sources)
+		for failure == nil && now.pages+now.sources < w.Workers {
+			n, isSource := w.next(now)
 			if n == nil {
 				break
 			}
-			if failure = w.readRobots(); failure != nil {
+			failure = w.readRobots()
+			if failure != nil {
 				break
 			}
-			isSource := w.isSource(n)
-			if isSource {
-				sources++
-			} else {
-				pages++
-			}
+			now.add(isSource, 1)
+			// Each visit queues behind the token's other calls, which a long crawl would else hold up.
+			visiting := budget.Anew(ctx)
 			go func() {
-				_, err := fault.Contain(func() (any, error) { return nil, w.visit(ctx, n) })
-				ended <- visit{isSource, err}
+				_, err := fault.Contain(func() (any, error) { return nil, w.visit(visiting, n) })
+				ended <- ending{isSource, err}
 			}()
 		}
-		if pages+sources == 0 {
+		if now == (running{}) {
 			return failure
 		}
-		v := <-ended
-		if v.isSource {
-			sources--
-		} else {
-			pages--
-		}
+		e := <-ended
+		now.add(e.isSource, -1)
 		if failure == nil {
-			failure = v.err
+			failure = e.err
 		}
-		w.report(ctx)
+		w.algorithm.report(ctx)
 	}
 }
 
-func (w *Walk) isSource(n *node) bool {
+// next takes the node to read, or gives nil.
+func (w *walk) next(now running) (_ *frontier.Node, isSource bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return n.Kind == site.Source
+	for n := w.frontier.Peek(); n != nil; n = w.frontier.Peek() {
+		isSource := n.Kind == site.Source
+		if !isSource && now.sources > 0 { // they may show that the page need not be read
+			break
+		}
+		choice := w.algorithm.choose(n, now)
+		if choice == wait {
+			break
+		}
+		w.frontier.Pop()
+		if choice == read {
+			return n, isSource
+		}
+	}
+	return nil, false
 }
 
-// next takes the node to read, given how many pages and sources are in hand.
-func (w *Walk) next(pages, sources int) *node {
+// progress is for an algorithm's report, which may wait for a slow client and so holds no lock.
+func (w *walk) progress() (_ frontier.Counts, visits int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for w.queue.Len() > 0 {
-		n := w.queue.nodes[0]
-		if w.mustWait(n, pages, sources) {
-			return nil
-		}
-		if heap.Pop(&w.queue); w.isWorthReading(n) {
-			w.count.requests++
-			return n
-		}
-	}
-	return nil
+	return w.frontier.Counts(), w.visits
 }
 
-func (w *Walk) mustWait(n *node, pages, sources int) bool {
+// rankByKind puts sources first, then what the algorithm prefers, and last the kinds that are seldom pages.
+func rankByKind(kind site.Kind, isPreferred bool) int {
 	switch {
-	case n.Kind == site.Source:
-		// Those that the start leads to are always read: they bring titles and dates.
-		return n.Depth > 1 && (len(w.nodes) >= w.MaxFound || w.Keeper == nil && w.count.pages >= w.MaxPages)
-	case sources > 0: // they may show that the page need not be read
-		return true
-	case w.Keeper == nil:
-		return w.count.pages >= w.MaxPages || len(w.nodes) >= w.MaxFound
+	case kind == site.Source:
+		return 0
+	case isPreferred:
+		return 1
+	case kind == site.Page, kind == site.Paged, kind == site.Dated:
+		return 2
 	}
-	return w.count.kept+pages >= w.MaxPages || w.gaveUp()
+	return 3
 }
 
-func (w *Walk) gaveUp() bool { return w.count.failed >= max(w.MaxPages, minFailures) }
-
-func (w *Walk) isWorthReading(n *node) bool {
-	switch {
-	case n.Done: // another address redirected to it
-		return false
-	case w.Keeper != nil && (n.Kind == site.Page || n.Outcome == Kept), slices.Contains(w.Promising, n.URL):
-		return true
-	case n.Kind == site.Page && n.Listed != n.Hub:
-		return n.Hub
-	}
-	return w.barren[w.family(n)] < patience
-}
-
-func (w *Walk) family(n *node) string {
-	switch {
-	case n.Kind == site.Source && !n.Hub:
-		return n.URL // only a feed's older pages go on without end
-	case n.Kind == site.Source:
-		return "feed"
-	case n.Kind == site.Page && n.Hub:
-		return "hub"
-	}
-	return w.scope.Family(n.url, n.Kind)
-}
-
-func (w *Walk) report(ctx context.Context) {
-	w.mu.Lock()
-	count := w.count
-	w.mu.Unlock()
-	if w.Keeper == nil {
-		job.ReportProgress(ctx, count.requests, 0, "addresses read")
-	} else {
-		job.ReportProgress(ctx, count.kept, min(count.pages, w.MaxPages), "pages saved")
-	}
-}
+// isFarSource is false for the sources that the start leads to. Those are always read: they bring titles and dates.
+func isFarSource(n *frontier.Node) bool { return n.Kind == site.Source && n.Depth > 1 }
