@@ -51,7 +51,6 @@ services:
       PORTHOLE_BIND: ${PORTHOLE_BIND:-127.0.0.1}
       PORTHOLE_PORT: ${PORTHOLE_PORT:-8000}
       PORTHOLE_SEARCH_RESERVE_ENGINES: ${PORTHOLE_SEARCH_RESERVE_ENGINES:-mojeek,yandex,bing,qwant,yahoo}
-      GOMEMLIMIT: ${GOMEMLIMIT:-1200MiB}
       # In .env these name places on the host; here, their places in the container.
       PORTHOLE_HOME: ""
       PORTHOLE_LISTEN: 0.0.0.0:8000
@@ -73,7 +72,7 @@ services:
     # For the order alone: the gateway serves what it can without any of them.
     depends_on: [searxng, valkey, renderer]
     stop_grace_period: 2m # it leaves by itself within PORTHOLE_SHUTDOWN_TIMEOUT
-    mem_limit: 3g # with the processes that convert documents
+    mem_limit: ${PORTHOLE_MEMORY:-3g} # the gateway keeps itself and its child processes under it
     healthcheck:
       <<: *health
       test: [CMD, porthole, healthcheck]

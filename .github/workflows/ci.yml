@@ -43,6 +43,11 @@ jobs:
           cache-dependency-path: gateway/go.sum
       - run: make up && make smoke && make down
       - run: bash .ci/appliance.sh
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: micromamba create -q -y -p "$RUNNER_TEMP/tools" -c conda-forge valkey-server
+      - run: PATH=$RUNNER_TEMP/tools/bin:$PATH bash .ci/memory.sh
       - run: make faults
       - run: PORTHOLE_REPLICAS=2 make faults
 

@@ -109,6 +109,7 @@ func (b bench) measure(path string) (pages int, ours, theirs float64, err error)
 		if err != nil {
 			return 0, 0, 0, err
 		}
+		doc.Memory().Release()
 		pages, ourTimes = doc.Pages, append(ourTimes, time.Since(start).Seconds()*1000)
 		settle()
 		fmt.Fprintln(b.toNode, absolute)

@@ -68,5 +68,6 @@ func (b bench) render(ctx context.Context, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	defer page.Memory.Release()
 	return string(page.HTML), nil
 }

@@ -23,19 +23,22 @@ import (
 
 // Config holds the ceiling.
 type Config struct {
-	Memory config.Bytes `env:"PORTHOLE_MEMORY" min:"256MB" help:"Most memory for the gateway and its child processes; work waits its turn to stay under it. By default the container's limit, or without one half of the machine's memory, up to 4GiB."`
+	Memory config.Bytes `env:"PORTHOLE_MEMORY" min:"256MB" help:"Most memory for the gateway and its child processes; work waits its turn to stay under it. By default, and at most, the container's limit; without one, half of the machine's memory, up to 4GiB. In the stack it sets that limit, which is otherwise 3GiB."`
 }
 
 // usualMemory is as much as one gateway can put to use at its default limits.
 const usualMemory = 4 << 30
 
-// Total is the setting or its default.
+// Total is the setting or its default, and never more than the container allows.
 func (c Config) Total() int64 {
-	if c.Memory > 0 {
+	container, err := memlimit.FromCgroup()
+	switch {
+	case err == nil && c.Memory > 0:
+		return min(int64(c.Memory), int64(container))
+	case err == nil:
+		return int64(container)
+	case c.Memory > 0:
 		return int64(c.Memory)
-	}
-	if limit, err := memlimit.FromCgroup(); err == nil {
-		return int64(limit)
 	}
 	if machine, err := memlimit.FromSystem(); err == nil {
 		return min(int64(machine/2), usualMemory)
