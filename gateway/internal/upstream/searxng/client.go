@@ -27,7 +27,7 @@ type Config struct {
 	BreakerRest     time.Duration `env:"PORTHOLE_SEARXNG_BREAKER_REST" default:"5s" min:"1ms" help:"How long a failing instance is passed over."`
 	MaxRetryWait    time.Duration `env:"PORTHOLE_SEARXNG_MAX_RETRY_WAIT" default:"5s" help:"Longest Retry-After that a search waits out when no other instance answers."`
 	Concurrency     int           `env:"PORTHOLE_SEARCH_CONCURRENCY" default:"6" min:"1" help:"Searches in flight at each instance."`
-	Queue           int           `env:"PORTHOLE_SEARCH_QUEUE" default:"256" min:"0" help:"Searches that may wait for their turn at each instance."`
+	Queue           int           `env:"PORTHOLE_SEARCH_QUEUE" default:"256" min:"0" help:"Searches of one token that may wait for their turn at each instance."`
 	SlowEngine      time.Duration `env:"PORTHOLE_SEARCH_SLOW_ENGINE" default:"1200ms" min:"1ms" help:"An engine that takes longer than this, and over twice as long as its peers, is not waited for."`
 	SlowdownGap     time.Duration `env:"PORTHOLE_SEARCH_SLOWDOWN_GAP" default:"250ms" help:"Gap between searches after a 429; further ones raise it up to fourfold."`
 	SlowdownTime    time.Duration `env:"PORTHOLE_SEARCH_SLOWDOWN_TIME" default:"1m" help:"How long after the last 429 searches stay spaced out."`
