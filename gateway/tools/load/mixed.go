@@ -66,7 +66,8 @@ func mixedLoad(o options) error {
 		problems = append(problems, errors.New("the gateway passed its ceiling"))
 	}
 	for outcome := range heavy.counts {
-		if !slices.Contains([]string{"ok", "timeout", "busy", "too_large"}, outcome) {
+		// A page for which a local browser has no more memory ends in render_failed.
+		if !slices.Contains([]string{"ok", "timeout", "busy", "too_large", "render_failed"}, outcome) {
 			problems = append(problems, fmt.Errorf("a heavy call ended in %s", outcome))
 		}
 	}

@@ -46,8 +46,11 @@ func (c Config) Total() int64 {
 	return usualMemory
 }
 
-// The shares of the total, in thirty-seconds. The other four are for the
-// program itself, its connections, and garbage that waits for the collector.
+// codeMemory is what Go does not count of its own process: the part of the program's file that is in use.
+const codeMemory = 32_000_000
+
+// The shares of the rest, in thirty-seconds. The other four are for the
+// program's own data, its connections, and garbage that waits for the collector.
 const (
 	childrenShare  = 14
 	workShare      = 3
@@ -56,8 +59,8 @@ const (
 	documentsShare = 2
 	keptShare      = 2
 	cacheShare     = 4
-	// programShare is what Go does not count of its own process, such as the code.
-	programShare = 1
+	// marginShare is what the heap may grow by while the collector catches up.
+	marginShare = 1
 )
 
 // Budget is a gateway's memory and processors.
@@ -84,7 +87,7 @@ func New(cfg Config) *Budget {
 	return b
 }
 
-func (b *Budget) share(parts int64) int64 { return b.total / 32 * parts }
+func (b *Budget) share(parts int64) int64 { return max(b.total-codeMemory, 0) / 32 * parts }
 
 // CacheRoom is the most that the cache may hold.
 func (b *Budget) CacheRoom() int64 { return b.share(cacheShare) }

@@ -10,7 +10,7 @@ import (
 
 // LimitHeap has the collector keep this process out of its children's share. A lower GOMEMLIMIT, and any GOGC, stands.
 func (b *Budget) LimitHeap() {
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), b.total-b.share(childrenShare+programShare)))
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), b.share(32-childrenShare-marginShare)))
 	if os.Getenv("GOGC") == "" {
 		startPacing()
 	}

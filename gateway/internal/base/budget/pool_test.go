@@ -14,7 +14,7 @@ import (
 	"porthole/internal/base/fault"
 )
 
-var small = Config{Memory: 320_000_000}
+var small = Config{Memory: 320_000_000 + codeMemory}
 
 func callOf(ctx context.Context, token string) context.Context {
 	ctx, _ = New(small).Begin(ctx, token, token == "sole")

@@ -101,7 +101,8 @@ func (r *Renderer) attempt(ctx context.Context, req Request) (*Page, error) {
 	b, release, err := r.pool().Acquire(ctx)
 	if err != nil {
 		turn.Release()
-		if errors.Is(err, context.Canceled) && ctx.Err() != nil {
+		lacksMemory := fault.Is(err, fault.Busy, fault.RendererUnavailable)
+		if lacksMemory || errors.Is(err, context.Canceled) && ctx.Err() != nil {
 			return nil, err
 		}
 		return nil, errUnavailable.Because(err)

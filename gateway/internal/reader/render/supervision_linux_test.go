@@ -19,6 +19,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/render/browser"
 	"porthole/internal/testkit"
@@ -170,6 +171,16 @@ func TestFailedStartIsTriedAgain(t *testing.T) {
 		_, err := r.Render(t.Context(), request(t, plain, guard.Public))
 		return err == nil
 	})
+}
+
+func TestNoBrowserStartsWithoutRoomForIt(t *testing.T) {
+	r := start(t, settings(t), newWeb(t).guard(t))
+	ctx, end := budget.New(budget.Config{Memory: 512_000_000}).Begin(t.Context(), "ada", true)
+	defer end()
+	_, err := r.Render(ctx, request(t, plain, guard.Public))
+	if testkit.WantFault(t, err, fault.RendererUnavailable, "PORTHOLE_MEMORY"); r.Stats().Starts != 0 {
+		t.Error("a browser was started")
+	}
 }
 
 func TestBrowserEndsWithAKilledGateway(t *testing.T) {

@@ -33,7 +33,7 @@ func replyOf(size int) string {
 
 func TestALargeReplyNeedsRoomAndTheLackOfItIsNoOutage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		instance := &fixed{replyOf(7_000_000)}
+		instance := &fixed{replyOf(6_000_000)}
 		cfg := config.Defaults[Config]()
 		cfg.URLs = []string{"http://searxng.test"}
 		client, _ := New(cfg, instance)
@@ -51,7 +51,7 @@ func TestALargeReplyNeedsRoomAndTheLackOfItIsNoOutage(t *testing.T) {
 		end()
 
 		ctx, end = b.Begin(t.Context(), "ada", true)
-		downloads, err := budget.Buffer(ctx, 16_000_000, 16_000_000)
+		downloads, err := budget.Buffer(ctx, 14_000_000, 14_000_000)
 		if err != nil {
 			t.Fatal(err)
 		}

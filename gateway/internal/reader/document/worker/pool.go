@@ -19,6 +19,8 @@ const (
 	// overhead is what a process takes beyond what its cap counts: its code, the compiled PDF
 	// engine, and what it allocates between two looks at its size.
 	overhead = 48_000_000
+	// inputCopies is how many times its input a job may take in one step, too quickly for the cap to stop it.
+	inputCopies = 2
 	// minCap is the least with which a job is tried. It is enough for most PDF files.
 	minCap = 150_000_000
 )
@@ -73,12 +75,15 @@ func NewPool[Job any, R Result](cfg Config) *Pool[Job, R] {
 // What a file needs cannot be told from outside. So a task is first tried under a cap that leaves
 // room for the other processes and the browser, and only if it reaches that, under the highest.
 func (p *Pool[Job, R]) Run(ctx context.Context, task Task[Job]) (result R, _ *budget.Grant, err error) {
+	room := budget.Children(ctx).Size() - overhead
+	if inputCopies*int64(len(task.Input)) > room {
+		return result, nil, budget.TooLarge(max(room, 0))
+	}
 	turn, err := p.turns.Turn(ctx)
 	if err != nil {
 		return result, nil, err
 	}
 	defer turn.Release()
-	room := budget.Children(ctx).Size() - overhead
 	highest := min(p.cfg.Memory, room)
 	usual := max(room/int64(p.cfg.Processes+2), minCap)
 	if first := max(usual, minCap+3*int64(len(task.Input))); first < highest {

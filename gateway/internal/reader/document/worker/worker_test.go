@@ -134,6 +134,13 @@ func TestAJobGetsAsMuchMemoryAsTheBudgetHas(t *testing.T) {
 	testkit.Eventually(t, "its memory is back", func() bool { held, _ := budget.Children(ctx).Load(); return held == 0 })
 }
 
+func TestAnInputThatCannotFitStartsNoProcess(t *testing.T) {
+	p := newPool(1, 1<<30, time.Minute)
+	defer p.Close()
+	_, _, err := p.Run(within(t, 256e6), Task[string]{Job: "ask", Input: make([]byte, 40e6)})
+	testkit.WantFault(t, err, fault.TooLarge, "PORTHOLE_MEMORY")
+}
+
 func TestAnIdleProcessCountsUntilItMakesWay(t *testing.T) {
 	p, ctx := newPool(1, 1<<30, time.Minute), within(t, 1e9)
 	defer p.Close()

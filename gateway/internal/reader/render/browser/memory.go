@@ -11,15 +11,23 @@ import (
 	"time"
 
 	"porthole/internal/base/budget"
+	"porthole/internal/base/fault"
 )
 
 const (
 	// usualMemory is what a local browser is given before it starts: enough for a few ordinary pages.
-	usualMemory = 400_000_000
+	// With less than leastMemory it could not draw one.
+	usualMemory, leastMemory = 400_000_000, 250_000_000
 	// headroom is for what its processes share, and for what a page takes between two looks at it.
 	headroom = 100_000_000
 	// measureEvery is how often a browser with open pages is measured.
 	measureEvery = 100 * time.Millisecond
+)
+
+var (
+	errTooLittleMemory = fault.New(fault.RendererUnavailable, "This gateway has too little memory for a browser. "+
+		"Fetch with render=never or use another source; the operator can raise PORTHOLE_MEMORY to 1GiB.")
+	errMemoryInUse = fault.New(fault.Busy, "Other work holds the memory that the browser needs. Retry in a few seconds, or fetch with render=never.").RetryIn(5 * time.Second)
 )
 
 // awaitMemory takes a local browser's room among the gateway's child processes, in the turn of the call that needs it.
@@ -28,7 +36,14 @@ func (p *Pool) awaitMemory(call context.Context) (*budget.Grant, error) {
 	defer cancel()
 	defer context.AfterFunc(p.ctx, cancel)()
 	children := budget.Children(ctx)
-	return children.Acquire(ctx, min(usualMemory, children.Size()))
+	if children.Size() < leastMemory {
+		return nil, errTooLittleMemory
+	}
+	memory, err := children.Acquire(ctx, min(usualMemory, children.Size()))
+	if err != nil {
+		return nil, errMemoryInUse.Because(err)
+	}
+	return memory, nil
 }
 
 // limitMemory keeps a local browser within the budget until it ends. Measuring needs Linux's /proc.

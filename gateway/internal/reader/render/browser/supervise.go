@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"time"
 
@@ -28,7 +27,7 @@ func (p *Pool) supervise(call context.Context, name string, pl *place) {
 		}
 		memory, err = p.awaitMemory(call)
 		if err != nil {
-			return nil, fmt.Errorf("waiting for memory: %w", err)
+			return nil, err
 		}
 		ctx, cancel := context.WithTimeout(p.ctx, p.cfg.StartTimeout)
 		defer cancel()
