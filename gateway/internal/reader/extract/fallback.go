@@ -17,17 +17,18 @@ const (
 	minCrawlerText = 200
 )
 
-// maxLinkedDataTags bounds the markup made from JSON-LD, in which three bytes become a paragraph.
-const maxLinkedDataTags = 50_000
+// The markup made from JSON-LD, in which two bytes can become a paragraph, may
+// have freeLinkedTags tags, and one more for each bytesPerLinkedTag of the page.
+const (
+	freeLinkedTags    = 2000
+	bytesPerLinkedTag = 20
+)
 
 // useCrawlerText replaces thin main content with the text that the page carries for
 // clients that run no scripts, if that is much longer. No reader sees that
 // text, so it is never added to a page that has content of its own.
 func (p *page) useCrawlerText(res *Result, shown int) error {
-	linked := p.head.data.body()
-	if strings.Count(linked, "<") > maxLinkedDataTags {
-		linked = ""
-	}
+	linked, isCut := firstTags(p.head.data.body(), freeLinkedTags+len(p.doc.Source)/bytesPerLinkedTag)
 	for _, source := range []struct{ name, markup string }{{"noscript", p.noscript()}, {"json-ld", linked}} {
 		doc, err := dom.Parse([]byte(source.markup))
 		if err != nil {
@@ -44,7 +45,23 @@ func (p *page) useCrawlerText(res *Result, shown int) error {
 		}
 		doc.Release()
 	}
+	if isCut {
+		res.Notes = append(res.Notes, "The text in the page's JSON-LD has too many short paragraphs, so its end was not read.")
+	}
 	return nil
+}
+
+// firstTags cuts markup before the tag that follows the first count.
+func firstTags(markup string, count int) (first string, isCut bool) {
+	for i := range len(markup) {
+		if markup[i] == '<' {
+			count--
+		}
+		if count < 0 {
+			return markup[:i], true
+		}
+	}
+	return markup, false
 }
 
 func onlyAsksForScripts(body *dom.Node) bool {

@@ -91,12 +91,32 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestEndlessLinkedDataIsNotThePagesText(t *testing.T) {
-	for lines, want := range map[int]string{1000: "json-ld", 100_000: "html"} {
-		page := `<script type="application/ld+json">{"articleBody":"` + strings.Repeat(`a\n`, lines) + `"}</script>`
-		if got := read(t, page, extract.Options{}).Extractor; got != want {
-			t.Errorf("%d lines are read as %s", lines, got)
+func TestEndlessLinkedDataIsCutWithANote(t *testing.T) {
+	for lines, isCut := range map[int]bool{900: false, 100_000: true} {
+		page := `<script type="application/ld+json">{"articleBody":"` + strings.Repeat(`a\n`, lines) + `end"}</script>`
+		res := read(t, page, extract.Options{})
+		if !strings.HasPrefix(res.Markdown, "a\n\na") || strings.HasSuffix(res.Markdown, "end") == isCut || len(res.Notes) == 1 != isCut {
+			t.Errorf("%d lines give %d bytes and the notes %q", lines, len(res.Markdown), res.Notes)
 		}
+	}
+}
+
+func TestNoRowLosesACellThatSpansIt(t *testing.T) {
+	const rows = 5000
+	long := strings.Repeat("x", 200)
+	page := "<table><tr><th>a<th>b<th>c<tr><td rowspan=9999>" + long + "<td rowspan=9999>7<td>1" + strings.Repeat("<tr><td>2", rows-1)
+	got := read(t, page, extract.Options{Mode: extract.Full}).Markdown
+	whole, marked := strings.Count(got, "| "+long+" | 7 |"), strings.Count(got, "| (same) | 7 |")
+	if whole < 1000 || marked == 0 || whole+marked != rows {
+		t.Errorf("%d rows have the text and %d the mark", whole, marked)
+	}
+}
+
+func TestAListingTooLongToIndentKeepsItsPlace(t *testing.T) {
+	code := strings.Repeat("a\n", 100_000)
+	got := read(t, "<blockquote><ol start=1000><li><pre>"+code+"</pre><li>next", extract.Options{Mode: extract.Full}).Markdown
+	if want := "> 1000. (The next block belongs here.)\n\n```\n" + code + "```\n> 1001. next"; got != want {
+		t.Errorf("got %.60q … %q", got, got[len(got)-30:])
 	}
 }
 

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"html"
+	"iter"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -103,9 +104,20 @@ func first(value gjson.Result) gjson.Result {
 	return value
 }
 
+// items yields a list's values, or a single value, without holding them all.
+func items(value gjson.Result) iter.Seq[gjson.Result] {
+	return func(yield func(gjson.Result) bool) {
+		if value.IsArray() {
+			value.ForEach(func(_, item gjson.Result) bool { return yield(item) })
+		} else if value.Exists() {
+			yield(value)
+		}
+	}
+}
+
 func namesOf(people gjson.Result) string {
 	var names []string
-	for _, person := range people.Array() {
+	for person := range items(people) {
 		if person.IsObject() {
 			person = person.Get("name")
 		}
@@ -130,13 +142,13 @@ func (d *linkedData) body() string {
 		appendAs(&out, "p", text)
 		for _, key := range []string{"recipeIngredient", "recipeInstructions", "step"} {
 			out.WriteString("<ul>")
-			for _, item := range thing.Get(key).Array() {
+			for item := range items(thing.Get(key)) {
 				appendAs(&out, "li", textOf(item))
 			}
 			out.WriteString("</ul>")
 		}
 		for _, key := range []string{"acceptedAnswer", "suggestedAnswer", "comment"} {
-			for _, post := range thing.Get(key).Array() {
+			for post := range items(thing.Get(key)) {
 				appendAs(&out, "p", namesOf(post.Get("author")))
 				appendAs(&out, "p", textOf(post))
 			}

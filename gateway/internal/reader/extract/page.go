@@ -51,7 +51,7 @@ func open(ctx context.Context, source []byte, opt Options) (*page, error) {
 }
 
 func tooLarge(cause error) error {
-	return fault.New(fault.TooLarge, "The page is past the limit of %d elements and texts, or has too many attributes. Look for a version split into several pages.", dom.MaxNodes).Because(cause)
+	return fault.New(fault.TooLarge, "The page is past the limit of %d elements and texts, or has too many attributes or misnested tags. Look for a version split into several pages.", dom.MaxNodes).Because(cause)
 }
 
 func (p *page) write(nodes ...*dom.Node) (string, map[string]content.Anchor) {

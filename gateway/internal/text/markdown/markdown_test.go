@@ -22,6 +22,15 @@ func TestFenceOutgrowsAnyRunAndDropsALongLanguage(t *testing.T) {
 	}
 }
 
+func TestOneWideRowDoesNotMultiplyATable(t *testing.T) {
+	rows := slices.Repeat([][]string{{"a"}}, 1000)
+	rows[1] = slices.Repeat([]string{"b"}, 1000)
+	want := "| a |" + strings.Repeat(" |", 999) + "\n|" + strings.Repeat("---|", 1000) + "\n|" + strings.Repeat(" b |", 1000) + strings.Repeat("\n| a |", 998)
+	if got := Table(rows); got != want {
+		t.Errorf("got %d bytes, want %d", len(got), len(want))
+	}
+}
+
 func TestPlainLine(t *testing.T) {
 	for inline, want := range map[string]string{
 		"1. *Tides* &amp; <b>[maps](/m)</b> `&amp;` \\*": "1. Tides & maps &amp; *",

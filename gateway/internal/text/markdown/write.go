@@ -16,18 +16,32 @@ func Table(rows [][]string) string {
 // maxReserved bounds the room made ahead for a table, whose cells may all share one long text.
 const maxReserved = 64 << 20
 
+// Short rows are padded with up to freePadding empty cells, and maxPadding for each real one.
+// Past that only the header is: Markdown reads missing cells as empty, and one
+// wide row above many short ones would make a table a thousand times its size.
+const (
+	freePadding = 20_000
+	maxPadding  = 4
+)
+
 // WriteTable is Table at the end of out.
 func WriteTable(out *strings.Builder, rows [][]string) {
-	width, size := Width(rows), 0
+	width, cells, size := Width(rows), 0, 0
 	if width == 0 {
 		return
 	}
 	for _, row := range rows {
-		size += len("|\n") + width*len("  |")
+		cells += len(row)
 		for _, cell := range row {
 			size += len(cell)
 		}
 	}
+	padding := width*len(rows) - cells
+	padsRows := padding <= freePadding+maxPadding*cells
+	if !padsRows {
+		padding = width - len(rows[0])
+	}
+	size += len(rows)*len("|\n") + cells*len("  |") + padding*len(" |")
 	rule := "\n|" + strings.Repeat("---|", width)
 	out.Grow(min(size+len(rule), maxReserved))
 	for i, row := range rows {
@@ -40,7 +54,9 @@ func WriteTable(out *strings.Builder, rows [][]string) {
 			out.WriteString(escapeCell(strings.TrimSpace(cell)))
 			out.WriteString(" |")
 		}
-		out.WriteString(strings.Repeat(" |", width-len(row)))
+		if padsRows || i == 0 {
+			out.WriteString(strings.Repeat(" |", width-len(row)))
+		}
 		if i == 0 {
 			out.WriteString(rule)
 		}

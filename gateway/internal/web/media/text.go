@@ -21,12 +21,16 @@ var declaration = regexp.MustCompile(`(?i)<(?:meta\s[^>]*?charset|\?xml\s[^>]*?e
 // declarationReach is how far into a file its own declaration is sought.
 const declarationReach = 64 << 10
 
-// Text decodes body to UTF-8, without a byte-order mark. Valid UTF-8 is
-// returned as it is, whatever was declared: no other encoding looks like it
-// by chance, and wrong labels are common.
-func (t Type) Text(body []byte) ([]byte, error) {
+// IsUTF8 reports whether body needs no decoding. Valid UTF-8 is taken for that whatever
+// was declared: no other encoding looks like it by chance, and wrong labels are common.
+func (t Type) IsUTF8(body []byte) bool {
 	shifted := bytes.Contains(body, []byte("\x1b$B")) // ISO-2022-JP is ASCII throughout
-	if !shifted && !t.isWide(body) && utf8.Valid(body) {
+	return !shifted && !t.isWide(body) && utf8.Valid(body)
+}
+
+// Text decodes body to UTF-8, without a byte-order mark.
+func (t Type) Text(body []byte) ([]byte, error) {
+	if t.IsUTF8(body) {
 		return bytes.TrimPrefix(body, byteOrderMark), nil
 	}
 	label := t.Charset

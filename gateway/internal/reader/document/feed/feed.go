@@ -5,12 +5,15 @@ import (
 	"bytes"
 	"cmp"
 	"html"
+	"iter"
 	"net/url"
+	"slices"
 	"strings"
 
 	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/reader/document/limits"
+	"porthole/internal/reader/extract/link"
 	"porthole/internal/text/date"
 	"porthole/internal/web/media"
 )
@@ -51,23 +54,28 @@ func Parse(body []byte, base *url.URL) (*Feed, error) {
 	return parseXML(text, base)
 }
 
-// maxGrowth bounds what a feed may make of each of its bytes. Short references
-// to a long base address would otherwise make it thousands of times its size.
-const maxGrowth = 8
-
 // checkGrowth refuses a feed of size bytes that has become made bytes.
 func checkGrowth(made, size int) error {
-	if made > 1<<20+maxGrowth*size {
-		return fault.New(fault.TooLarge, "The feed's addresses, written out, are many times the size of the feed. Read the site's own page instead.")
+	if made > link.Allowance(size) {
+		return errLongAddresses()
 	}
 	return nil
 }
 
-// collect gathers the entries of a feed of size bytes.
-func collect[Item any](items []Item, size int, read func(Item) Entry) ([]Entry, error) {
-	var entries []Entry
-	made := 0
-	for _, item := range items {
+func errLongAddresses() error {
+	return fault.New(fault.TooLarge, "The feed's addresses are too long once written out in full. Read the site's own page instead.")
+}
+
+// maxEntries is far above the longest-running podcasts.
+const maxEntries = 100_000
+
+// collect gathers the count entries of a feed of size bytes.
+func collect[Item any](items iter.Seq[Item], count, size int, read func(Item) Entry) ([]Entry, error) {
+	if count > maxEntries {
+		return nil, fault.New(fault.TooLarge, "The feed has more than %d entries. Look for a shorter feed.", maxEntries)
+	}
+	entries, made := slices.Grow([]Entry(nil), count), 0
+	for item := range items {
 		e := read(item)
 		made += len(e.URL) + len(e.Attachment)
 		if err := checkGrowth(made, size); err != nil {

@@ -77,6 +77,13 @@ func TestALongBaseCannotMultiplyAFeed(t *testing.T) {
 	}
 }
 
+func TestAnEndlessBaseIsNotIgnored(t *testing.T) {
+	text := `<feed xml:base="/` + strings.Repeat("a", 9000) + `/"><entry><link href="b"/></entry></feed>`
+	if f, err := Parse([]byte(text), &url.URL{Scheme: "https", Host: "example.org"}); !fault.Is(err, fault.TooLarge) {
+		t.Errorf("got %+v, %v", f, err)
+	}
+}
+
 func TestAWeekdayInAnyLanguage(t *testing.T) {
 	for _, text := range []string{"Di, 5 Mar 2024 23:00 +0100", "Tue 5 Mar 24 23:00", "mar,5 March 2024", "Tue , 5 Mar 2024"} {
 		if got := day(text); got != "2024-03-05" {

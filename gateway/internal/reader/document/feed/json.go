@@ -12,9 +12,6 @@ import (
 	"porthole/internal/reader/document/limits"
 )
 
-// maxEntries is far above the longest-running podcasts.
-const maxEntries = 100_000
-
 func parseJSON(text []byte, base *url.URL) (*Feed, error) {
 	if !json.Valid(text) {
 		return nil, limits.Damaged("feed", errors.New("not JSON"))
@@ -24,14 +21,14 @@ func parseJSON(text []byte, base *url.URL) (*Feed, error) {
 	if !items.IsArray() {
 		return nil, limits.Damaged("feed", errors.New("no items"))
 	}
-	if items.Get("#").Int() > maxEntries {
-		return nil, errTooLong()
-	}
 	f := &Feed{
 		Title: line(root.Get("title").Str), Description: line(root.Get("description").Str),
 		Language: line(root.Get("language").Str), Next: resolve(base, root.Get("next_url").Str),
 	}
-	entries, err := collect(items.Array(), len(text), func(item gjson.Result) Entry {
+	each := func(yield func(gjson.Result) bool) {
+		items.ForEach(func(_, item gjson.Result) bool { return yield(item) })
+	}
+	entries, err := collect(each, int(items.Get("#").Int()), len(text), func(item gjson.Result) Entry {
 		get := func(path string) string { return item.Get(path).Str }
 		return Entry{
 			Title:      line(get("title")),

@@ -19,10 +19,6 @@ import (
 // maxNodes bounds the tree, which is built in the gateway's own process.
 const maxNodes = 2_000_000
 
-func errTooLong() error {
-	return fault.New(fault.TooLarge, "The feed has more than %d entries. Look for a shorter feed.", maxEntries)
-}
-
 func parseXML(text []byte, base *url.URL) (*Feed, error) {
 	root, err := xmltree.Parse(text, maxNodes)
 	if fault.Is(err, fault.TooLarge) {
@@ -36,18 +32,18 @@ func parseXML(text []byte, base *url.URL) (*Feed, error) {
 	if channel == nil || err != nil && len(items) == 0 {
 		return nil, limits.Damaged("feed", err)
 	}
-	if len(items) > maxEntries {
-		return nil, errTooLong()
+	if len(channel.Attr("xml:base")) > weburl.MaxLength { // it would be read again for each entry
+		return nil, errLongAddresses()
 	}
 	base = rebase(base, channel)
 	f := &Feed{
 		Title:       title(own(channel, "title")),
 		Description: title(cmp.Or(own(channel, "description"), own(channel, "subtitle"))),
 		Language:    line(cmp.Or(channel.Child("language").Text(), root.Attr("lang"))),
-		Next:        cmp.Or(link(channel, base, "next"), link(channel, base, "prev-archive")),
+		Next:        cmp.Or(atomLink(channel, base, "next"), atomLink(channel, base, "prev-archive")),
 		Cut:         err != nil,
 	}
-	f.Entries, err = collect(items, len(text), func(item *xmltree.Node) Entry { return entry(item, rebase(base, item)) })
+	f.Entries, err = collect(slices.Values(items), len(items), len(text), func(item *xmltree.Node) Entry { return entry(item, rebase(base, item)) })
 	if err != nil {
 		return nil, err
 	}
@@ -58,12 +54,12 @@ func entry(item *xmltree.Node, base *url.URL) Entry {
 	text := func(path ...string) string { return strings.TrimSpace(item.Child(path...).Text()) }
 	e := Entry{
 		Title:  title(cmp.Or(own(item, "title"), item.Child("title"))),
-		URL:    cmp.Or(resolve(base, own(item, "link").Text()), link(item, base, "alternate")),
+		URL:    cmp.Or(resolve(base, own(item, "link").Text()), atomLink(item, base, "alternate")),
 		Author: line(cmp.Or(text("author", "name"), text("creator"), text("author"))),
 		Date:   day(cmp.Or(text("pubDate"), text("pubdate"), text("published"), text("date"), text("updated"))),
 		Summary: cmp.Or(markup(own(item, "description")), markup(item.Child("summary")), markup(own(item, "content")),
 			markup(item.Child("encoded")), markup(item.First("description"))),
-		Attachment: cmp.Or(resolve(base, item.Child("enclosure").Attr("url")), link(item, base, "enclosure")),
+		Attachment: cmp.Or(resolve(base, item.Child("enclosure").Attr("url")), atomLink(item, base, "enclosure")),
 	}
 	if e.URL == "" && item.Child("guid").Attr("isPermaLink") != "false" {
 		e.URL = resolve(&url.URL{}, text("guid")) // only if it is a whole address
@@ -77,7 +73,7 @@ func own(parent *xmltree.Node, name string) *xmltree.Node {
 }
 
 func rebase(base *url.URL, n *xmltree.Node) *url.URL {
-	if reference := n.Attr("xml:base"); reference != "" && len(reference) <= weburl.MaxLength {
+	if reference := n.Attr("xml:base"); reference != "" {
 		if u, err := base.Parse(reference); err == nil {
 			return u
 		}
@@ -85,8 +81,8 @@ func rebase(base *url.URL, n *xmltree.Node) *url.URL {
 	return base
 }
 
-// link finds an Atom link, which RSS borrows too.
-func link(parent *xmltree.Node, base *url.URL, relation string) string {
+// atomLink finds an Atom link, which RSS borrows too.
+func atomLink(parent *xmltree.Node, base *url.URL, relation string) string {
 	for _, n := range parent.Nodes() {
 		if n.Is("link") && n.Attr("href") != "" && cmp.Or(n.Attr("rel"), "alternate") == relation {
 			return resolve(rebase(base, n), n.Attr("href"))

@@ -36,7 +36,7 @@ func (p *parser) run() error {
 
 // freeCopies is how far the copies of misnested elements may outnumber the
 // page's own nodes. One end tag can make hundreds.
-const freeCopies = 10_000
+const freeCopies = 2000
 
 func (p *parser) isTooLarge() bool {
 	nodes := p.doc.nodes.count

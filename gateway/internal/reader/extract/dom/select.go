@@ -10,7 +10,7 @@ import (
 // Select returns the outermost elements that match, in the page's order.
 func (d *Document) Select(ctx context.Context, selector cascadia.Matcher) ([]*Node, error) {
 	top := &html.Node{Type: html.DocumentNode}
-	top.AppendChild(mirror(d.Root))
+	top.AppendChild(mirror(d.Root, map[*attribute][]html.Attribute{}))
 	var found []*Node
 	var search func(*Node, *html.Node)
 	search = func(n *Node, copied *html.Node) {
@@ -36,17 +36,21 @@ func (n *Node) Extent() (depth, breadth, nodes int) {
 	return depth + 1, max(breadth, children), nodes + 1
 }
 
-// mirror copies a tree into the form that cascadia reads.
-func mirror(n *Node) *html.Node {
+// mirror copies a tree into the form that cascadia reads. Elements that share
+// their attributes, as the many copies of a misnested one do, still share them.
+func mirror(n *Node, lists map[*attribute][]html.Attribute) *html.Node {
 	if n.IsText() {
 		return &html.Node{Type: html.TextNode, Data: n.Data}
 	}
-	copied := &html.Node{Type: html.ElementNode, Data: n.Data, DataAtom: n.Tag}
-	for key, raw := range n.RawAttrs() {
-		copied.Attr = append(copied.Attr, html.Attribute{Key: key, Val: unescapeAttribute(raw)})
+	copied := &html.Node{Type: html.ElementNode, Data: n.Data, DataAtom: n.Tag, Attr: lists[n.attrs]}
+	if copied.Attr == nil {
+		for key, raw := range n.RawAttrs() {
+			copied.Attr = append(copied.Attr, html.Attribute{Key: key, Val: unescapeAttribute(raw)})
+		}
+		lists[n.attrs] = copied.Attr
 	}
 	for c := range n.Children() {
-		copied.AppendChild(mirror(c))
+		copied.AppendChild(mirror(c, lists))
 	}
 	return copied
 }

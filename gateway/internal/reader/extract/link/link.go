@@ -18,14 +18,17 @@ type Base struct {
 	url    *url.URL
 	origin string
 	page   string // the page's own address, without a fragment
-	// budget is how many more bytes of addresses may be made, since a long base
-	// and many short references would make a page a hundred times its size.
+	// budget is what is left of the page's Allowance.
 	budget *int
 }
 
+// Allowance is how many bytes of addresses may be made from a page or feed of size
+// bytes. A long base and many short references would make it a thousand times as large.
+func Allowance(size int) int { return 1<<20 + 8*size }
+
 // NewBase takes the page's <base>, or else its address, which may be nil.
 func NewBase(doc *dom.Document, address *url.URL) Base {
-	b := Base{url: address, budget: new(1<<20 + 8*len(doc.Source))}
+	b := Base{url: address, budget: new(Allowance(len(doc.Source)))}
 	if address != nil {
 		b.page, _, _ = strings.Cut(address.String(), "#")
 	}

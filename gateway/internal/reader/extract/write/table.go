@@ -18,6 +18,8 @@ const (
 	maxGrowth = 16
 	// maxRepeated is the longest text that is repeated in each row that its cell spans.
 	maxRepeated = 200
+	// sameCell stands for such a text once the page's allowance is used up.
+	sameCell = "(same)"
 )
 
 // table writes a data table. A cell that spans rows is repeated in each, so that
@@ -46,8 +48,11 @@ func (w *writer) table(n *dom.Node) {
 				if cell.Has("rowspan") || cell.Has("colspan") {
 					texts[cell] = text
 				}
-			case len(text) > min(maxRepeated, w.allowance), isWrittenLeftOf(cells, x, y < headers):
+			case len(text) > maxRepeated, isWrittenLeftOf(cells, x, y < headers):
 				text = ""
+			case len(text) <= len(sameCell):
+			case len(text) > w.allowance:
+				text = sameCell
 			default:
 				w.allowance -= len(text)
 			}

@@ -45,7 +45,10 @@ type page struct {
 	allowance int
 }
 
-const minAllowance = 1 << 20
+const minAllowance = 256 << 10
+
+// notIndented takes a block's place in its list item or quotation once the allowance is used up.
+const notIndented = "(The next block belongs here.)"
 
 // gap is what parts the next text from the last.
 type gap uint8
@@ -236,7 +239,8 @@ func (w *writer) verbatim(block string) {
 	spans, frames := w.spans, w.frames
 	w.spans, w.gap = nil, paragraph
 	if indents := w.indentWidth() * strings.Count(block, "\n"); indents > w.allowance {
-		w.frames = nil
+		w.text(notIndented)
+		w.frames, w.gap = nil, paragraph
 	} else {
 		w.allowance -= indents
 	}
