@@ -101,7 +101,8 @@ func TestThreadKeepsEveryPostWithItsAuthor(t *testing.T) {
 	for _, p := range posts {
 		for _, text := range []string{"[" + p.author + "]", p.text} {
 			var found bool
-			if _, rest, found = strings.Cut(rest, text); !found {
+			_, rest, found = strings.Cut(rest, text)
+			if !found {
 				t.Fatalf("lacks %q in its place", text)
 			}
 		}

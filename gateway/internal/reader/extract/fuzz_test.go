@@ -8,6 +8,7 @@ import (
 
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/extract"
+	"porthole/internal/reader/extract/choose"
 	"porthole/internal/reader/extract/dom"
 )
 
@@ -95,9 +96,17 @@ func TestEndlessLinkedDataIsCutWithANote(t *testing.T) {
 	for lines, isCut := range map[int]bool{900: false, 100_000: true} {
 		page := `<script type="application/ld+json">{"articleBody":"` + strings.Repeat(`a\n`, lines) + `end"}</script>`
 		res := read(t, page, extract.Options{})
-		if !strings.HasPrefix(res.Markdown, "a\n\na") || strings.HasSuffix(res.Markdown, "end") == isCut || len(res.Notes) == 1 != isCut {
+		hasEnd, hasNote := strings.HasSuffix(res.Markdown, "end"), len(res.Notes) == 1
+		if !strings.HasPrefix(res.Markdown, "a\n\na") || hasEnd == isCut || hasNote != isCut {
 			t.Errorf("%d lines give %d bytes and the notes %q", lines, len(res.Markdown), res.Notes)
 		}
+	}
+}
+
+func TestAPageTooLongToChooseFromIsGivenWhole(t *testing.T) {
+	res := read(t, "<nav>Menu</nav>"+strings.Repeat("<p>a", choose.MaxParts/2), extract.Options{})
+	if res.Markdown != "Menu"+strings.Repeat("\n\na", choose.MaxParts/2) || len(res.Notes) != 1 {
+		t.Errorf("got %d bytes and the notes %q", len(res.Markdown), res.Notes)
 	}
 }
 
@@ -109,6 +118,10 @@ func TestNoRowLosesACellThatSpansIt(t *testing.T) {
 	whole, marked := strings.Count(got, "| "+long+" | 7 |"), strings.Count(got, "| (same) | 7 |")
 	if whole < 1000 || marked == 0 || whole+marked != rows {
 		t.Errorf("%d rows have the text and %d the mark", whole, marked)
+	}
+	page = "<table><tr><th>a<th>b<tr><td rowspan=2>" + long + "x<td>1<tr><td>2"
+	if got := read(t, page, extract.Options{Mode: extract.Full}).Markdown; !strings.HasSuffix(got, "x | 1 |\n| (same) | 2 |") {
+		t.Errorf("a text too long to repeat gives %q", got)
 	}
 }
 
@@ -136,7 +149,7 @@ func TestAHugePageLeavesLittleInThePools(t *testing.T) {
 }
 
 func BenchmarkManyParagraphs(b *testing.B) {
-	page := []byte(strings.Repeat("<p>A short line</p>", 450_000))
+	page := []byte(strings.Repeat("<p>A short line</p>", choose.MaxParts/2))
 	b.ReportAllocs()
 	for b.Loop() {
 		if _, err := extract.HTML(b.Context(), page, extract.Options{}); err != nil {

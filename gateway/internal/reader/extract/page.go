@@ -66,7 +66,10 @@ func (p *page) writeBody(res *Result) error {
 	if p.opt.Mode != Full {
 		out := p.chooseMain(p.doc.Body, res.Title)
 		size = out.Size
-		if out.Notable >= max(minLeftOut, out.Words/2) || out.Left >= max(minLeftOut, 3*out.Words) {
+		switch {
+		case out.TooLong:
+			res.Notes = []string{"The page has too many parts to pick out its main content, so this is all of its visible text."}
+		case out.Notable >= max(minLeftOut, out.Words/2), out.Left >= max(minLeftOut, 3*out.Words):
 			res.Notes = []string{fmt.Sprintf("This is the main content; mode=full has about %d more words.", out.Left)}
 		}
 	}

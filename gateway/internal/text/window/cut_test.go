@@ -20,7 +20,8 @@ func windows(t failer, md string, maxChars int) []string {
 		if size > maxChars || !utf8.ValidString(w.Text) || w.Offset != offset || w.Total != utf8.RuneCountInString(md) {
 			t.Fatalf("Cut(%q, %d, %d) = %+v", md, offset, maxChars, w)
 		}
-		if texts = append(texts, w.Text); w.Next == 0 {
+		texts = append(texts, w.Text)
+		if w.Next == 0 {
 			break
 		}
 		if size == 0 || w.Next != offset+size {

@@ -78,7 +78,7 @@ func firstWord(text []byte) string {
 var pdfObject = regexp.MustCompile(`\d\s+obj\b`)
 
 // isPDF allows for what servers put before the signature, as PDF readers do,
-// but not for a text that only speaks of PDF.
+// but not for a text that only mentions PDF.
 func isPDF(body []byte, declared Type) bool {
 	head := body[:min(len(body), headSize)]
 	at := bytes.Index(head[:min(len(head), 1024)], []byte("%PDF-"))

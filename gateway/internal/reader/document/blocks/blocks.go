@@ -15,11 +15,13 @@ const MaxListDepth = 9
 
 // Writer collects blocks and parts them by blank lines. Empty ones are dropped.
 type Writer struct {
-	limits  limits.Limits
-	out     strings.Builder
-	indents []int // where the text of each open list item starts
-	cells   int
-	err     error
+	limits   limits.Limits
+	pieces   []string // the text before out
+	inPieces int
+	out      strings.Builder
+	indents  []int // where the text of each open list item starts
+	cells    int
+	err      error
 }
 
 // New makes a writer that keeps to the limit on cells.
@@ -34,8 +36,15 @@ func (w *Writer) Raw(block string) {
 	w.out.WriteString(block)
 }
 
+// pieceSize keeps a long text from being copied whole each time that it grows.
+const pieceSize = 1 << 20
+
 func (w *Writer) startBlock() {
-	if w.out.Len() > 0 {
+	if w.out.Len() > pieceSize {
+		w.pieces, w.inPieces = append(w.pieces, w.out.String()), w.Len()
+		w.out.Reset()
+	}
+	if w.Len() > 0 {
 		w.out.WriteString("\n\n")
 	}
 	w.indents = w.indents[:0]
@@ -113,10 +122,12 @@ func (w *Writer) Fits(cells int) bool {
 }
 
 // Len is the number of bytes added so far.
-func (w *Writer) Len() int { return w.out.Len() }
+func (w *Writer) Len() int { return w.inPieces + w.out.Len() }
 
 // Markdown is all that was added.
-func (w *Writer) Markdown() (string, error) { return w.out.String(), w.err }
+func (w *Writer) Markdown() (string, error) {
+	return strings.Join(append(w.pieces, w.out.String()), ""), w.err
+}
 
 // OneLine collapses white space to single spaces.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -86,7 +86,7 @@ func chapterTitles(file *bundle.Bundle, navigation, ncx string) map[string]strin
 }
 
 var (
-	// An HTML parser takes XHTML's <title/> or <a/> for a start tag, which swallows what follows.
+	// An HTML parser takes XHTML's <title/> or <a/> for a start tag, which then holds what follows.
 	selfClosed = regexp.MustCompile(`<(a|title|script|style|textarea|iframe|span|div|p|em|i|b|strong|pre|code|h[1-6])(\s[^<>]*)?/>`)
 	// Nobody can follow a link to another file in the book.
 	innerLink = regexp.MustCompile(`\shref=("[^":]*"|'[^':]*')`)

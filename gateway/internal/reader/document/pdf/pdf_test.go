@@ -180,7 +180,8 @@ func FuzzLayout(f *testing.F) {
 		rest := "\n" + doc.Markdown + "\n"
 		for i := range file.pages {
 			var found bool
-			if _, rest, found = strings.Cut(rest, fmt.Sprintf("\n[Page %d]\n", i+1)); !found {
+			_, rest, found = strings.Cut(rest, fmt.Sprintf("\n[Page %d]\n", i+1))
+			if !found {
 				t.Fatalf("page %d is not marked in %q", i+1, doc.Markdown)
 			}
 		}

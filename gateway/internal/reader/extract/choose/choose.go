@@ -12,12 +12,14 @@ type Outcome struct {
 	Words, Size int
 	// Left counts the words left out, and Notable those of them that are neither navigation nor repeated.
 	Left, Notable int
+	// TooLong says that the page is past MaxParts, so that all of it is kept.
+	TooLong bool
 }
 
 // Main marks as omitted all of the page that is not its main content.
 func (p *Page) Main(m *Model) Outcome {
 	if len(p.Blocks) == 0 {
-		return Outcome{}
+		return Outcome{Size: p.unsplit, TooLong: p.unsplit > 0}
 	}
 	chance := m.Score(p)
 	p.discountDialogs(chance)

@@ -35,6 +35,7 @@ type Page struct {
 	pictures []picture
 	headline int  // the block that best repeats the title, or -1
 	present  zone // all that any box is in
+	unsplit  int  // the size of a body that is past MaxParts
 	topic    topic
 	kinds    [Kinds]float32
 	scratch

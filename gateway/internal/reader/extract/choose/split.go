@@ -9,12 +9,21 @@ import (
 	"porthole/internal/reader/extract/dom"
 )
 
-// Split divides a pruned body into blocks.
+// MaxParts is the most texts and block-level elements among which main
+// content is chosen. Choosing takes more memory than the parsed page.
+const MaxParts = 400_000
+
+// Split divides a pruned body into blocks. One past MaxParts has none.
 func Split(body *dom.Node, hints Hints) *Page {
 	p := pages.Get().(*Page)
 	p.topic.read(hints)
 	texts, containers := countParts(body)
+	if texts+containers > MaxParts {
+		p.unsplit = int(body.Size)
+		return p
+	}
 	p.Blocks, p.Boxes = slices.Grow(p.Blocks, texts), slices.Grow(p.Boxes, containers+1)
+	p.leaves, p.Marks, p.Words = slices.Grow(p.leaves, texts), slices.Grow(p.Marks, containers), slices.Grow(p.Words, 2*texts)
 	p.Boxes = append(p.Boxes, Box{Parent: -1, node: body})
 	p.Marks = appendNames(p.Marks, hints.Path, seedPath, 0)
 	for _, kind := range hints.Types {

@@ -107,7 +107,7 @@ func written(n *dom.Node) (tex string, display, ok bool) {
 	return "", false, false
 }
 
-// comment matches a TeX comment that would swallow the next line if they were joined.
+// comment matches a TeX comment that would take in the next line if they were joined.
 var comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^((?:[^\\%\n]|\\.)*)%.*\n`) })
 
 // tidy puts TeX on one line, without the wrapper that MediaWiki adds.

@@ -18,7 +18,7 @@ const (
 	maxGrowth = 16
 	// maxRepeated is the longest text that is repeated in each row that its cell spans.
 	maxRepeated = 200
-	// sameCell stands for such a text once the page's allowance is used up.
+	// sameCell stands for a longer one, and for any once the page's allowance is used up.
 	sameCell = "(same)"
 )
 
@@ -48,10 +48,10 @@ func (w *writer) table(n *dom.Node) {
 				if cell.Has("rowspan") || cell.Has("colspan") {
 					texts[cell] = text
 				}
-			case len(text) > maxRepeated, isWrittenLeftOf(cells, x, y < headers):
+			case isWrittenLeftOf(cells, x, y < headers):
 				text = ""
 			case len(text) <= len(sameCell):
-			case len(text) > w.allowance:
+			case len(text) > min(maxRepeated, w.allowance):
 				text = sameCell
 			default:
 				w.allowance -= len(text)
