@@ -59,8 +59,8 @@ const (
 	documentsShare = 2
 	keptShare      = 2
 	cacheShare     = 4
-	// marginShare is what the heap may grow by while the collector catches up.
-	marginShare = 1
+	// marginShare is for what the heap and the children grow by before they are held back.
+	marginShare = 2
 )
 
 // Budget is a gateway's memory and processors.
