@@ -51,16 +51,16 @@ func (s pageSaver) save(ctx context.Context, r frontier.Record, page *reader.Pag
 	case err != nil:
 		return err
 	}
-	e.Title, e.Date, e.Type = cmp.Or(page.Title, r.Title), r.Day(), page.ContentType
+	e.Title, e.Date, e.Type = weburl.StripLogins(cmp.Or(page.Title, r.Title)), r.Day(), page.ContentType
 	e.Links, e.Private, e.Thin = assetsOf(links, page.Links), page.Origin == guard.Direct, page.Thin
 	return s.out.SavePage(e, text)
 }
 
-// withLinks gives a page's text with whole addresses, and the text's links if page.Links may lack an asset.
+// withLinks gives a page's text, whose links have whole addresses and no logins, and those links if page.Links may lack an asset.
 func withLinks(ctx context.Context, page *reader.Page) (text string, _ []markdown.Link, _ error) {
 	text = page.Markdown
-	isMarkdown := page.ContentType == media.Markdown
-	if !isMarkdown && len(page.Links) > 0 && !strings.Contains(text, "![") {
+	mayChange := page.ContentType == media.Markdown || hasLogin(text)
+	if !mayChange && len(page.Links) > 0 && !strings.Contains(text, "![") {
 		return text, nil, nil
 	}
 	work, err := visit.AdmitLinks(ctx, text)
@@ -68,7 +68,7 @@ func withLinks(ctx context.Context, page *reader.Page) (text string, _ []markdow
 		return text, nil, err
 	}
 	defer work.Release()
-	if base, err := url.Parse(page.URL); err == nil && isMarkdown {
+	if base, err := url.Parse(page.URL); err == nil && mayChange {
 		text = markdown.Relink(text, func(link markdown.Link) string {
 			if target, err := weburl.Resolve(base, link.URL); err == nil && !strings.HasPrefix(link.URL, "#") {
 				return weburl.Public(target)
@@ -79,10 +79,14 @@ func withLinks(ctx context.Context, page *reader.Page) (text string, _ []markdow
 	return text, markdown.Links(text), nil
 }
 
+func hasLogin(text string) bool {
+	return strings.Contains(text, "@") && weburl.StripLogins(text) != text
+}
+
 // assetsOf lists the images in a page's text, and the files that any part of the page links to.
 func assetsOf(inText []markdown.Link, inPage []content.Link) (addresses []string) {
 	add := func(link string) {
-		address, _, _ := strings.Cut(link, "#")
+		address, _, _ := strings.Cut(weburl.StripLogins(link), "#")
 		if strings.HasPrefix(address, "http") && len(addresses) < maxPageAssets && !slices.Contains(addresses, address) {
 			addresses = append(addresses, strings.Clone(address)) // or it would keep the page's text in memory
 		}

@@ -249,3 +249,21 @@ func TestAnArchiveOverTheShareIsRefreshedAndDeleted(t *testing.T) {
 	}
 	f.wantPages(f.runAs(f.as("ada"), otherCall), "/other/")
 }
+
+func TestAPasswordInTheSitesOwnLinksIsInNoAnswerOrManifest(t *testing.T) {
+	f := newFixture(t)
+	locked := strings.Replace(f.site.URL, "://", "://ann:sesame@", 1)
+	f.set("/", html("Home", prose("home")+links(locked+"/post/1", locked+"/gone.pdf", "/notes.md")+`<p><img src="`+locked+`/a.png" alt="A chart"> <a href="/post/2">See `+locked+`/post/2</a></p>`))
+	f.set("/notes.md", "# Notes\n\n![A chart]("+locked+"/gone.png)\n\n    psql postgres://user:example@db/shop\n")
+	f.set("/a.png", png)
+	f.posts(1)
+	testkit.WantText(t, f.run(mapCall).Text(), "See "+f.site.URL+"/post/2")
+	resp := f.run(assetsCall)
+	testkit.WantText(t, f.read(resp, f.find(resp, "/").Path), "![A chart](../files/a-")
+	if all := resp.Text() + f.read(resp, archive.ManifestFile) + f.read(resp, ".work/"+trailName()); strings.Contains(all, "sesame") {
+		t.Error(all)
+	}
+	if all := f.read(resp, archive.CombinedFile); strings.Contains(all, "](http://ann") || !strings.Contains(all, "user:example@db") {
+		t.Error(all)
+	}
+}

@@ -9,7 +9,7 @@ import (
 
 // Claim gives a node the clean address at which its read ended. If another
 // has kept that page already, it changes nothing and returns that one.
-func (f *Frontier) Claim(n *Node, final *url.URL) (keeper *Node) {
+func (f *Frontier) Claim(n *Node, final *url.URL) (holder *Node) {
 	address := final.String()
 	// A page that was stored with a parameter that is now dropped keeps its address, and so its own file.
 	if !site.IsClean(n.Address) && site.Clean(n.Address).String() == address {

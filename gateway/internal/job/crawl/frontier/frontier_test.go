@@ -107,8 +107,8 @@ func TestAPageThatWasReachedByARedirectIsNotReadAgain(t *testing.T) {
 	f := open(t.Context(), t, 100)
 	moved, other := add(f, root+"old"), add(f, root+"older")
 	add(f, root+"new")
-	if keeper := f.Claim(moved, parse(root+"new")); keeper != nil {
-		t.Fatalf("got %+v", keeper)
+	if holder := f.Claim(moved, parse(root+"new")); holder != nil {
+		t.Fatalf("got %+v", holder)
 	}
 	f.Finish(moved, func(r *Record) { r.Done, r.Outcome = true, Kept })
 	if queued := takeAll(f); !slices.Equal(queued, []string{root + "older"}) || f.Claim(other, parse(root+"new")) != moved {

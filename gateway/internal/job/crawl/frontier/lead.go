@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"porthole/internal/base/untrusted"
+	"porthole/internal/web/weburl"
 )
 
 // Lead is a mention of an address: a link, or an entry of a sitemap, a feed or llms.txt.
@@ -48,8 +49,10 @@ func OffersMore(text string) bool {
 	return len(text) <= maxStockPhrase && text != "" && moreOfList.MatchString(text)
 }
 
-// AsTitle shortens a text to a title. It copies, or the title would keep its whole file in memory.
-func AsTitle(text string) string { return strings.Clone(untrusted.Clip(text, maxTitle)) }
+// AsTitle shortens a text to a title, without the logins of its addresses. It copies, or the title would keep its whole file in memory.
+func AsTitle(text string) string {
+	return strings.Clone(untrusted.Clip(weburl.StripLogins(text), maxTitle))
+}
 
 // AsName is AsTitle for a link's text. It is "" for one that says nothing of its target.
 func AsName(text string) string {

@@ -69,7 +69,7 @@ type Record struct {
 	Outcome        Outcome      `json:"outcome,omitempty"`
 	Error          *fault.Error `json:"error,omitempty"`
 	SameAs         string       `json:"same_as,omitempty"`
-	GaveNothingNew bool         `json:"barren,omitempty"`
+	GaveNothingNew bool         `json:"barren,omitempty"` // its name in stored archives
 	// Identity is equal for pages that are copies of each other.
 	Identity string `json:"identity,omitempty"`
 	download.Validators

@@ -42,9 +42,9 @@ func (w *walk) judgePage(n *frontier.Node, r *reading) verdict {
 	if !w.frontier.Scope.Holds(r.URL) {
 		return verdict{outcome: frontier.Outside}
 	}
-	keeper := w.frontier.Claim(n, r.URL)
-	if keeper != nil {
-		return duplicateOf(keeper)
+	holder := w.frontier.Claim(n, r.URL)
+	if holder != nil {
+		return duplicateOf(holder)
 	}
 	if original := w.frontier.Original(n, r.identity); original != nil {
 		return duplicateOf(original)
