@@ -86,7 +86,7 @@ func TestASiteWithMoreAddressesThanMemoryIsMappedWithANote(t *testing.T) {
 	f.set("/sitemap.xml", urlset(paths...))
 	for range 2 {
 		resp := f.runAs(f.as("ada"), `{"url": "SITE", "max_pages": 10000}`)
-		testkit.WantText(t, strings.Join(resp.Notes, ""), "more than the 5333 addresses")
+		testkit.WantText(t, strings.Join(resp.Notes, ""), "addresses that a crawl remembers")
 	}
 }
 
