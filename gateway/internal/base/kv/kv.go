@@ -28,8 +28,8 @@ const (
 	roundTrips = 3
 	// slowestTransfer is in bytes a second.
 	slowestTransfer = 2_000_000
-	// courtesy is the longest that a call waits for the first connection, or for a large value to be stored.
-	courtesy = 250 * time.Millisecond
+	// optionalWait is the longest that a call waits for the first connection, or for a large value to be stored.
+	optionalWait = 250 * time.Millisecond
 )
 
 // Command makes one request.
@@ -74,7 +74,7 @@ func New(cfg Config) (*Client, error) {
 	// A one-off command should find the connection ready for its first call.
 	select {
 	case <-c.connected:
-	case <-time.After(max(cfg.Timeout, courtesy)):
+	case <-time.After(max(cfg.Timeout, optionalWait)):
 	}
 	return c, nil
 }
@@ -121,7 +121,7 @@ func (c *Client) Transfer(ctx context.Context, size int, command Command) (valke
 
 // Upload is Transfer for a value that is stored. The caller waits only briefly, and done is called at the end.
 func (c *Client) Upload(size int, command Command, done func()) {
-	c.inBackground(courtesy, func() {
+	c.inBackground(optionalWait, func() {
 		defer done()
 		_, _ = c.Transfer(context.Background(), size, command) // what is not stored is a miss
 	})

@@ -65,7 +65,7 @@ func TestRace(t *testing.T) {
 		{"tries are bounded", strings.Repeat(" 1ms-fail", 9), 1, "1:not_found 2:not_found 3:not_found", 3 * time.Millisecond, 3},
 		{"most hang", "hang hang hang" + fast + fast, 5, "1:timeout 2:timeout 3:timeout 4 5 6 7 8", 1350 * time.Millisecond, 8},
 		{"the only one hangs", "hang 300ms", 1, "1:timeout 2", 6300 * time.Millisecond, 2},
-		{"every understudy hangs", "300ms 300ms hang" + strings.Repeat(" hang", 9), 3, "1 2 3:timeout", 1300 * time.Millisecond, 4},
+		{"every replacement hangs", "300ms 300ms hang" + strings.Repeat(" hang", 9), 3, "1 2 3:timeout", 1300 * time.Millisecond, 4},
 		{"all hang", "hang hang", 5, "1:timeout 2:timeout", 20 * time.Second, 2},
 		{"the worse mirror goes", "300ms-copy 100ms-copy" + fast, 2, "1 3", 600 * time.Millisecond, 3},
 		{"none", "", 5, "", 0, 0},
