@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"porthole/internal/base/fault"
+	"porthole/internal/job"
 	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/job/crawl/walk"
@@ -38,6 +39,10 @@ func (s *Service) archive(ctx context.Context, req Request, start *url.URL) (*Re
 	}
 	resp := newResponse(req, result)
 	resp.describeArchive(out, size, result)
+	if job.KeepAnswer(ctx, resp.size()) != nil { // the work is done, and a retry would only repeat it
+		resp.Pages = []Page{}
+		resp.Notes = append(resp.Notes, "The gateway has no memory to list the pages in this answer. The archive's manifest lists them all.")
+	}
 	if req.Query != "" {
 		resp.Notes = append(resp.Notes, "query was ignored, as it only ranks a map. To archive less, give a deeper url.")
 	}

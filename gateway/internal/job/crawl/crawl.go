@@ -4,13 +4,11 @@ package crawl
 import (
 	"context"
 	"net/url"
-	"slices"
 	"time"
 
 	"porthole/internal/base/cache"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
-	"porthole/internal/job"
 	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/polite"
 	"porthole/internal/job/crawl/visit"
@@ -101,18 +99,10 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 	if err := s.parts.Guard.Check(start, guard.Direct); err != nil {
 		return nil, err
 	}
-	run := s.mapSite
 	if req.Mode == ModeArchive {
-		run = s.archive
+		return s.archive(ctx, req, start)
 	}
-	resp, err := run(ctx, req, start)
-	if err != nil {
-		return nil, err
-	}
-	if err := job.KeepAnswer(ctx, resp.size()); err != nil {
-		return nil, err
-	}
-	return resp, nil
+	return s.mapSite(ctx, req, start)
 }
 
 // maxReserve is the most of a call that is kept for putting the answer together.
@@ -133,6 +123,6 @@ func (s *Service) workers() int { return 2 * s.cfg.Connections }
 func (s *Service) walkOptions(ctx context.Context, start *url.URL, pages int, trail []frontier.Record) walk.Options {
 	return walk.Options{
 		Visitor: &visit.Visitor{Session: s.hosts.Session(ctx, start), Converter: s.parts.Converter}, HasBrowser: s.parts.Browser.Enabled(),
-		Start: start, Workers: s.workers(), MaxPages: pages, MaxFound: s.cfg.MaxFound, Trail: slices.Values(trail),
+		Start: start, Workers: s.workers(), MaxPages: pages, MaxFound: s.cfg.MaxFound, Trail: trail,
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
+	"porthole/internal/job"
 	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/job/crawl/walk"
@@ -59,6 +60,9 @@ func describeMap(ctx context.Context, req Request, result *walk.Result) (*Respon
 	resp.Truncated = len(nodes) > req.MaxPages
 	for _, n := range nodes[:min(len(nodes), req.MaxPages)] {
 		resp.Pages = append(resp.Pages, Page{URL: n.URL, Title: n.Title, Date: n.Day(), Error: n.Error})
+	}
+	if err := job.KeepAnswer(ctx, resp.size()); err != nil {
+		return nil, err
 	}
 	return resp, nil
 }

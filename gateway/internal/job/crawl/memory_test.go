@@ -110,3 +110,40 @@ func TestAnArchiveThatFindsNoMemoryStaysAsItWas(t *testing.T) {
 	}
 	testkit.WantText(t, f.read(f.run(archiveCall), archive.CombinedFile), "explains Rewritten")
 }
+
+// Seven of the addresses are the usual places of sitemaps and feeds.
+func TestAnArchiveFollowsTheRoomThatItIsGiven(t *testing.T) {
+	f := newFixture(t)
+	f.page("/", "Home")
+	f.set("/sitemap.xml", urlset(f.posts(60)...))
+	for _, step := range []struct {
+		maxFound, maxPages, found int
+		isFull                    bool
+	}{{30, 10, 23, true}, {100, 10, 61, false}, {30, 10, 23, true}, {100, 100, 61, false}, {30, 100, 61, true}} {
+		f.cfg.MaxFound, f.service = step.maxFound, nil
+		resp := f.run(fmt.Sprintf(`{"url": "SITE", "mode": "archive", "max_pages": %d}`, step.maxPages))
+		if resp.Found != step.found || resp.Archive.Saved != min(step.maxPages, step.found) || (len(resp.Notes) > 0) != step.isFull {
+			t.Errorf("%+v: found %d, saved %d, with notes %q", step, resp.Found, resp.Archive.Saved, resp.Notes)
+		}
+	}
+}
+
+func TestAnArchiveWithNoRoomForItsListIsStillAnswered(t *testing.T) {
+	f := newFixture(t)
+	f.page("/", "Home", "/a.png")
+	f.set("/a.png", png)
+	f.run(assetsCall)
+	other, end := f.budget.Begin(t.Context(), "other", true)
+	defer end()
+	f.hook = func(_ http.ResponseWriter, r *http.Request) bool {
+		for size := budget.KeepRoom(other); r.URL.Path == "/a.png" && size > 0; size /= 2 { // the last request
+			_ = budget.Keep(other, size)
+		}
+		return false
+	}
+	resp, err := f.call(t.Context(), f.service, assetsCall)
+	if err != nil || !resp.Complete || resp.Archive.Saved != 1 || len(resp.Pages) > 0 {
+		t.Fatalf("got %+v, %v", resp, err)
+	}
+	testkit.WantText(t, strings.Join(resp.Notes, ""), "manifest lists them all")
+}

@@ -65,7 +65,11 @@ func (f *Frontier) findOrInsert(parent *Node, from guard.Origin, address string,
 		return n
 	}
 	kind := f.kindOf(parent, u, l)
-	if kind == site.Ignored || f.IsFull() {
+	if kind == site.Ignored {
+		return nil
+	}
+	if f.IsFull() {
+		f.noteLeftOut()
 		return nil
 	}
 	r := Record{URL: u.String(), From: from, Kind: kind, Parent: parent.ID, Depth: parent.Depth + 1}

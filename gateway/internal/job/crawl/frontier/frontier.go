@@ -65,12 +65,13 @@ type Counts struct {
 
 // New makes a frontier of at most maxFound addresses, or as many as the budget has room for.
 // It goes on from trail, or begins with start if that is empty. Its memory counts against the budget until the call of ctx ends.
-func New(ctx context.Context, start *url.URL, trail iter.Seq[Record], order Order, maxFound int) (*Frontier, error) {
+func New(ctx context.Context, start *url.URL, trail []Record, order Order, maxFound int) (*Frontier, error) {
 	f := &Frontier{
 		Scope: site.ScopeOf(start), Robots: &robots.Rules{}, order: order, maxFound: min(maxFound, addressRoom(ctx)), queue: queue{rank: order.Rank},
 		byKey: map[string]*Node{}, byText: map[string]*Node{}, byIdentity: map[string]*Node{}, nothingNew: map[string]int{},
 	}
-	for saved := range trail {
+	fitting := withinRoom(trail, f.maxFound)
+	for _, saved := range fitting {
 		f.restore(saved)
 		if err := f.Reserve(ctx); err != nil {
 			return nil, err
@@ -79,7 +80,39 @@ func New(ctx context.Context, start *url.URL, trail iter.Seq[Record], order Orde
 	if len(f.nodes) == 0 {
 		f.restore(Record{URL: site.Clean(start).String(), From: guard.Direct})
 	}
+	switch {
+	case len(fitting) < len(trail):
+		f.noteLeftOut()
+	case f.Start().LeftSomeOut && !f.IsFull():
+		f.readAllAgain()
+	}
 	return f, nil
+}
+
+// withinRoom shortens a trail that was made with more room, but keeps all that was saved.
+func withinRoom(trail []Record, room int) []Record {
+	end := len(trail)
+	for end > room && trail[end-1].Outcome != Kept && trail[end-1].Outcome != File {
+		end--
+	}
+	return trail[:end]
+}
+
+func (f *Frontier) noteLeftOut() {
+	if start := f.Start(); !start.LeftSomeOut {
+		f.Change(start, func() { start.LeftSomeOut = true })
+	}
+}
+
+// readAllAgain finds the addresses that there was no room for, which an unchanged page or sitemap would not name again.
+func (f *Frontier) readAllAgain() {
+	for _, n := range f.nodes {
+		if n.Outcome != Disallowed && !n.WasSuperseded() {
+			f.Change(n, n.Forget)
+			f.Queue(n)
+		}
+	}
+	f.Start().LeftSomeOut = false
 }
 
 func (f *Frontier) restore(saved Record) {

@@ -41,7 +41,7 @@ func parse(address string) *url.URL {
 
 func open(ctx context.Context, t *testing.T, maxFound int, trail ...Record) *Frontier {
 	t.Helper()
-	f, err := New(ctx, parse(root), slices.Values(trail), listsFirst{}, maxFound)
+	f, err := New(ctx, parse(root), trail, listsFirst{}, maxFound)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -192,7 +192,7 @@ func TestAFrontierDeclaresItsMemory(t *testing.T) {
 	if taken := heap() - before; err != nil || taken > testkit.Held(b) {
 		t.Errorf("%d records took %d bytes, and declared %d: %v", len(cached), taken, testkit.Held(b), err)
 	}
-	_, err = New(ctx, parse(root), slices.Values(slices.Concat(cached, cached)), listsFirst{}, 50_000)
+	_, err = New(ctx, parse(root), slices.Concat(cached, cached, []Record{{URL: root + "saved", Outcome: Kept}}), listsFirst{}, 50_000)
 	testkit.WantFault(t, err, fault.Busy, "PORTHOLE_MEMORY")
 	runtime.KeepAlive(f)
 	end()

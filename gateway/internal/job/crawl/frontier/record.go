@@ -48,6 +48,8 @@ type Record struct {
 	ScopeFrom guard.Origin `json:"scope_from,omitempty"`
 	// Thin means that scripts draw the start and no browser read it.
 	Thin bool `json:"thin,omitempty"`
+	// LeftSomeOut, of the start, means that there was no room for some of the site's addresses.
+	LeftSomeOut bool `json:"left_some_out,omitempty"`
 	// MayBeScripted means that the start has scripts, and no browser has looked for links that they
 	// draw. Scripted, also of the start, means that a browser did find links that a download does not.
 	MayBeScripted bool `json:"may_be_scripted,omitempty"`

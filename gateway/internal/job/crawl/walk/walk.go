@@ -4,7 +4,6 @@ package walk
 
 import (
 	"context"
-	"iter"
 	"net/url"
 	"sync"
 	"time"
@@ -31,7 +30,7 @@ type Options struct {
 	// MaxFound bounds the addresses that are remembered.
 	MaxFound int
 	// Trail is what an earlier walk left.
-	Trail iter.Seq[frontier.Record]
+	Trail []frontier.Record
 }
 
 // Result is where a walk stands.

@@ -75,7 +75,7 @@ func (s *web) options(ctx context.Context, t *testing.T, trail []frontier.Record
 	t.Cleanup(stages.Download.Close)
 	start, _ := url.Parse(s.URL + "/")
 	visitor := &visit.Visitor{Session: polite.NewHosts(stages.Download, 4).Session(ctx, start), Converter: reader.New(config.Defaults[reader.Config](), stages)}
-	return ctx, Options{Visitor: visitor, Start: start, Workers: 8, MaxPages: 1000, MaxFound: 1000, Trail: slices.Values(trail)}
+	return ctx, Options{Visitor: visitor, Start: start, Workers: 8, MaxPages: 1000, MaxFound: 1000, Trail: trail}
 }
 
 // folder links the start to so many pages that lead nowhere.
