@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -89,5 +90,15 @@ func TestABatchOfLongTextsSharesItsWindows(t *testing.T) {
 	}
 	if rest, changed := ada.readRest(long.URL, answer.Pages[0], 200_000); rest != text || changed {
 		t.Errorf("reading on gave %d of %d bytes", len(rest), len(text))
+	}
+}
+
+func TestADropInBatchOfWholePagesFits(t *testing.T) {
+	w := newWorld(t, "PORTHOLE_MEMORY=3GiB")
+	ada, long := w.user(w.serve(), "ada"), w.site.resource("/long.txt", lines("Log", 48_000))
+	addresses, _ := json.Marshal(slices.Repeat([]string{long.URL}, 20))
+	got := ada.call(http.MethodPost, "/tavily/extract", fmt.Sprintf(`{"urls": %s}`, addresses), ada.header)
+	if whole := strings.Count(got.body, "line 047999"); whole != 20 {
+		t.Errorf("%d pages are whole: %s", whole, got.body[max(0, len(got.body)-500):])
 	}
 }

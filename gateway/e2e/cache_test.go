@@ -157,10 +157,14 @@ func TestTheCacheObeysTheSite(t *testing.T) {
 		pending := w.site.resource("/pending", "")
 		pending.set(http.StatusAccepted, "pending")
 		testkit.WantText(t, strings.Join(ada.wants(pending.URL, nil, "pending").Notes, " "), "202")
+		extracted := ada.call(http.MethodPost, "/tavily/extract", fmt.Sprintf(`{"urls": %q}`, pending.URL), ada.header)
+		testkit.WantText(t, extracted.body, "still working")
+		pending.set(http.StatusAccepted, "")
+		testkit.WantText(t, ada.fetch(pending.URL, nil).Error.Message, "again later")
 		pending.set(http.StatusOK, "ready")
 		ada.wants(pending.URL, nil, "ready")
 		bo.wants(pending.URL, nil, "ready")
-		pending.wantAnswers(t, 202, 200)
+		pending.wantAnswers(t, 202, 202, 202, 200)
 
 		checked := w.site.resource("/checked", "first", "Cache-Control: no-cache", "ETag: yes")
 		for _, u := range []user{ada, bo, ada} {
@@ -219,6 +223,36 @@ func TestAnAddressHasOneVersion(t *testing.T) {
 		page.set(http.StatusNotFound, "")
 		bo.wants(page.URL, arguments{"fresh": true}, "not_found")
 		everyWay("not_found")
+	})
+}
+
+func TestARedirectEndsWithAnyOfItsSteps(t *testing.T) {
+	withEachCache(t, func(t *testing.T, w *world, ada, bo user) {
+		middle := w.site.resource("/middle", "", "Location: /article")
+		middle.set(http.StatusMovedPermanently, "")
+		w.site.Handle("/first", http.RedirectHandler(middle.URL, http.StatusMovedPermanently))
+		ada.wants(w.site.URL+"/first", nil, fact)
+		middle.set(http.StatusNotFound, "")
+		bo.wants(middle.URL, nil, "not_found")
+		ada.wants(w.site.URL+"/first", nil, "not_found")
+	})
+}
+
+func TestASitesMarkdownIsNoChangeOfItsHTML(t *testing.T) {
+	withEachCache(t, func(t *testing.T, w *world, ada, _ user) {
+		w.site.HandleFunc("/either", func(out http.ResponseWriter, r *http.Request) {
+			if !strings.Contains(r.Header.Get("Accept"), "markdown") {
+				io.WriteString(out, article("Tides", "High at noon."))
+				return
+			}
+			out.Header().Set("Content-Type", "text/markdown")
+			io.WriteString(out, "High at noon.")
+		})
+		for i, mode := range []string{"main", "full", "main", "full"} {
+			if page := ada.wants(w.site.URL+"/either", arguments{"mode": mode}, "noon"); page.Cached != (i > 1) {
+				t.Errorf("read %d: cached is %v", i, page.Cached)
+			}
+		}
 	})
 }
 
@@ -286,6 +320,18 @@ func TestAPagingReaderKeepsItsVersionOrIsTold(t *testing.T) {
 		ada.wants(shared.URL, arguments{"fresh": true, "max_chars": 500}, "New")
 		if page := ada.fetch(shared.URL, arguments{"offset": start.NextOffset}); !page.Changed || !strings.Contains(page.Notes[0], "has changed") {
 			t.Errorf("got %+v", page)
+		}
+		ada.fetch(shared.URL, window) // one of them starts again, and the other then follows its offset
+		testkit.WantText(t, strings.Join(ada.fetch(shared.URL, arguments{"offset": start.NextOffset}).Notes, " "), "given in both texts")
+		testkit.WantText(t, strings.Join(bo.fetch(shared.URL, arguments{"offset": start.NextOffset}).Notes, " "), "No earlier window")
+
+		final := w.site.resource("/final.txt", first)
+		w.site.Handle("/short", http.RedirectHandler(final.URL, http.StatusMovedPermanently))
+		start = ada.fetch(w.site.URL+"/short", window)
+		final.set(http.StatusOK, second)
+		bo.wants(final.URL, arguments{"fresh": true}, "New")
+		if text, _ := ada.readRest(final.URL, start, 500); text != first {
+			t.Errorf("going on at the final address:\n%s", text)
 		}
 
 		shared.set(http.StatusOK, "Short.")
@@ -371,12 +417,15 @@ func TestWhatScriptsFetchCountsAsThePage(t *testing.T) {
 	testkit.Program(t, "chromium-headless-shell", "chromium")
 	w := newWorld(t, "PORTHOLE_RENDERER=auto")
 	ada := w.user(w.serve(), "ada")
-	state := w.site.resource("/state", `"running"`, "Cache-Control: no-store", "Content-Type: application/json")
-	w.site.page("/status", `<!doctype html><title>Job</title><div id="root"></div>
-		<script>fetch("/state").then((r) => r.json()).then((s) => { root.innerHTML = "<p>The job is " + s + ".</p>" })</script>`)
-	ada.wants(w.site.URL+"/status", nil, "is running")
-	state.set(http.StatusOK, `"done"`)
-	ada.wants(w.site.URL+"/status", nil, "is done")
+	for i, kind := range []string{"application/json", "text/html"} {
+		state := w.site.resource(fmt.Sprint("/state", i), "running", "Cache-Control: no-store", "Content-Type: "+kind)
+		status := fmt.Sprint("/status", i)
+		w.site.page(status, `<!doctype html><title>Job</title><div id="root"></div>
+			<script>fetch("`+state.URL+`").then((r) => r.text()).then((s) => { root.innerHTML = "<p>The job is " + s + ".</p>" })</script>`)
+		ada.wants(w.site.URL+status, nil, "is running")
+		state.set(http.StatusOK, "done")
+		ada.wants(w.site.URL+status, nil, "is done")
+	}
 	ada.wants(w.site.URL+"/app", nil, "6:42")
 	if !ada.fetch(w.site.URL+"/app", nil).Cached {
 		t.Error("a drawn page that forbids nothing is not cached")

@@ -61,15 +61,23 @@ func ReadBody(r *http.Request) ([]byte, *fault.Error) {
 
 // WriteJSON answers with a value.
 func WriteJSON(w http.ResponseWriter, status int, value any) {
-	body, err := content.JSON(value)
-	if err != nil {
+	if err := content.WriteJSON(jsonBody{w, status}, value); err != nil {
 		WriteError(w, fault.From(err))
-		return
 	}
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
-	w.WriteHeader(status)
-	_, _ = w.Write(append(body, '\n')) // the client may have left
+}
+
+// jsonBody sends what one Write gives it, which spares a large answer a copy.
+type jsonBody struct {
+	w      http.ResponseWriter
+	status int
+}
+
+func (b jsonBody) Write(body []byte) (int, error) {
+	b.w.Header().Set("Content-Type", "application/json")
+	b.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	b.w.WriteHeader(b.status)
+	_, _ = b.w.Write(body) // the client may have left
+	return len(body), nil
 }
 
 // WriteError answers with {code, message} and the fitting status.

@@ -39,8 +39,8 @@ func (c *Common) Shared() *Common { return c }
 // ErrorLine is how a failure reads in a text answer.
 func ErrorLine(err *fault.Error) string { return "Error " + err.Error() }
 
-// answerCopies is how many times its size an answer takes on its way out through a door.
-const answerCopies = 4
+// answerCopies counts an answer, and the buffer of its JSON as that grows.
+const answerCopies = 3
 
 // KeepAnswer counts so many bytes of an answer in the budget, until it has been sent.
 func KeepAnswer(ctx context.Context, size int) error {

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"strings"
 	"unicode/utf8"
@@ -27,6 +28,8 @@ type attempt struct {
 	sighting
 	// final is where the last download ended.
 	final *url.URL
+	// via are the keys of the other addresses that its downloads passed.
+	via []string
 	// held is the memory of all its drafts.
 	held []*budget.Grant
 }
@@ -170,6 +173,8 @@ func (a *attempt) verdict(d *draft, browserErr error) error {
 	// An index page with links alone still leads a crawler on.
 	empty := strings.TrimSpace(d.Markdown) == "" && len(d.Links) == 0
 	switch {
+	case empty && d.Status == http.StatusAccepted:
+		return ErrPending
 	case empty && browserErr != nil:
 		return fault.New(fault.From(browserErr).Code, "The page has no text until its scripts run. %s", fault.From(browserErr).Message)
 	case empty && why != "":

@@ -14,16 +14,24 @@ import (
 	"porthole/internal/web/weburl"
 )
 
-// statusNotes tell of a success that is not the whole page.
-var statusNotes = map[int]string{
-	http.StatusAccepted:       "The site answered 202: it is still working on this. Fetch it again later for the result.",
-	http.StatusPartialContent: "The site answered 206: this is only a part of the file.",
+// StatusNote tells of a success that is not the whole page. For any other status it is empty.
+func StatusNote(status int) string {
+	switch status {
+	case http.StatusAccepted:
+		return "The site answered 202: it is still working on this. Fetch it again later for the result."
+	case http.StatusPartialContent:
+		return "The site answered 206: this is only a part of the file."
+	}
+	return ""
 }
+
+// ErrPending stands for a 202 whose text is of no use.
+var ErrPending = fault.New(fault.HTTPError, "%s", StatusNote(http.StatusAccepted))
 
 // convert makes a draft of a site's answer. A wall is a draft too, since another path may get past it.
 func (a *attempt) convert(ctx context.Context, resp *download.Response, kind media.Type, rendered bool) (*draft, error) {
 	d := &draft{
-		Page:  &Page{URL: weburl.Public(weburl.WithoutAnchor(resp.URL)), ContentType: kind.Name, Origin: resp.Origin, Validators: resp.Validators(), Read: time.Now()},
+		Page:  &Page{URL: weburl.Public(weburl.WithoutAnchor(resp.URL)), ContentType: kind.Name, Origin: resp.Origin, Status: resp.Status, Validators: resp.Validators(), Read: time.Now()},
 		final: resp.URL, html: kind.IsHTML(), freshness: resp.Freshness, validators: resp.Validators(),
 		keepable: resp.Status == http.StatusOK, ofDownloadAlone: !rendered,
 	}
@@ -39,8 +47,11 @@ func (a *attempt) convert(ctx context.Context, resp *download.Response, kind med
 		return nil, statusErr
 	}
 	err := a.fill(ctx, d, resp, kind, rendered)
-	if statusErr != nil && !d.blocked() {
+	switch {
+	case statusErr != nil && !d.blocked():
 		return nil, statusErr
+	case resp.Status == http.StatusAccepted && fault.Is(err, fault.NoText, fault.UnsupportedType):
+		return nil, ErrPending
 	}
 	return d, err
 }
@@ -57,7 +68,7 @@ func (a *attempt) fill(ctx context.Context, d *draft, resp *download.Response, k
 	a.held = append(a.held, d.memory)
 	d.Document, d.Links, d.refresh, d.scripted = result.Document, result.Links, result.Refresh, result.Scripted && !rendered
 	d.HasScripts = a.forCrawl && d.html && hasScripts(resp.Body)
-	if note := statusNotes[resp.Status]; note != "" {
+	if note := StatusNote(resp.Status); note != "" {
 		d.Notes = append(d.Notes, note)
 	}
 	if !d.html && (a.src.Selector != "" || a.src.Mode == extract.Links) {

@@ -64,7 +64,7 @@ func (a *attempt) scraped(ctx context.Context, best *draft) *draft {
 		}
 		a.held, offer.Extractor = append(a.held, memory), scraper.Name()
 		best = &draft{
-			Page:   &Page{Document: offer, URL: best.URL, ContentType: media.HTML, Read: time.Now()},
+			Page:   &Page{Document: offer, URL: best.URL, ContentType: media.HTML, Status: http.StatusOK, Read: time.Now()},
 			memory: memory, final: best.final, freshness: best.freshness, keepable: true,
 		}
 		if len(offer.Markdown) >= a.cfg.ThinChars {

@@ -22,6 +22,8 @@ type Page struct {
 	Links  []content.Link `json:"links,omitempty"`
 	// HasScripts tells a crawler whether a browser could find more links.
 	HasScripts bool `json:"has_scripts,omitempty"`
+	// Status is the site's, which for 202 and 206 means that this is not the whole page.
+	Status int `json:"status"`
 	// Thin means that scripts draw most of the page and no browser read it.
 	Thin bool `json:"thin,omitempty"`
 	// Read is when this text was downloaded.
@@ -35,7 +37,8 @@ type Version struct {
 	// Confirmed is when the site last gave this text, or said that it had not changed.
 	Confirmed time.Time
 
-	text text
+	text     text
+	finalURL string
 }
 
 // Reading is a page in a caller's hands, where it counts against the budget until it is released.

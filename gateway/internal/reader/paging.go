@@ -2,10 +2,12 @@ package reader
 
 import (
 	"context"
+	"net/url"
 	"slices"
 	"time"
 
 	"porthole/internal/web/guard"
+	"porthole/internal/web/weburl"
 )
 
 // Continuity says how the text that an offset counts in stands to the one that the caller got the offset from.
@@ -19,7 +21,9 @@ const (
 	Earlier
 	// Changed is another text, or may be.
 	Changed
-	// Unknown is a text that was just read, for an offset of which nothing is remembered.
+	// Reused is the latest text, at an offset that has also been followed in another. An agent that shares the token may still hold that one.
+	Reused
+	// Unknown is the present text, for a caller of whose reading nothing is remembered.
 	Unknown
 )
 
@@ -96,7 +100,14 @@ func (r *Reader) Mark(ctx context.Context, src Source, v Version, offsets []int)
 	if len(offsets) == 0 && src.Offset == 0 {
 		return
 	}
-	r.bookmarks.Change(ctx, r.bookmarkKey(ctx, src.withDefaults()), func(b bookmark) bookmark { return b.with(v, src.Offset, offsets) })
+	src = src.withDefaults()
+	mark := func(b bookmark) bookmark { return b.with(v, src.Offset, offsets) }
+	r.bookmarks.Change(ctx, r.bookmarkKey(ctx, src), mark)
+	// The answer shows where the redirects ended, and the caller may go on there.
+	if final, err := url.Parse(v.finalURL); err == nil && v.finalURL != weburl.Public(src.URL) {
+		src.URL = final
+		r.bookmarks.Change(ctx, r.bookmarkKey(ctx, src), mark)
+	}
 }
 
 // readOn gives the text that src.Offset came from if it can, and otherwise says so.
@@ -120,7 +131,11 @@ func (r *Reader) readOn(ctx context.Context, src Source) (Reading, error) {
 	switch {
 	case slices.ContainsFunc(origins, func(m markedText) bool { return m.Text.Sum != reading.text.Sum }):
 		reading.Continuity = Changed
-	case len(origins) == 0 && !reading.Cached:
+	case slices.ContainsFunc(marked, func(m markedText) bool {
+		return m.Text.Sum != reading.text.Sum && slices.Contains(m.Followed, src.Offset)
+	}):
+		reading.Continuity = Reused
+	case len(marked) == 0:
 		reading.Continuity = Unknown
 	}
 	return reading, nil

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -58,7 +59,7 @@ func (r *Reader) currentCopy(ctx context.Context, k keys, known record) (savedCo
 	if !time.Now().Before(c.Until) {
 		return c, false
 	}
-	return c, c.Final == k.address || !r.addresses.Find(ctx, c.Final).Since.After(c.Asked)
+	return c, !slices.ContainsFunc(c.Via, func(address string) bool { return r.addresses.Find(ctx, address).Since.After(c.Asked) })
 }
 
 func (r *Reader) current(ctx context.Context, k keys, known record) (Reading, bool) {
@@ -83,7 +84,7 @@ func (r *Reader) take(ctx context.Context, t text, confirmed time.Time) (Reading
 		memory.Release()
 		return Reading{}, false
 	}
-	return Reading{Page: page, Cached: true, Version: Version{confirmed, t}, memory: memory}, true
+	return Reading{Page: page, Cached: true, Version: Version{confirmed, t, page.URL}, memory: memory}, true
 }
 
 // load asks the site, and tells the cache what it learnt, even if that gave no page.
@@ -103,7 +104,7 @@ func (r *Reader) load(ctx context.Context, src Source, k keys, known record, out
 	saved := r.save(ctx, a, d)
 	r.report(ctx, k, a, &saved)
 	d.memory.Share()
-	return Reading{Page: d.Page, Version: Version{a.asked, saved.Text}, memory: d.memory}, nil
+	return Reading{Page: d.Page, Version: Version{a.asked, saved.Text, d.URL}, memory: d.memory}, nil
 }
 
 // maxValidators is in bytes. Longer ones would swell the record, and are not used.
@@ -111,7 +112,7 @@ const maxValidators = 256
 
 // save stores the page if it may be kept. Even one that must be asked for each time is, for a reader who pages through it.
 func (r *Reader) save(ctx context.Context, a *attempt, d *draft) savedCopy {
-	c := savedCopy{Text: a.previous.Text, Stored: a.previous.Stored, Asked: a.asked, Final: addressKey(d.final), Freshness: d.freshness}
+	c := savedCopy{Text: a.previous.Text, Stored: a.previous.Stored, Asked: a.asked, Final: addressKey(d.final), Via: a.via, Freshness: d.freshness}
 	if !d.reused {
 		c.Text, c.Stored = text{Size: d.size(), Sum: digest(d.Markdown)}, time.Time{}
 	}
@@ -121,7 +122,7 @@ func (r *Reader) save(ctx context.Context, a *attempt, d *draft) savedCopy {
 		return c
 	}
 	if d.ofDownloadAlone {
-		c.Download = a.seen.Download
+		c.MadeOf = a.seen
 		if len(d.validators.ETag)+len(d.validators.LastModified) <= maxValidators {
 			c.Validators = d.validators
 		}

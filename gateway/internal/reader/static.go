@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -83,16 +84,35 @@ func (a *attempt) download(ctx context.Context, req download.Request) (*draft, e
 	if isSource && kind.IsHTML() {
 		kind.Name = media.Plain
 	}
-	a.final, a.gone, a.seen.Download = resp.URL, fault.Is(resp.Err(), fault.NotFound), ""
-	if resp.Status/100 == 2 {
-		a.seen.Download = digest(resp.Body, addressKey(resp.URL), strconv.Itoa(resp.Status), kind.Name, kind.Charset, resp.FileName())
-	}
-	if resp.Status == http.StatusOK && a.seen.Download == a.previous.Download {
+	a.arriveAt(resp)
+	a.gone, a.seen = fault.Is(resp.Err(), fault.NotFound), digestsOf(resp, kind, isSource)
+	if resp.Status == http.StatusOK && a.seen == a.previous.MadeOf {
 		if d := a.reuse(ctx, resp); d != nil {
 			return d, nil
 		}
 	}
 	return a.convert(ctx, resp, kind, false)
+}
+
+// arriveAt notes the addresses that a download passed.
+func (a *attempt) arriveAt(resp *download.Response) {
+	a.final = resp.URL
+	for _, address := range resp.Route {
+		if key := addressKey(address); key != addressKey(a.src.URL) && !slices.Contains(a.via, key) {
+			a.via = append(a.via, key)
+		}
+	}
+}
+
+func digestsOf(resp *download.Response, kind media.Type, isSource bool) digests {
+	if resp.Status/100 != 2 {
+		return digests{}
+	}
+	sum := digest(resp.Body, addressKey(resp.URL), strconv.Itoa(resp.Status), kind.Name, kind.Charset, resp.FileName())
+	if isSource || kind.Name == media.Markdown {
+		return digests{Source: sum}
+	}
+	return digests{Download: sum}
 }
 
 // revalidate asks with the previous copy's validators. It gives that copy if the site confirms it, and otherwise a whole answer.
@@ -111,7 +131,8 @@ func (a *attempt) revalidate(ctx context.Context, req download.Request) (unchang
 			unchanged = a.reuse(ctx, resp)
 		}
 		if unchanged != nil {
-			a.final, a.seen.Download = resp.URL, a.previous.Download
+			a.arriveAt(resp)
+			a.seen = a.previous.MadeOf
 			return unchanged, nil, nil
 		}
 	}

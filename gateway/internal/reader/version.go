@@ -22,8 +22,12 @@ type record struct {
 	Copies map[string]savedCopy
 }
 
-// digests tell versions apart: that of the download, and that of what the browser drew. Either may be unknown.
-type digests struct{ Download, Drawn string }
+// digests tell versions apart: that of the download, that of the source text which some
+// sites give instead if asked, and that of what the browser drew. Any may be unknown.
+type digests struct{ Download, Source, Drawn string }
+
+// downloaded is the digest of the one download that a read makes.
+func (d digests) downloaded() string { return cmp.Or(d.Source, d.Download) }
 
 // savedCopy is one conversion of an address.
 type savedCopy struct {
@@ -34,8 +38,10 @@ type savedCopy struct {
 	Stored time.Time
 	// Final names the record of the address at which the redirects ended.
 	Final string
-	// Download is the digest of the answer that Text was made of, unless the browser or a scraper had a part in it.
-	Download  string
+	// Via names the records of all the addresses that were redirected to.
+	Via []string
+	// MadeOf is the digest of the answer that Text was made of, unless the browser or a scraper had a part in it.
+	MadeOf    digests
 	Freshness download.Freshness
 	download.Validators
 }
@@ -58,14 +64,14 @@ type sighting struct {
 
 func (d digests) contradict(other digests) bool {
 	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
-	return differ(d.Download, other.Download) || differ(d.Drawn, other.Drawn)
+	return differ(d.Download, other.Download) || differ(d.Source, other.Source) || differ(d.Drawn, other.Drawn)
 }
 
 // with returns the record as it is after a sighting, and whether that was of the present version.
 // A slow read may end after one that began later, and must not bring an old text back.
 func (r record) with(s sighting) (_ record, present bool) {
 	late := s.asked.Before(r.Since)
-	sameDownload := s.seen == digests{Download: r.Seen.Download} && s.seen.Download != ""
+	sameDownload := s.seen.downloaded() != "" && (s.seen == digests{Download: r.Seen.Download} || s.seen == digests{Source: r.Seen.Source})
 	switch {
 	case late && sameDownload && !s.renew:
 		return r, true
@@ -79,7 +85,7 @@ func (r record) with(s sighting) (_ record, present bool) {
 		r = r.expired()
 		r.Since, r.Seen = s.asked, s.seen
 	default:
-		r.Seen = digests{cmp.Or(r.Seen.Download, s.seen.Download), cmp.Or(r.Seen.Drawn, s.seen.Drawn)}
+		r.Seen = digests{cmp.Or(r.Seen.Download, s.seen.Download), cmp.Or(r.Seen.Source, s.seen.Source), cmp.Or(r.Seen.Drawn, s.seen.Drawn)}
 	}
 	return r, true
 }

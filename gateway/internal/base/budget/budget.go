@@ -54,14 +54,17 @@ const codeMemory = 32_000_000
 const (
 	childrenShare  = 14
 	workShare      = 3
-	buffersShare   = 1
-	overflowShare  = 2
+	buffersShare   = 2
+	overflowShare  = 1
 	documentsShare = 2
 	keptShare      = 2
 	cacheShare     = 4
 	// marginShare is for what the heap and the children grow by before they are held back.
 	marginShare = 2
 )
+
+// largestFile is the default limit of a download. Under a low ceiling the overflow takes from the buffers to hold one.
+const largestFile = 64_000_001
 
 // Budget is a gateway's memory and processors.
 type Budget struct {
@@ -78,8 +81,9 @@ func New(cfg Config) *Budget {
 	processors := runtime.GOMAXPROCS(0)
 	b.children = NewPool("memory for child processes", b.share(childrenShare), Unbounded)
 	b.work = NewPool("memory for conversions", b.share(workShare), Unbounded)
-	b.buffers = NewPool("memory for downloads", b.share(buffersShare), Unbounded)
-	b.overflow = NewPool("memory for downloads", b.share(overflowShare), Unbounded)
+	overflow := max(b.share(overflowShare), min(b.share(buffersShare), largestFile))
+	b.buffers = NewPool("memory for downloads", b.share(buffersShare+overflowShare)-overflow, Unbounded)
+	b.overflow = NewPool("memory for downloads", overflow, Unbounded)
 	b.documents = NewPool("memory for documents", b.share(documentsShare), Unbounded)
 	b.kept = NewPool("memory for answers", b.share(keptShare), Unbounded)
 	b.short = NewPool("short tasks", 2*processors, Unbounded)
@@ -124,11 +128,7 @@ func of(ctx context.Context) *Budget { return scopeOf(ctx).of.budget }
 // can be, since downloads that each held a part and waited for more would all stand still.
 func Buffer(ctx context.Context, want, most int64) (*Grant, error) {
 	b := of(ctx)
-	var spare int64
-	if want > pageBuffer {
-		spare = b.buffers.size / 4
-	}
-	g := b.buffers.take(ctx, want, spare)
+	g := b.buffers.take(ctx, want, want > pageBuffer)
 	if g != nil {
 		return g, nil
 	}
@@ -146,8 +146,11 @@ func Document(ctx context.Context, size int64) (*Grant, error) {
 	return of(ctx).documents.Acquire(ctx, size)
 }
 
+// DocumentRoom is the most that Document can give.
+func DocumentRoom(ctx context.Context) int64 { return of(ctx).documents.size }
+
 // longWork is the memory from which work takes long enough to hold up others.
-const longWork = 12_000_000
+const longWork = 25_000_000
 
 // Work waits for a processor, and for the memory that work in this process takes at its peak.
 func Work(ctx context.Context, memory int64) (*Grant, error) {
@@ -179,10 +182,13 @@ func KeepRoom(ctx context.Context) int64 { return of(ctx).kept.size }
 // It refuses at once when there is no room, as calls that waited for each other's would all fail.
 func Keep(ctx context.Context, size int64) error {
 	c := scopeOf(ctx).of
+	if before := c.keptSize(); before > 0 && before+size > c.budget.kept.mostFor(placeOf(ctx)) {
+		return fault.New(fault.TooLarge, "This call has no room for more. Ask for this in a call of its own, or for less at once.")
+	}
 	if size > c.budget.kept.size {
 		return TooLarge(c.budget.kept.size)
 	}
-	g := c.budget.kept.take(ctx, size, 0)
+	g := c.budget.kept.take(ctx, size, false)
 	if g == nil {
 		return fault.New(fault.Busy, "Porthole has no memory left for this answer. Retry in a second, asking for less at once.").RetryIn(time.Second)
 	}

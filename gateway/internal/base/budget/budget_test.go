@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 )
 
@@ -28,10 +29,14 @@ func TestWhatACallKeepsIsFreedByTheOutermostEnd(t *testing.T) {
 		t.Fatal(err)
 	}
 	endInner()
-	if err := Keep(ctx, 15_000_000); !fault.Is(err, fault.Busy) {
+	if err := Keep(ctx, 15_000_000); !fault.Is(err, fault.TooLarge) {
+		t.Errorf("past what the call could ever have: %v", err)
+	}
+	other, _ := b.Begin(t.Context(), "a", true)
+	if err := Keep(other, 15_000_000); !fault.Is(err, fault.Busy) {
 		t.Errorf("past the room that is left: %v", err)
 	}
-	if err := Keep(ctx, 21_000_000); !fault.Is(err, fault.TooLarge) {
+	if err := Keep(other, 21_000_000); !fault.Is(err, fault.TooLarge) {
 		t.Errorf("past all the room: %v", err)
 	}
 	end()
@@ -52,6 +57,25 @@ func TestADownloadThatCannotGrowWaitsForAllThatItMayNeed(t *testing.T) {
 	}
 	if _, err := Buffer(ctx, 21e6, 64e6); !fault.Is(err, fault.TooLarge) {
 		t.Errorf("past all the room: %v", err)
+	}
+}
+
+func TestStalledDownloadsLeaveRoomForAnotherTokensFile(t *testing.T) {
+	for _, c := range []struct{ memory, stalled, each, file int64 }{{1 << 30, 20, 8e6, 5e6}, {3 << 30, 20, 8e6, 30e6}, {3 << 30, 4, 32e6, 40e6}} {
+		synctest.Test(t, func(t *testing.T) {
+			b := New(Config{Memory: config.Bytes(c.memory)})
+			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+			defer cancel()
+			slow, _ := b.Begin(ctx, "slow", false)
+			for range c.stalled {
+				go Buffer(slow, c.each, largestFile) //nolint:errcheck // those that wait run out of time
+				synctest.Wait()
+			}
+			other, _ := b.Begin(ctx, "other", false)
+			if _, err := Buffer(other, c.file, c.file); err != nil {
+				t.Errorf("%+v: %v", c, err)
+			}
+		})
 	}
 }
 

@@ -74,6 +74,15 @@ func (c *call) keep(g *Grant) {
 	c.kept = append(c.kept, g)
 }
 
+func (c *call) keptSize() (size int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, g := range c.kept {
+		size += g.Weight()
+	}
+	return size
+}
+
 func (c *call) end() {
 	c.mu.Lock()
 	defer c.mu.Unlock()

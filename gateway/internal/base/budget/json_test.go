@@ -39,7 +39,7 @@ func TestReadingStopsWhenThereIsNoRoom(t *testing.T) {
 	defer end()
 	large := strings.NewReader(strings.Repeat("a", 10_000_000))
 	_, err := budget.ReadJSON(ctx, large, 4)
-	if testkit.WantFault(t, err, fault.Busy); large.Len() < 5_000_000 {
+	if testkit.WantFault(t, err, fault.TooLarge); large.Len() < 5_000_000 {
 		t.Errorf("only %d bytes were left unread", large.Len())
 	}
 	// An ordinary body needs no room, and a broken one says so.

@@ -81,14 +81,15 @@ func (p *Pool) Acquire(ctx context.Context, weight int64) (*Grant, error) {
 	}
 }
 
-// take is Acquire for work that cannot wait. It returns nil unless there is room now, with so much to spare.
-func (p *Pool) take(ctx context.Context, weight, spare int64) *Grant {
+// take is Acquire for work that cannot wait. It returns nil unless there is room now.
+// With leaveRoom, the token keeps to its share even if it is the only one or holds nothing.
+func (p *Pool) take(ctx context.Context, weight int64, leaveRoom bool) *Grant {
 	at := placeOf(ctx)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	a := p.account(at.token)
 	defer p.forget(a)
-	if p.used+weight+spare > p.size || !p.withinShare(a, at, weight) {
+	if p.used+weight > p.size || !p.withinShare(a, at, weight) || leaveRoom && !p.leavesRoom(a, weight) {
 		return nil
 	}
 	return p.grant(a, weight)
@@ -170,9 +171,18 @@ const shareOfFree = 3
 
 // withinShare keeps room for tokens that have not come yet, since nothing that is held can be taken back.
 func (p *Pool) withinShare(a *account, at place, weight int64) bool {
-	if at.sole || a.held == 0 {
-		return true
+	return at.sole || a.held == 0 || p.leavesRoom(a, weight)
+}
+
+// mostFor is what a token can gather in an idle pool.
+func (p *Pool) mostFor(at place) int64 {
+	if at.sole {
+		return p.size
 	}
+	return p.size / (shareOfFree + 1) * shareOfFree
+}
+
+func (p *Pool) leavesRoom(a *account, weight int64) bool {
 	free := p.size - p.used - weight
 	for _, g := range p.lent {
 		free += g.weight

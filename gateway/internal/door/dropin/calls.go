@@ -8,6 +8,7 @@ import (
 	"porthole/internal/base/fault"
 	"porthole/internal/job/fetch"
 	"porthole/internal/job/search"
+	"porthole/internal/reader"
 	"porthole/internal/tool"
 )
 
@@ -33,7 +34,11 @@ func Read(ctx context.Context, tools *tool.Box, req fetch.Request, addresses []s
 		pages = append(pages, resp.Pages...)
 	}
 	for i := range pages {
-		if p := &pages[i]; p.Truncated {
+		p := &pages[i]
+		if note := reader.StatusNote(p.Status); note != "" {
+			p.Content += "\n\n[" + note + "]"
+		}
+		if p.Truncated {
 			p.Content += fmt.Sprintf("\n\n[Cut at character %d of %d.]", p.NextOffset, p.TotalChars)
 		}
 	}

@@ -26,7 +26,7 @@ type Config struct {
 	Connections   int           `env:"PORTHOLE_CRAWL_CONNECTIONS" default:"4" min:"1" help:"Requests at once to one host, from all crawls together."`
 	MaxFound      int           `env:"PORTHOLE_CRAWL_MAX_FOUND" default:"50000" min:"100" help:"Addresses that a crawl remembers of one site; further ones are left out."`
 	MapTimeout    time.Duration `env:"PORTHOLE_CRAWL_MAP_TIMEOUT" default:"20s" min:"10ms" help:"How long a map searches before it answers with what it has; the same call goes on from there."`
-	MapLifetime   time.Duration `env:"PORTHOLE_CACHE_MAP_TTL" default:"10m" help:"How long what a map found is cached; 0s for not at all."`
+	MapLifetime   time.Duration `env:"PORTHOLE_CACHE_MAP_TTL" default:"10m" help:"How long what a map found is cached, unless its site allows less; 0s for not at all."`
 	MaxAssets     int           `env:"PORTHOLE_ARCHIVE_MAX_ASSETS" default:"5000" help:"Images and documents in one archive."`
 	MaxAssetSize  config.Bytes  `env:"PORTHOLE_ARCHIVE_MAX_ASSET_SIZE" default:"50MB" min:"1KB" help:"Largest image or document that is saved."`
 	MaxAssetBytes config.Bytes  `env:"PORTHOLE_ARCHIVE_MAX_ASSETS_SIZE" default:"1GB" min:"1KB" help:"Size of all images and documents in one archive."`

@@ -127,8 +127,10 @@ func (s *Service) finish(ctx context.Context, v *view, share int) error {
 	if err := v.fill(ctx, share); err != nil {
 		return err
 	}
-	if err := job.KeepAnswer(ctx, v.page.size()); err != nil {
-		return err
+	if !v.counted {
+		if err := job.KeepAnswer(ctx, v.page.size()); err != nil {
+			return err
+		}
 	}
 	s.reader.Mark(ctx, v.source, v.version, v.page.offsets())
 	return nil

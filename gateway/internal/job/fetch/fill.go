@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"porthole/internal/base/budget"
+	"porthole/internal/job"
 	"porthole/internal/text/passage"
 	"porthole/internal/text/window"
 )
@@ -20,23 +21,23 @@ const shortText = 250_000
 // the view takes now the most that it can be given, and later cuts that down.
 func (v *view) detach(ctx context.Context, batch int) error {
 	shareIsKnown := batch == 1 || v.req.CharsEach > 0
-	kept := len(v.text)
-	if kept <= shortText && !shareIsKnown {
+	isShort := len(v.text) <= shortText && (!v.req.wantsWindow() || v.length <= v.req.MaxChars)
+	if isShort && !shareIsKnown {
 		v.text = strings.Clone(v.text)
-	} else {
-		chars := cmp.Or(v.req.CharsEach, v.req.MaxChars)
-		if !v.req.wantsWindow() && !shareIsKnown { // these cannot be cut down, so they get what is surely theirs
-			chars = max(chars/batch, 1)
-		}
-		if err := v.fill(ctx, chars); err != nil {
-			return err
-		}
-		v.text, v.filled, kept = "", chars, len(v.page.Content)
+		return budget.Keep(ctx, int64(len(v.text)+v.page.size()))
 	}
-	if v.page.Image != nil {
-		kept += len(v.page.Image.Data)
+	chars := cmp.Or(v.req.CharsEach, v.req.MaxChars)
+	if !v.req.wantsWindow() && !shareIsKnown { // these cannot be cut down, so they get what is surely theirs
+		chars = max(chars/batch, 1)
 	}
-	return budget.Keep(ctx, int64(kept))
+	if err := v.fill(ctx, chars); err != nil {
+		return err
+	}
+	v.text, v.filled, v.counted = "", chars, shareIsKnown
+	if v.counted {
+		return job.KeepAnswer(ctx, v.page.size())
+	}
+	return budget.Keep(ctx, int64(v.page.size()))
 }
 
 // demand is how many characters the view could use. A nil view wants none.

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,6 +46,8 @@ type Page struct {
 	WrittenBy string         `json:"written_by,omitempty"`
 	Image     *content.Image `json:"image,omitempty"`
 	Thin      bool           `json:"thin,omitempty"`
+	// Status is the site's, unless that is 200.
+	Status int `json:"status,omitempty"`
 	// Changed means that offset may have come from an earlier text of the page than this one.
 	Changed bool `json:"changed,omitempty"`
 	Cached  bool `json:"cached"`
@@ -56,7 +59,8 @@ type Page struct {
 
 var continuityNotes = map[reader.Continuity]string{
 	reader.Earlier: "This goes on in the copy that the offset came from, so the windows join. The site may have a newer text: fetch without offset for that.",
-	reader.Changed: "The page has changed since an earlier read, and offset counts in the newer text. If your earlier windows were of the older one, they may not join this: start again without offset.",
+	reader.Changed: "The page has changed since an earlier read, and offset counts in the newer text. If the offset came from the older one, start again without offset; otherwise go on.",
+	reader.Reused:  "The page changed earlier, and this offset was given in both texts. It counts in the newer: if your last window was of the older, start again without offset.",
 	reader.Unknown: "No earlier window of this page is on record, so offset counts in the text as it is now.",
 }
 
@@ -64,6 +68,9 @@ func (p *Page) describe(doc reader.Reading) {
 	p.FinalURL, p.Metadata, p.ContentType, p.Extractor = doc.URL, doc.Metadata, doc.ContentType, doc.Extractor
 	p.PageCount, p.Image, p.Thin, p.Notes = doc.Pages, doc.Image, doc.Thin, slices.Clone(doc.Notes)
 	p.Cached, p.ReadAt = doc.Cached, new(doc.Confirmed.UTC().Truncate(time.Second))
+	if doc.Status != http.StatusOK {
+		p.Status = doc.Status
+	}
 	p.Changed = doc.Continuity == reader.Changed
 	if note := continuityNotes[doc.Continuity]; note != "" {
 		p.Notes = append(p.Notes, note)

@@ -25,6 +25,8 @@ type view struct {
 	entrySize int
 	// filled is how many characters the page was filled for, once text has been let go.
 	filled int
+	// counted means that the budget has the page as it will be sent.
+	counted bool
 
 	source  reader.Source
 	version reader.Version

@@ -2,6 +2,7 @@ package research
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"time"
 
@@ -80,6 +81,9 @@ func (s *Service) read(ctx context.Context, src reader.Source, questions []strin
 		reading, err = s.reader.Read(ctx, src)
 		if err != nil {
 			return nil, err
+		}
+		if reading.Status == http.StatusAccepted {
+			return nil, reader.ErrPending
 		}
 		if reading.Image != nil {
 			return nil, fault.New(fault.NoText, "This is an image. Fetch it to see it.")

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"porthole/internal/access"
+	"porthole/internal/base/budget"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 	"porthole/internal/testkit"
@@ -106,4 +107,21 @@ func TestAFailedPassKeepsThePagesOfALostManifest(t *testing.T) {
 	must(t, err)
 	_, err = os.Stat(filepath.Join(w.Dir(), page.Path))
 	must(t, err)
+}
+
+func TestAnOpenArchiveCountsInTheBudgetAndItsIDHasNoSecret(t *testing.T) {
+	s, b := New(config.Defaults[Config](), t.TempDir()), budget.New(budget.Config{})
+	ctx, w := begin(t, s, "example.org/?access_token=sesame")
+	w.release()
+	ctx, end := b.Begin(ctx, "admin", true)
+	defer end()
+	a, err := s.Get(ctx, w.ID())
+	must(t, err)
+	held := testkit.Held(b)
+	a.Close()
+	_, err = s.List(ctx)
+	must(t, err)
+	if held == 0 || testkit.Held(b) != 0 || strings.Contains(w.ID(), "sesame") {
+		t.Errorf("%s held %d bytes, and %d once closed", w.ID(), held, testkit.Held(b))
+	}
 }

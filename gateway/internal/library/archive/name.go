@@ -11,6 +11,7 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 
 	"porthole/internal/web/media"
+	"porthole/internal/web/weburl"
 )
 
 // maxSlug keeps a whole path short enough for any disk.
@@ -35,8 +36,10 @@ func sum(data []byte) string {
 	return hex.EncodeToString(digest[:])
 }
 
+// idOf shows none of an address's secrets, since an id is part of the addresses that serve the archive.
 func idOf(owner, key string) string {
-	return slug(key[:min(len(key), maxSlug)], "site") + "-" + sum([]byte(owner + "\n" + key))[:16]
+	shown := weburl.Redact(key)
+	return slug(shown[:min(len(shown), maxSlug)], "site") + "-" + sum([]byte(owner + "\n" + key))[:16]
 }
 
 // name gives an address a path that no other has: words from it, then as much of its hash as that takes.

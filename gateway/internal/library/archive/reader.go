@@ -10,30 +10,35 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
 )
 
 // Archive is one that is open for reading. A crawl may be writing to it, but each file is whole.
 type Archive struct {
 	*Manifest
-	root *os.Root
+	root   *os.Root
+	memory *budget.Grant
 }
 
 // Get opens one of the caller's archives, or anyone's for the administrator.
 func (s *Store) Get(ctx context.Context, id string) (*Archive, error) {
-	root, m, err := s.open(ctx, id)
+	a, err := s.open(ctx, id)
 	if err != nil {
-		if root != nil {
-			root.Close()
+		if a != nil {
+			a.Close()
 		}
 		return nil, err
 	}
-	m.ID = id // the folder may be a renamed copy
-	return &Archive{m, root}, nil
+	a.ID = id // the folder may be a renamed copy
+	return a, nil
 }
 
 // Close releases the archive.
-func (a *Archive) Close() { a.root.Close() }
+func (a *Archive) Close() {
+	a.root.Close()
+	a.memory.Release()
+}
 
 // Open opens one of Files.
 func (a *Archive) Open(path string) (*os.File, error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"porthole/internal/access"
+	"porthole/internal/base/budget"
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 )
@@ -22,7 +23,7 @@ import (
 // Config is the operator's policy.
 type Config struct {
 	Enabled bool         `env:"PORTHOLE_ARCHIVE" default:"true" help:"Whether crawl may save archives. Those already saved can still be listed, downloaded and deleted."`
-	Quota   config.Bytes `env:"PORTHOLE_ARCHIVE_QUOTA" default:"10GB" help:"Disk space for all archives together; 0 for no limit."`
+	Quota   config.Bytes `env:"PORTHOLE_ARCHIVE_QUOTA" default:"10GB" help:"Disk space for all archives together, of which each token keeps a share; 0 for no limit."`
 }
 
 // Store is the archives of a data folder.
@@ -52,12 +53,11 @@ func (s *Store) List(ctx context.Context) ([]Summary, error) {
 	ids, err := s.ids()
 	summaries := []Summary{}
 	for _, id := range ids {
-		root, m, err := s.open(ctx, id)
-		if root == nil {
+		m, err := s.open(ctx, id)
+		if m == nil {
 			continue
 		}
-		summary := Summary{Header: m.Header, Bytes: claimOf(root.Name()), Error: fault.From(err)}
-		root.Close()
+		summary := Summary{Header: m.Header, Bytes: claimOf(m.root.Name()), Error: fault.From(err)}
 		summary.ID = id
 		for i, e := range slices.Concat(m.Pages, m.Assets) {
 			switch {
@@ -69,7 +69,11 @@ func (s *Store) List(ctx context.Context) ([]Summary, error) {
 				summary.Failed++
 			}
 		}
+		m.Close()
 		summaries = append(summaries, summary)
+	}
+	if ctx.Err() != nil { // those that waited for memory are missing
+		return nil, ctx.Err()
 	}
 	slices.SortStableFunc(summaries, func(a, b Summary) int { return b.Updated.Compare(a.Updated) })
 	return summaries, explain(err)
@@ -105,31 +109,38 @@ func (s *Store) idFor(owner, address string, keyOf func(string) string) string {
 	return id
 }
 
-// open gives a root, even with an error, if the archive exists and is the caller's to see.
-func (s *Store) open(ctx context.Context, id string) (*os.Root, *Manifest, error) {
+// open gives the archive, even with an error, if it exists and is the caller's to see. It waits for memory for the manifest.
+func (s *Store) open(ctx context.Context, id string) (*Archive, error) {
 	missing := fault.New(fault.NotFound, "You have no such archive. GET /v1/archives lists yours.")
 	if !validID.MatchString(id) {
-		return nil, nil, missing
+		return nil, missing
 	}
 	root, err := os.OpenRoot(filepath.Join(s.dir, id))
 	if err != nil {
-		return nil, nil, missing.Because(err)
+		return nil, missing.Because(err)
 	}
-	m, err := load(root)
-	if who := access.From(ctx); !who.Admin && (who.Name == "" || who.Name != m.Owner) {
-		root.Close()
-		return nil, nil, missing
+	a := &Archive{root: root}
+	// One that is larger than the room still opens, alone.
+	a.memory, err = budget.Document(ctx, min(entryCopies*sizeOf(root, ManifestFile, journalFile), budget.DocumentRoom(ctx)))
+	if err != nil {
+		a.Close()
+		return nil, err
 	}
-	return root, m, explain(err)
+	a.Manifest, err = load(root)
+	if who := access.From(ctx); !who.Admin && (who.Name == "" || who.Name != a.Owner) {
+		a.Close()
+		return nil, missing
+	}
+	return a, explain(err)
 }
 
 // Delete removes an archive, unless a crawl is writing to it.
 func (s *Store) Delete(ctx context.Context, id string) error {
-	root, _, err := s.open(ctx, id)
-	if root == nil {
+	a, err := s.open(ctx, id)
+	if a == nil {
 		return err
 	}
-	root.Close()
+	a.Close()
 	brief, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	lock, err := s.lock(brief, id)

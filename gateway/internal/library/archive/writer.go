@@ -181,9 +181,11 @@ func (w *Writer) exists(path string) bool {
 }
 
 // SizeOf sums the sizes of those of the files that exist.
-func (w *Writer) SizeOf(paths ...string) (size int64) {
+func (w *Writer) SizeOf(paths ...string) int64 { return sizeOf(w.root, paths...) }
+
+func sizeOf(root *os.Root, paths ...string) (size int64) {
 	for _, path := range paths {
-		if info, err := w.root.Stat(path); err == nil {
+		if info, err := root.Stat(path); err == nil {
 			size += info.Size()
 		}
 	}

@@ -3,9 +3,9 @@ package provider
 import (
 	"context"
 	"slices"
-	"time"
 
 	"porthole/internal/base/untrusted"
+	"porthole/internal/text/date"
 	"porthole/internal/upstream"
 	"porthole/internal/web/weburl"
 )
@@ -60,7 +60,7 @@ func (s *Searcher) Search(ctx context.Context, q Query) (results []upstream.Resu
 		result := upstream.Result{
 			Title: untrusted.Clip(untrusted.Line(h.title), maxSnippet), URL: untrusted.Line(weburl.Public(u)),
 			Snippet: untrusted.Clip(untrusted.Line(h.snippet), maxSnippet), Author: untrusted.Clip(untrusted.Line(h.author), maxSnippet),
-			Published: day(h.date), Engines: []string{s.name}, Score: 1 / float64(len(results)+1),
+			Published: date.Day(h.date), Engines: []string{s.name}, Score: 1 / float64(len(results)+1),
 		}
 		if result.Title == "" {
 			result.Title = u.Hostname()
@@ -82,16 +82,6 @@ func (s *Set) Search(ctx context.Context, q Query) (results []upstream.Result, p
 		}
 	}
 	return nil, "", err
-}
-
-// day reads Exa's dates, and Tavily's, which are those of HTTP.
-func day(date string) string {
-	for _, layout := range []string{time.RFC3339, time.DateOnly, time.RFC1123} {
-		if t, err := time.Parse(layout, date); err == nil {
-			return t.Format(time.DateOnly)
-		}
-	}
-	return ""
 }
 
 func atMost[T any](list []T, n int) []T { return list[:min(len(list), n)] }

@@ -84,6 +84,8 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
+	// Route is every address that was asked, URL last.
+	Route []*url.URL
 	// Origin is what the page's own links and scripts count as.
 	Origin guard.Origin
 	// Freshness is what the answer and the redirects before it allow a cache.

@@ -29,13 +29,15 @@ func (r *redirects) run(ctx context.Context) (*Response, error) {
 	target, from := r.req.URL, r.req.From
 	asked, upgraded := weburl.KeptSecure(r.req.After, target)
 	freshness := Unrestricted
+	var route []*url.URL
 	for range r.client.cfg.MaxRedirects + 1 {
 		resp, err := r.ask(ctx, asked, target, upgraded, from)
 		if err != nil {
 			return nil, err
 		}
 		freshness = freshness.And(FreshnessOf(resp.Header, time.Now()))
-		resp.Freshness = freshness
+		route = append(route, resp.URL)
+		resp.Freshness, resp.Route = freshness, route
 		if !isRedirect(resp.Status, resp.Header) {
 			return resp, nil
 		}

@@ -13,8 +13,11 @@ var (
 	secretName = regexp.MustCompile(`token|secret|pass|pwd|key|auth|sig|sess|credential|jwt|code|ticket|hmac|bearer|^(sid|otp|sas)$`)
 	// plainWord holds one of those by chance.
 	plainWord = regexp.MustCompile(`keyword|author(s|$|[^i])|design|assign|signal|passage|passenger|compass|assess|(zip|post|postal|country|lang|language|currency)[_-]?code`)
-	// login is the "user:password@" of an address in any text.
-	login = regexp.MustCompile(`://[^/?#\s]*@`)
+	// login is the "user:password@" of an address in any text. The password may have an
+	// unescaped "/", "?" or "#", which shows in what would else be a port that is no number.
+	login = regexp.MustCompile(`://(?:[^/?#\s]*|[^/?#\s:@\[]*:\d*[^\d/?#\s@][^\s@]*)@`)
+	// redactedTail is the rest of a secret value that has a ";".
+	redactedTail = regexp.MustCompile(`=` + redacted + `;[^&#\s]*`)
 )
 
 // redacted stands for the value of a secret parameter.
@@ -27,13 +30,14 @@ func Redact(text string) string { return redactParameters(StripLogins(text)) }
 func StripLogins(text string) string { return login.ReplaceAllString(text, "://") }
 
 func redactParameters(text string) string {
-	return parameter.ReplaceAllStringFunc(text, func(match string) string {
+	text = parameter.ReplaceAllStringFunc(text, func(match string) string {
 		name, value, _ := strings.Cut(match, "=")
 		if value != "" && (isSecretName(name[1:]) || nestsSecret(value)) {
 			return name + "=" + redacted
 		}
 		return match
 	})
+	return redactedTail.ReplaceAllString(text, "="+redacted)
 }
 
 func isSecretName(name string) bool {

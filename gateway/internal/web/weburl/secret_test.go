@@ -11,6 +11,8 @@ func TestRedact(t *testing.T) {
 		"https://example.org/a;jsessionid=abc":                        "https://example.org/a;jsessionid=REDACTED",
 		"https://example.org/a?%74oken=abc":                           "https://example.org/a?%74oken=REDACTED",
 		"https://example.org/a?next=%2Fb%3Ftoken%3Dabc":               "https://example.org/a?next=REDACTED",
+		"https://ada:p#w/x@example.org/a":                             "https://example.org/a",
+		"https://example.org/a?token=a;b&c=d":                         "https://example.org/a?token=REDACTED&c=d",
 		"https://example.org/a?next=/b?token=abc":                     "https://example.org/a?next=REDACTED",
 		"https://example.org/a?to=https%3A%2F%2Fada%3Apw%40b.example": "https://example.org/a?to=REDACTED",
 	} {
@@ -18,7 +20,7 @@ func TestRedact(t *testing.T) {
 			t.Errorf("%s gives %s", address, got)
 		}
 	}
-	for _, address := range []string{"https://example.org/@ada/token?q=a@b&keywords=tide&author=ada&zip_code=1&design=2&token=", "what is a token=value pair"} {
+	for _, address := range []string{"https://example.org/@ada/token?q=a@b&keywords=tide&author=ada&zip_code=1&design=2&token=", "http://example.org:8080/@ada", "http://[::1]/@ada", "what is a token=value pair"} {
 		if HoldsSecret(address) {
 			t.Errorf("%s gives %s", address, Redact(address))
 		}

@@ -53,7 +53,7 @@ func parse(base, ref, shown string) (*url.URL, error) {
 		u, err = url.Parse(parsed.Href(false))
 	}
 	if err != nil {
-		return nil, fault.New(fault.InvalidArgument, "%q is not a web address. Give a whole one, such as https://example.org/page; for words, use search.", untrusted.Clip(shown, 200))
+		return nil, fault.New(fault.InvalidArgument, "%q is not a web address. Give a whole one, such as https://example.org/page; for words, use search.", untrusted.Clip(Redact(shown), 200))
 	}
 	if !IsWeb(u) {
 		return nil, fault.New(fault.InvalidArgument, "Only http and https addresses can be read, not %s: ones.", untrusted.Clip(u.Scheme, 20))

@@ -1,6 +1,7 @@
 package firecrawl
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -142,7 +143,7 @@ func (r scrapeRequest) isStale(page fetch.Page) bool {
 func (r scrapeRequest) document(ctx context.Context, asked string, page fetch.Page) document {
 	doc := document{Metadata: &metadata{
 		Title: page.Title, Description: page.Description, Language: page.Language, SiteName: page.SiteName, Published: page.Date,
-		SourceURL: asked, URL: page.FinalURL, ContentType: page.ContentType, Pages: page.PageCount, StatusCode: http.StatusOK,
+		SourceURL: asked, URL: page.FinalURL, ContentType: page.ContentType, Pages: page.PageCount, StatusCode: cmp.Or(page.Status, http.StatusOK),
 	}}
 	if page.Thin {
 		doc.Warning = strings.Join(page.Notes, " ")

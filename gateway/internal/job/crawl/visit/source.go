@@ -5,13 +5,13 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"porthole/internal/base/budget"
 	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/job/crawl/sitemap"
 	"porthole/internal/reader/document/feed"
+	"porthole/internal/text/date"
 	"porthole/internal/web/download"
 	"porthole/internal/web/media"
 	"porthole/internal/web/weburl"
@@ -121,9 +121,8 @@ func sitemapLeads(body []byte, base *url.URL, folder string) Leads {
 }
 
 func sitemapLead(entry sitemap.Entry, base *url.URL) frontier.Lead {
-	lead := frontier.Lead{Address: Absolute(base, entry.URL), Title: entry.Title, Trust: frontier.OfList, IsSource: entry.IsIndex, InSitemap: !entry.IsIndex}
-	if day, err := time.Parse(time.DateOnly, entry.Modified[:min(len(entry.Modified), len(time.DateOnly))]); err == nil {
-		lead.Modified = day.Format(time.DateOnly)
+	return frontier.Lead{
+		Address: Absolute(base, entry.URL), Title: entry.Title, Trust: frontier.OfList, Modified: date.Day(entry.Modified),
+		IsSource: entry.IsIndex, InSitemap: !entry.IsIndex,
 	}
-	return lead
 }

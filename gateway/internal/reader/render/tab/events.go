@@ -1,6 +1,8 @@
 package tab
 
 import (
+	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -78,6 +80,16 @@ func (v *visit) observe(event any) error {
 	return nil
 }
 
+// mayBeContent leaves out the answers to analytics, which all forbid caching: those without text, and other sites' but for JSON.
+func (v *visit) mayBeContent(answer *network.Response) bool {
+	if strings.Contains(answer.MimeType, "json") {
+		return true
+	}
+	from, err := url.Parse(answer.URL)
+	hasText := answer.Status != http.StatusNoContent && !strings.HasPrefix(answer.MimeType, "image/")
+	return err == nil && hasText && v.route.target != nil && site(from) == site(v.route.target)
+}
+
 func (v *visit) observeNetwork(event any) error {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
@@ -92,7 +104,7 @@ func (v *visit) observeNetwork(event any) error {
 		v.traffic.answered(e)
 		if v.isMain(e.Type, e.FrameID) {
 			v.route.arrive(e)
-		} else if isData(e.Type) && strings.Contains(e.Response.MimeType, "json") {
+		} else if isData(e.Type) && v.mayBeContent(e.Response) {
 			v.data = v.data.And(download.FreshnessOf(headerOf(e.Response), time.Now()))
 		}
 	case *network.EventDataReceived:
