@@ -227,7 +227,7 @@ func TestAnAddressHasOneVersion(t *testing.T) {
 }
 
 func TestARedirectEndsWithAnyOfItsSteps(t *testing.T) {
-	withEachCache(t, func(t *testing.T, w *world, ada, bo user) {
+	withEachCache(t, func(_ *testing.T, w *world, ada, bo user) {
 		middle := w.site.resource("/middle", "", "Location: /article")
 		middle.set(http.StatusMovedPermanently, "")
 		w.site.Handle("/first", http.RedirectHandler(middle.URL, http.StatusMovedPermanently))
@@ -257,7 +257,7 @@ func TestASitesMarkdownIsNoChangeOfItsHTML(t *testing.T) {
 }
 
 func TestASlowReadDoesNotBringAnOldVersionBack(t *testing.T) {
-	withEachCache(t, func(t *testing.T, w *world, ada, bo user) {
+	withEachCache(t, func(_ *testing.T, w *world, ada, bo user) {
 		var asked atomic.Int64
 		w.site.HandleFunc("/racing", func(out http.ResponseWriter, _ *http.Request) {
 			if asked.Add(1) > 1 {

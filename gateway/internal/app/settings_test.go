@@ -48,9 +48,9 @@ PORTHOLE_MAX_CALLS="many": expected a whole number, 0 or more`
 
 func TestWhatIsNoMistake(t *testing.T) {
 	file := "porthole_max_calls=7\nPORTHOLE_EMPTY=\n#PORTHOLE_GONE=1\nSEARXNG_SECRET=1\nMY_PORTHOLE_NOTE=1\n"
+	file += strings.Join(scriptVariables, "=1\n") + "=1\n"
 	environment := []string{"PORTHOLE_BLANK= ", "PORTHOLES=1"}
 	for _, name := range scriptVariables {
-		file += name + "=1\n"
 		environment = append(environment, name+"=1")
 	}
 	if s, err := load(t, file, environment...); err != nil || s.Calls.MaxCalls != 7 {

@@ -74,7 +74,7 @@ func TestCallsInFlightShareALoadThatOutlivesItsFirstCaller(t *testing.T) {
 	k, _ := notes(t, "")
 	synctest.Test(t, func(t *testing.T) {
 		var loads atomic.Int64
-		load := func(ctx context.Context) (note, Terms, error) {
+		load := func(ctx context.Context) (note, Terms, error) { //nolint:unparam // it is not to be kept
 			loads.Add(1)
 			time.Sleep(time.Second)
 			return note{"shared"}, Terms{}, ctx.Err()

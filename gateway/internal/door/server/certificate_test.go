@@ -37,7 +37,8 @@ func TestTLSServesHTTP2(t *testing.T) {
 	f := newFixture(t, "PORTHOLE_LISTEN=127.0.0.1:0", "PORTHOLE_TLS_CERT="+certFile, "PORTHOLE_TLS_KEY="+keyFile)
 	listener, err := f.Listen()
 	must(t, err)
-	defer f.serve(listener).stop()
+	served := f.serve(listener)
+	defer func() { must(t, served.stop()) }()
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(readFile(t, certFile))
 	client := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true}}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -196,8 +197,11 @@ func TestARequestThatNeverEndsIsDropped(t *testing.T) {
 func TestAClientThatStopsReadingIsDroppedAndASlowOneIsNot(t *testing.T) {
 	const size = 20 * writePiece
 	for pause, finishes := range map[time.Duration]bool{writeTimeout / 2: true, 2 * writeTimeout: false} {
-		var writeErr error
-		write := func(w http.ResponseWriter, _ *http.Request) { _, writeErr = w.Write(make([]byte, size)) }
+		var wroteAll atomic.Bool
+		write := func(w http.ResponseWriter, _ *http.Request) {
+			_, err := w.Write(make([]byte, size))
+			wroteAll.Store(err == nil)
+		}
 		inFakeTime(t, write, func(t *testing.T, s scene) {
 			response, err := s.client.Get("http://localhost/call")
 			must(t, err)
@@ -207,8 +211,8 @@ func TestAClientThatStopsReadingIsDroppedAndASlowOneIsNot(t *testing.T) {
 				_, err = io.CopyN(io.Discard, response.Body, writePiece)
 			}
 			must(t, s.stop())
-			if (err == nil) != finishes || (writeErr == nil) != finishes {
-				t.Errorf("with pauses of %s: read %v, wrote %v", pause, err, writeErr)
+			if (err == nil) != finishes || wroteAll.Load() != finishes {
+				t.Errorf("with pauses of %s: read %v, wrote all: %v", pause, err, wroteAll.Load())
 			}
 		})
 	}

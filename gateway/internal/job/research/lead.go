@@ -48,7 +48,7 @@ func (l *lead) document() passage.Source {
 	if l.Page == nil {
 		return passage.Source{}
 	}
-	return passage.Source{Title: l.Page.Title, Markdown: l.Page.Markdown, Site: l.site}
+	return passage.Source{Title: l.Title, Markdown: l.Markdown, Site: l.site}
 }
 
 // repeats reports whether all that the lead says on the question is in the other,
@@ -57,7 +57,7 @@ func (l *lead) repeats(other *lead) bool {
 	if l.Page == nil || other.Page == nil {
 		return false
 	}
-	if l.Page.URL == other.Page.URL {
+	if l.URL == other.URL {
 		return true
 	}
 	compared := false
@@ -67,7 +67,7 @@ func (l *lead) repeats(other *lead) bool {
 				continue // a mirror has its own title
 			}
 			compared = true
-			if !strings.Contains(other.Page.Markdown, line) {
+			if !strings.Contains(other.Markdown, line) {
 				return false
 			}
 		}
@@ -85,7 +85,7 @@ func (l *lead) source(passages []passage.Passage) Source {
 	day, _, _ := strings.Cut(l.result.Published, "T")
 	s := Source{Title: l.result.Title, URL: l.result.URL, Date: day, Passages: passages, Mirrors: l.mirrors, Error: l.err}
 	if l.Page != nil {
-		s.Title, s.Date = cmp.Or(l.Page.Title, s.Title), cmp.Or(l.Page.Date, s.Date)
+		s.Title, s.Date = cmp.Or(l.Title, s.Title), cmp.Or(l.Date, s.Date)
 		s.Cached, s.ReadAt = l.Cached, new(l.Confirmed.UTC().Truncate(time.Second))
 	}
 	s.Title = untrusted.Clip(s.Title, maxTitle)

@@ -74,22 +74,27 @@ func startWeb(t *testing.T, downloads *atomic.Int64) (*httptest.Server, *testkit
 	}}
 }
 
-func TestResearch(t *testing.T) {
-	var downloads atomic.Int64
-	site, engine := startWeb(t, &downloads)
+func startStages(t *testing.T, site *httptest.Server, engine *testkit.StubEngine) (*search.Service, *reader.Reader) {
 	searxCfg := config.Defaults[searxng.Config]()
 	searxCfg.URLs = []string{testkit.Searx(t, engine)}
 	client, err := searxng.New(searxCfg, &http.Transport{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer client.Close()
+	t.Cleanup(client.Close)
 	g, store := testkit.Guard(t, site.Listener.Addr().String()), cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), nil)
 	read := reader.New(config.Defaults[reader.Config](), reader.Stages{
 		Guard: g, Cache: store, Download: download.New(config.Defaults[download.Config](), g), Scrapers: func() []reader.Scraper { return nil },
 		Documents: document.New(config.Defaults[document.Config]()), Renderer: render.New(render.Config{Renderer: render.Where{Off: true}}, g),
 	})
-	cfg, searches := config.Defaults[Config](), search.New(config.Defaults[search.Config](), client, store, nil)
+	return search.New(config.Defaults[search.Config](), client, store, nil), read
+}
+
+func TestResearch(t *testing.T) {
+	var downloads atomic.Int64
+	site, engine := startWeb(t, &downloads)
+	searches, read := startStages(t, site, engine)
+	cfg := config.Defaults[Config]()
 	ask := func(query string, more ...string) Request {
 		req := args.Defaults[Request]()
 		req.Query, req.Queries = query, more
@@ -103,20 +108,6 @@ func TestResearch(t *testing.T) {
 		}
 		return resp
 	}
-
-	t.Run("shows a source's age, and takes fresh", func(t *testing.T) {
-		req := ask("ferry times")
-		run(t, req)
-		before, again := downloads.Load(), run(t, req)
-		if s := again.Sources[0]; !s.Cached || s.ReadAt == nil || downloads.Load() != before {
-			t.Errorf("got %+v", s)
-		}
-		testkit.WantText(t, again.Text(), "[1] (cached ", " s ago, fresh=true reloads)")
-		req.Fresh = true
-		if fresh := run(t, req); fresh.Cached || strings.Contains(fresh.Text(), "cached") || downloads.Load() != before+1 {
-			t.Errorf("after %d downloads:\n%s", downloads.Load()-before, fresh.Text())
-		}
-	})
 
 	t.Run("answers from several sources", func(t *testing.T) {
 		req := ask("how deep is Lake Veil", "ferry times", "Ferry  Times")
@@ -217,5 +208,30 @@ func TestArguments(t *testing.T) {
 				t.Errorf("%s has %s %q here and %q in search", name, key, ours.Tag.Get(key), theirs.Tag.Get(key))
 			}
 		}
+	}
+}
+
+func TestASourceShowsItsAgeAndFreshRenewsIt(t *testing.T) {
+	var downloads atomic.Int64
+	site, engine := startWeb(t, &downloads)
+	searches, read := startStages(t, site, engine)
+	req := args.Defaults[Request]()
+	req.Query = "ferry times"
+	run := func() *Response {
+		resp, err := New(config.Defaults[Config](), searches, read).Run(t.Context(), req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return resp
+	}
+	run()
+	before, again := downloads.Load(), run()
+	if s := again.Sources[0]; !s.Cached || s.ReadAt == nil || downloads.Load() != before {
+		t.Errorf("got %+v", s)
+	}
+	testkit.WantText(t, again.Text(), "[1] (cached ", " s ago, fresh=true reloads)")
+	req.Fresh = true
+	if fresh := run(); fresh.Cached || strings.Contains(fresh.Text(), "cached") || downloads.Load() != before+1 {
+		t.Errorf("after %d downloads:\n%s", downloads.Load()-before, fresh.Text())
 	}
 }

@@ -1,3 +1,7 @@
+//go:build !race
+
+// The race detector multiplies what code allocates, so memory is measured without it.
+
 package document
 
 import (

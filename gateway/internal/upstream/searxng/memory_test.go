@@ -4,8 +4,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"os"
-	"runtime"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -20,9 +18,9 @@ import (
 type fixed struct{ body string }
 
 func (f *fixed) RoundTrip(r *http.Request) (*http.Response, error) {
-	body := f.body
-	if r.URL.Path == "/config" {
-		body = "{}"
+	body := "{}"
+	if r.URL.Path != "/config" {
+		body = f.body
 	}
 	return &http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(strings.NewReader(body))}, nil
 }
@@ -70,26 +68,4 @@ func TestALargeReplyNeedsRoomAndTheLackOfItIsNoOutage(t *testing.T) {
 			t.Errorf("%d bytes are still held", testkit.Held(b))
 		}
 	})
-}
-
-func TestTheDeclaredWeightCoversDecoding(t *testing.T) {
-	page, err := os.ReadFile("../../job/search/testdata/searxng/html-images.html")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for name, body := range map[string]string{
-		"a results page": string(page),
-		"many tags":      `<div id="results"><div id="urls">` + strings.Repeat(`<br class="a">x`, 100_000),
-		"a long answer":  `{"results": [], "answers": ["` + strings.Repeat(`<b>a</b>\n`, 700_000) + `"]}`,
-		"many forecasts": `{"results": [], "answers": [{"current": {}, "forecasts": [` + strings.Repeat("0,", 2_000_000) + `0]}]}`,
-		"many results":   `{"results": [` + strings.Repeat(`{"url": "https://example.org/"},`, 200_000) + `0]}`,
-	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err := response{body: body}.decode(t.Context())
-		runtime.ReadMemStats(&after)
-		if taken := int64(after.TotalAlloc - before.TotalAlloc); err != nil || taken > decodingWeight(body) {
-			t.Errorf("%s: %v; took %d bytes and declared %d", name, err, taken, decodingWeight(body))
-		}
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -43,7 +44,8 @@ func FreshnessOf(header http.Header, now time.Time) Freshness {
 	}
 	var lifetime time.Duration
 	// An s-maxage above max-age is meant for a cache that the site can purge, which ours is not.
-	switch ages := append(directives["max-age"], directives["s-maxage"]...); {
+	ages := slices.Concat(directives["max-age"], directives["s-maxage"])
+	switch {
 	case len(ages) > 0:
 		lifetime = Unrestricted.Lifetime
 		for _, age := range ages {
