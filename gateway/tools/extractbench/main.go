@@ -3,6 +3,7 @@
 // survive, and writes each page's Markdown to OUT/SET/ID.md for scoring.
 //
 //	go run ./extractbench [-folds DIR] [-out OUT] CORPUS
+//	go run ./extractbench -manual FOLDER
 package main
 
 import (
@@ -27,7 +28,9 @@ var (
 	mode     = flag.String("mode", "main", "main, full or links")
 	timed    = flag.Bool("time", false, "time extraction and html.Parse")
 	listings = flag.Bool("code", false, "count the code listings that come out fenced and intact")
-	verbose  = flag.Bool("v", false, "print each page's metadata and verdicts, and each listing lost")
+	articles = flag.Bool("paragraphs", false, "count the paragraphs of articles that are lost")
+	manual   = flag.Bool("manual", false, "count the paragraphs lost from a folder of HTML files, instead of reading a corpus")
+	verbose  = flag.Bool("v", false, "print each page's metadata and verdicts, and each listing or paragraph lost")
 	profile  = flag.String("profile", "", "write a CPU profile of the timed extraction to this `file`")
 )
 
@@ -36,7 +39,11 @@ func main() {
 	if flag.NArg() != 1 {
 		log.Fatal("usage: extractbench [flags] CORPUS; -h lists the flags")
 	}
-	if err := run(flag.Arg(0)); err != nil {
+	measure := run
+	if *manual {
+		measure = measureManual
+	}
+	if err := measure(flag.Arg(0)); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -58,6 +65,7 @@ func run(dir string) error {
 		return err
 	}
 	var code codeTally
+	var prose articleTally
 	var clock stopwatch
 	for _, p := range slices.DeleteFunc(pages, func(p corpus.Page) bool { return *set != "" && p.Set != *set }) {
 		j := job{Page: p, opt: extract.Options{URL: p.Address(), Mode: extract.Mode(*mode), Model: models[p.Fold()]}}
@@ -65,12 +73,15 @@ func run(dir string) error {
 		if err != nil {
 			return err
 		}
-		markdown, err := j.read()
+		res, err := j.read()
+		if err == nil && *articles {
+			err = prose.add(j, res)
+		}
 		if err != nil {
 			return fmt.Errorf("%s/%s: %w", p.Set, p.ID, err)
 		}
 		if *listings {
-			code.add(j, markdown)
+			code.add(j, res.Markdown)
 		}
 		if *timed {
 			clock.jobs = append(clock.jobs, j)
@@ -78,6 +89,9 @@ func run(dir string) error {
 	}
 	if *listings {
 		fmt.Println(code)
+	}
+	if *articles {
+		fmt.Println(prose)
 	}
 	if *timed {
 		return clock.report()
@@ -101,23 +115,23 @@ func readModels() (models [corpus.Folds]*choose.Model, err error) {
 }
 
 // read returns, and saves, the body that fetch would give: none for a wall.
-func (j job) read() (string, error) {
+func (j job) read() (*extract.Result, error) {
 	res, err := extract.HTML(context.Background(), j.source, j.opt)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if *verbose {
 		fmt.Printf("%s/%s\t%s\t%d\twall=%s\tscripted=%t\trefresh=%s\tnotes=%d\t%s\t%s\t%s\t%s\t%s\n", j.Set, j.ID, res.Extractor, len(res.Markdown),
 			res.Wall, res.Scripted, res.Refresh, len(res.Notes), res.Title, res.Author, res.Date, res.SiteName, res.Language)
 	}
-	markdown := untrusted.Clean(res.Markdown)
+	res.Markdown = untrusted.Clean(res.Markdown)
 	if res.Wall != "" {
-		markdown = ""
+		res.Markdown = ""
 	}
 	if *out == "" {
-		return markdown, nil
+		return res, nil
 	}
-	return markdown, j.Save(*out, markdown)
+	return res, j.Save(*out, res.Markdown)
 }
 
 func startProfile() (stop func(), err error) {
