@@ -39,6 +39,7 @@ type Options struct {
 // Result is a page as Markdown, with the verdicts on it.
 type Result struct {
 	content.Document
+	Elsewhere
 	// Links are those of the whole page, navigation included.
 	Links []content.Link
 	// Scripted says that the page looks drawn by scripts.
@@ -77,6 +78,7 @@ func HTML(ctx context.Context, source []byte, opt Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.noteParts(res)
 	return res, nil
 }
 

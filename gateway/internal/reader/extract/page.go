@@ -23,6 +23,8 @@ type page struct {
 	found      visible.Found
 	selected   []*dom.Node
 	references []reference
+	parts      parts
+	posts      posts
 }
 
 func open(ctx context.Context, source []byte, opt Options) (*page, error) {
@@ -32,6 +34,7 @@ func open(ctx context.Context, source []byte, opt Options) (*page, error) {
 	}
 	p := &page{opt: opt, doc: doc, head: readHead(doc), base: link.NewBase(doc, opt.URL)}
 	visible.Compose(doc)
+	p.placeParts()
 	linking := []*dom.Node{doc.Root}
 	if opt.Selector != "" {
 		p.selected, err = selectIn(ctx, doc, opt.Selector)
@@ -46,6 +49,7 @@ func open(ctx context.Context, source []byte, opt Options) (*page, error) {
 	if opt.WithLinks || opt.Mode == Links {
 		p.references = referencesIn(linking)
 	}
+	p.findPosts()
 	p.found = visible.Prune(doc, opt.Rendered)
 	return p, nil
 }
@@ -73,6 +77,7 @@ func (p *page) writeBody(res *Result) error {
 			res.Notes = []string{fmt.Sprintf("This is the main content; mode=full has about %d more words.", out.Left)}
 		}
 	}
+	p.layOutPosts(res)
 	p.found.Tabs.Label()
 	res.Markdown, res.Anchors = p.write(p.doc.Body)
 	hasOwnContent := size > maxThin || p.opt.Rendered && size > 0 || !res.Scripted && p.doc.Body.Prose() > 0
