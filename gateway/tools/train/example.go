@@ -112,6 +112,29 @@ func (e *example) labelByText(texts []string, truth string, strict bool) {
 	for i := range e.Blocks {
 		e.weight[i] = min(0.4, float32(e.Blocks[i].Length+blockCost)/scale)
 	}
+	e.ignoreUnlabelledEnd()
+}
+
+// ignoreUnlabelledEnd learns nothing from the rest of a text whose labels stop early, as those of long pages often do:
+// from several paragraphs after the last labelled one that stand in the same kind of place as labelled ones.
+func (e *example) ignoreUnlabelledEnd() {
+	const minParagraph, several = 20, 4 // words, paragraphs
+	labelledIn := map[int32]int{}
+	var lastLabelled int
+	var rest []int
+	for i, b := range e.Blocks {
+		switch {
+		case b.Length < minParagraph:
+		case e.label[i] > 0.5:
+			labelledIn[b.Group]++
+			lastLabelled, rest = i, nil
+		case labelledIn[b.Group] >= several:
+			rest = append(rest, i)
+		}
+	}
+	if len(rest) >= several && (e.kind == choose.Article || e.kind == choose.Documentation) {
+		clear(e.weight[lastLabelled+1 : rest[len(rest)-1]+1])
+	}
 }
 
 // labelByPassages is sure of the blocks that hold a passage. It guesses, with

@@ -9,12 +9,12 @@ func (s selection) completeGroups() {
 	kept := sized(s.entries, len(s.groups))
 	for i := range s.Blocks {
 		if s.keep[i] {
-			kept[s.Blocks[i].group] += s.Blocks[i].Length
+			kept[s.Blocks[i].Group] += s.Blocks[i].Length
 		}
 	}
 	for i := range s.Blocks {
 		b := &s.Blocks[i]
-		if 2*kept[b.group] > s.groups[b.group].words && s.chance[i] >= slight {
+		if 2*kept[b.Group] > s.groups[b.Group].words && s.chance[i] >= slight {
 			s.keep[i] = true
 		}
 	}

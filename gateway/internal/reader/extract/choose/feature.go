@@ -46,7 +46,7 @@ func (d *describer) fill(first, end int) {
 	for i := first; i < end; i++ {
 		b, r := &p.Blocks[i], p.row(i-first, 0)
 		p.describeBlock(i, o, &r)
-		r.put(share(d.words, p.Boxes[0].Length), share(d.prose, p.Boxes[0].prose), signed(d.prose-d.atHeadline))
+		r.put(share(d.words, p.Boxes[0].Length), share(d.prose, p.Boxes[0].prose), signed(min(d.prose-d.atHeadline, longText)))
 		p.describePlace(i, o, &r)
 		for _, step := range [...]int{-2, -1, 1, 2} {
 			if j := i + step; j >= 0 && j < len(p.Blocks) {
@@ -67,7 +67,7 @@ func (d *describer) fill(first, end int) {
 
 func (p *Page) describeBlock(i int, o *tokenScores, r *row) {
 	b := &p.Blocks[i]
-	box, c, page := &p.Boxes[b.Box], &p.groups[b.group], &p.Boxes[0]
+	box, c, page := &p.Boxes[b.Box], &p.groups[b.Group], &p.Boxes[0]
 	r.put(magnitude(b.Length), uint8(min(top, 2*b.letters/b.Length)), uint8(b.role), b.ending,
 		share(b.linked, b.Length), magnitude(b.links), share(b.local, b.links), share(b.foreign, b.links),
 		share(4*b.commas, b.Length), magnitude(b.stops), share(b.numbers, b.Length), share(b.capitals, b.Length),
@@ -76,8 +76,8 @@ func (p *Page) describeBlock(i int, o *tokenScores, r *row) {
 		share(b.titled, b.Length), share(b.titled, p.topic.title.size),
 		share(b.described, b.Length), share(b.described, p.topic.description.size),
 		magnitude(b.copies), magnitude(b.earlier), logOdds(o.text[i]), logOdds(o.near[b.Box]),
-		magnitude(c.blocks), share(c.words, page.Length), magnitude(c.words/c.blocks), share(c.linked, c.words),
-		magnitude(box.alike))
+		blockCount(c.blocks), share(c.words, page.Length), magnitude(c.words/c.blocks), share(c.linked, c.words),
+		blockCount(box.alike))
 }
 
 func (p *Page) describePlace(i int, o *tokenScores, r *row) {
@@ -90,7 +90,7 @@ func (p *Page) describePlace(i int, o *tokenScores, r *row) {
 	commonBox := &p.Boxes[p.commonBox[b.Box]]
 	r.put(logOdds(o.path[b.Box]/2), logOdds(2*o.worst[b.Box]), logOdds(2*o.best[b.Box]), uint8(min(top, box.depth)),
 		magnitude(box.depth-p.Boxes[b.sharedBox].depth), magnitude(box.depth-after.depth),
-		signed(int32(i-p.headline)), share(commonBox.prose, page.prose), share(commonBox.Length, page.Length), magnitude(box.depth-commonBox.depth))
+		distance(i-p.headline), share(commonBox.prose, page.prose), share(commonBox.Length, page.Length), magnitude(box.depth-commonBox.depth))
 	h := b.Heading
 	if b.role >= roleH6 {
 		h = int32(i)
@@ -101,7 +101,7 @@ func (p *Page) describePlace(i int, o *tokenScores, r *row) {
 			sum, worst = sum+o.heading[above], min(worst, o.heading[above])
 		}
 		r.put(logOdds(o.text[h]), logOdds(2*o.heading[h]), logOdds(sum), logOdds(2*worst),
-			uint8(p.Blocks[h].role), magnitude(int32(i)-h), share(p.Blocks[h].titled, p.Blocks[h].Length))
+			uint8(p.Blocks[h].role), blockCount(int32(i)-h), share(p.Blocks[h].titled, p.Blocks[h].Length))
 	} else {
 		r.put(0, 0, 0, 0, 0, 0, 0)
 	}
@@ -113,8 +113,8 @@ func (p *Page) describePlace(i int, o *tokenScores, r *row) {
 func (p *Page) describeBox(i int, o *tokenScores, r *row) {
 	b, page := &p.Boxes[i], &p.Boxes[0]
 	blocks := max(1, b.End-b.First)
-	r.put(magnitude(b.Length), share(b.Length, page.Length), share(b.prose, page.prose), share(b.prose, b.Length),
-		share(b.linked, b.Length), magnitude(b.Length/blocks), magnitude(b.alike), magnitude(b.children),
+	r.put(textSize(b.Length), share(b.Length, page.Length), share(b.prose, page.prose), share(b.prose, b.Length),
+		share(b.linked, b.Length), magnitude(b.Length/blocks), blockCount(b.alike), blockCount(b.children),
 		share(2*b.pictures, blocks), share(2*b.headings, blocks), magnitude(b.fields), share(3*b.prices, blocks),
 		share(4*b.titled, b.Length), logOdds(2*o.far[i]), logOdds(o.boxText[i]/float32(max(1, b.Length))))
 }
@@ -123,7 +123,7 @@ func (p *Page) describePage() {
 	page := &p.Boxes[0]
 	// These are coarse, lest the trees learn to know a page by them.
 	values := append(make([]uint8, 0, pageColumns),
-		magnitude(page.Length)/2, magnitude(page.prose)/2, share(page.prose, page.Length)/4, flag(p.headline >= 0),
+		textSize(page.Length)/2, textSize(page.prose)/2, share(page.prose, page.Length)/4, flag(p.headline >= 0),
 		flag(p.present&inMain != 0), flag(p.present&inArticle != 0), flag(p.present&inBody != 0))
 	for _, likelihood := range p.kinds {
 		values = append(values, uint8(likelihood*8))

@@ -63,8 +63,8 @@ type Block struct {
 	sharedBox int32
 	// copies counts the page's blocks with the same words; earlier, those before this one.
 	copies, earlier int32
-	// group is the index of its group: the blocks in the same kind of place.
-	group int32
+	// Group is the index of its group: the blocks in the same kind of place.
+	Group int32
 }
 
 // Box is a block-level element, together with the wrappers that hold nothing else.

@@ -41,10 +41,10 @@ func (rel *relations) fill(first, end int) {
 		}
 		commonBox := rel.commonBox[b.Box]
 		r.put(near(i), near(i-1), near(i+1), near(i-2), near(i+2), near(int(b.Heading)),
-			fraction(rel.before/rel.total), fraction((rel.total-rel.before-own)/rel.total), magnitude(int32(rel.total))/2,
-			fraction(rel.groupExpected[b.group]/float32(p.groups[b.group].words)), fraction(rel.groupExpected[b.group]/rel.total),
+			fraction(rel.before/rel.total), fraction((rel.total-rel.before-own)/rel.total), textSize(int32(rel.total))/2,
+			fraction(rel.groupExpected[b.Group]/float32(p.groups[b.Group].words)), fraction(rel.groupExpected[b.Group]/rel.total),
 			fraction(rel.sectionExpected[section]/rel.sectionWords[section]),
-			signed(int32(i)-core.First), signed(core.End-1-int32(i)), signed(int32(i-rel.from)), signed(int32(rel.to-i)),
+			distance(i-int(core.First)), distance(int(core.End)-1-i), distance(i-rel.from), distance(rel.to-i),
 			magnitude(p.Boxes[b.Box].depth-p.Boxes[commonBox].depth), magnitude(core.depth-p.Boxes[commonBox].depth),
 			fraction(rel.boxExpected[rel.core]/float32(core.Length))/2, fraction(rel.total/float32(page.Length))/2)
 		for _, box := range p.ancestors[b.Box] {
@@ -92,7 +92,7 @@ func (p *Page) relations(chance []float32) *relations {
 			section = i + 1
 		}
 		rel.boxExpected[b.Box] += expected
-		rel.groupExpected[b.group] += expected
+		rel.groupExpected[b.Group] += expected
 		rel.sectionExpected[section] += expected
 		rel.sectionWords[section] += words
 		if run <= 0 {

@@ -22,6 +22,7 @@ const (
 	slight   = 0.05
 	possible = 0.1
 	fair     = 0.15
+	likely   = 0.3
 )
 
 func (p *Page) applyRules(keep []bool, chance []float32) {
@@ -44,6 +45,9 @@ func (p *Page) applyRules(keep []bool, chance []float32) {
 	if !isThread {
 		s.keepCardTitles()
 		s.dropCopies()
+	}
+	if !isThread || p.kinds[Forum] < 0.5 { // what lies between posts is no part of them
+		s.keepTexts()
 	}
 	s.matchHeadingsToText()
 }
@@ -113,7 +117,7 @@ func (s selection) keepOpening() {
 	}
 	for i := s.headline + 1; i <= min(s.headline+reach, firstKept-far); i++ {
 		if b := &s.Blocks[i]; b.role == roleParagraph && b.prose >= 3*minProse && b.earlier == 0 && s.Boxes[b.Box].zone&(inNav|inAside|inFigure|inDialog) == 0 {
-			for ; i < firstKept && s.Blocks[i].group == b.group; i++ {
+			for ; i < firstKept && s.Blocks[i].Group == b.Group; i++ {
 				s.keep[i] = true
 			}
 			return

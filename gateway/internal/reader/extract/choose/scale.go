@@ -18,6 +18,14 @@ func magnitude(n int32) uint8 {
 	return uint8(min(top, 2*size-2+int(n>>(size-2)&1)))
 }
 
+// Beyond these, in words and in blocks, all is simply long. Few labelled pages are longer, and their labels
+// often stop early, so that trees which could tell would learn to drop the end of a long text.
+const longText, manyBlocks = 2000, 64
+
+func textSize(words int32) uint8 { return magnitude(min(words, longText)) }
+
+func blockCount(blocks int32) uint8 { return magnitude(min(blocks, manyBlocks)) }
+
 // signed is a magnitude with one step for each doubling, on either side of zero.
 func signed(n int32) uint8 {
 	if n < 0 {
@@ -25,6 +33,8 @@ func signed(n int32) uint8 {
 	}
 	return uint8(15 + min(16, bits.Len32(uint32(n))))
 }
+
+func distance(blocks int) uint8 { return signed(int32(min(blocks, manyBlocks))) }
 
 // fraction keeps 0 for none at all.
 func fraction(f float32) uint8 {

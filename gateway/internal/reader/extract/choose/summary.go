@@ -74,18 +74,20 @@ func (p *Page) formGroups() {
 		b := &p.Blocks[i]
 		key := uint64(p.Boxes[b.Box].depth)
 		for box, n := b.Box, 0; box > 0 && n < 3; box, n = p.Boxes[box].Parent, n+1 {
-			key = (key ^ uint64(p.Boxes[box].shape)) * 1099511628211
+			key = mixShape(key, p.Boxes[box].shape)
 		}
 		index, seen := indexes[key]
 		if !seen {
 			index = int32(len(p.groups))
 			indexes[key], p.groups = index, append(p.groups, group{})
 		}
-		b.group = index
+		b.Group = index
 		c := &p.groups[index]
 		c.blocks, c.words, c.linked = c.blocks+1, c.words+b.Length, c.linked+b.linked
 	}
 }
+
+func mixShape(hash uint64, shape uint32) uint64 { return (hash ^ uint64(shape)) * 1099511628211 }
 
 // findHeadline prefers a high heading that shares the title's words.
 func (p *Page) findHeadline() {

@@ -136,6 +136,9 @@ func (s *splitter) count(text string) {
 		b.hash = mix(b.hash+hash, text[end-1])
 		if c := text[start]; c <= '9' {
 			b.numbers++
+			for _, digit := range []byte(text[start:end]) { // a word's hash has none, but texts that differ in one are no copies
+				b.hash = mix(b.hash, digit)
+			}
 		} else if c <= 'Z' {
 			b.capitals++
 		}
