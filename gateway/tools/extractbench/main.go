@@ -29,6 +29,7 @@ var (
 	timed    = flag.Bool("time", false, "time extraction and html.Parse")
 	listings = flag.Bool("code", false, "count the code listings that come out fenced and intact")
 	articles = flag.Bool("paragraphs", false, "count the paragraphs of articles that are lost")
+	prices   = flag.Bool("prices", false, "count the product pages that give the price which they declare")
 	manual   = flag.Bool("manual", false, "count the paragraphs lost from a folder of HTML files, instead of reading a corpus")
 	verbose  = flag.Bool("v", false, "print each page's metadata and verdicts, and each listing or paragraph lost")
 	profile  = flag.String("profile", "", "write a CPU profile of the timed extraction to this `file`")
@@ -66,6 +67,7 @@ func run(dir string) error {
 	}
 	var code codeTally
 	var prose articleTally
+	var price priceTally
 	var clock stopwatch
 	for _, p := range slices.DeleteFunc(pages, func(p corpus.Page) bool { return *set != "" && p.Set != *set }) {
 		j := job{Page: p, opt: extract.Options{URL: p.Address(), Mode: extract.Mode(*mode), Model: models[p.Fold()]}}
@@ -83,12 +85,18 @@ func run(dir string) error {
 		if *listings {
 			code.add(j, res.Markdown)
 		}
+		if *prices {
+			price.add(j, res.Markdown)
+		}
 		if *timed {
 			clock.jobs = append(clock.jobs, j)
 		}
 	}
 	if *listings {
 		fmt.Println(code)
+	}
+	if *prices {
+		fmt.Println(price)
 	}
 	if *articles {
 		fmt.Println(prose)

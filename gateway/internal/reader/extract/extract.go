@@ -72,8 +72,11 @@ func HTML(ctx context.Context, source []byte, opt Options) (*Result, error) {
 		res.Markdown = linkList(shown)
 	case opt.Selector != "":
 		p.writeSelected(res)
+	case opt.Mode == Full:
+		err = p.writeBody(res)
 	default:
 		err = p.writeBody(res)
+		p.addFacts(res)
 	}
 	if err != nil {
 		return nil, err

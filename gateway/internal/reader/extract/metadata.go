@@ -26,6 +26,7 @@ const (
 type head struct {
 	title, socialTitle, author, date, site  string
 	language, canonical, socialURL, summary string
+	price, currency                         string
 	refresh                                 string
 	data                                    linkedData
 }
@@ -83,6 +84,10 @@ func (h *head) readMeta(n *dom.Node) {
 		fill(&h.summary, value)
 	case "og:type":
 		h.data.types = append(h.data.types, value)
+	case "product:price:amount", "og:price:amount":
+		fill(&h.price, value)
+	case "product:price:currency", "og:price:currency":
+		fill(&h.currency, value)
 	case "refresh":
 		fill(&h.refresh, value)
 	}
@@ -99,7 +104,11 @@ func (p *page) metadata() content.Metadata {
 	marked := readBody(p.doc.Body)
 	fill(&author, marked.author)
 	fill(&day, marked.date)
-	title, rest := h.chooseTitle(marked.headlines, site)
+	var host string
+	if p.opt.URL != nil {
+		host = p.opt.URL.Hostname()
+	}
+	title, rest := h.chooseTitle(marked.headlines, site, host)
 	fill(&site, rest)
 	canonical = p.base.Resolve(canonical)
 	if !strings.HasPrefix(canonical, "http") {

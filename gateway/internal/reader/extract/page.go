@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/extract/choose"
 	"porthole/internal/reader/extract/dom"
+	"porthole/internal/reader/extract/facts"
 	"porthole/internal/reader/extract/link"
 	"porthole/internal/reader/extract/visible"
 	"porthole/internal/reader/extract/write"
@@ -23,6 +26,7 @@ type page struct {
 	found      visible.Found
 	selected   []*dom.Node
 	references []reference
+	microdata  []gjson.Result
 	parts      parts
 	posts      posts
 }
@@ -49,6 +53,7 @@ func open(ctx context.Context, source []byte, opt Options) (*page, error) {
 	if opt.WithLinks || opt.Mode == Links {
 		p.references = referencesIn(linking)
 	}
+	p.microdata = facts.Microdata(doc)
 	p.findPosts()
 	p.found = visible.Prune(doc, opt.Rendered)
 	return p, nil

@@ -1,7 +1,12 @@
 package extract
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+
+	"golang.org/x/net/html/atom"
+	"golang.org/x/net/publicsuffix"
 
 	"porthole/internal/base/spell"
 	"porthole/internal/reader/extract/dom"
@@ -11,8 +16,9 @@ var titleSeparators = []string{" | ", " – ", " — ", " - ", " · ", " • ", 
 
 // chooseTitle prefers the headline that the head confirms, since it lacks the
 // site's name. It also returns what follows it in <title>, which is that name.
-func (h *head) chooseTitle(headlines []*dom.Node, site string) (title, rest string) {
+func (h *head) chooseTitle(headlines []*dom.Node, site, host string) (title, rest string) {
 	declared := []string{field(h.socialTitle, maxTitle), field(h.data.headline, maxTitle), field(h.title, maxTitle)}
+	fill(&site, siteIn(declared[2], headlines, host))
 	for _, n := range headlines {
 		text := n.Title(maxTitle)
 		if len(text) <= len(title) || sameWords(text, site) {
@@ -42,6 +48,38 @@ func (h *head) chooseTitle(headlines []*dom.Node, site string) (title, rest stri
 	}
 	return title, ""
 }
+
+// siteIn finds the site's name among the parts of a title: the host's, that of a heading
+// which links home, or that of a heading which follows another heading's words.
+func siteIn(title string, headlines []*dom.Node, host string) string {
+	for _, n := range headlines {
+		name := n.Title(maxTitle)
+		rest := withoutSite(title, name)
+		followsPage := strings.HasPrefix(title, rest) && slices.ContainsFunc(headlines, func(other *dom.Node) bool { return sameWords(other.Title(maxTitle), rest) })
+		if rest != title && (linksHome(n) || followsPage) {
+			return name
+		}
+	}
+	domain, _ := publicsuffix.EffectiveTLDPlusOne(host) // an address has none
+	label, _, _ := strings.Cut(domain, ".")
+	for _, name := range []string{domain, label} {
+		if withoutSite(title, name) != title {
+			return name
+		}
+	}
+	return ""
+}
+
+// linksHome reports whether a heading is all one link to a site's or a manual's first page.
+func linksHome(heading *dom.Node) bool {
+	a := heading.FindTag(atom.A)
+	if a == nil {
+		a = heading.Closest(func(n *dom.Node) bool { return n.Tag == atom.A })
+	}
+	return a != nil && a.Size >= heading.Size && homeAddress.MatchString(a.Attr("href"))
+}
+
+var homeAddress = regexp.MustCompile(`^(?:(?:https?:)?//[^/]+/?|/|(?:\.\.?/)+)?(?:index\.\w+)?#?$`)
 
 // confirms reports whether a declared title starts with a headline, or is mostly that headline.
 func confirms(declared, headline string) bool {
