@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,6 +27,7 @@ type attempt struct {
 	outlive func(bool)
 
 	sighting
+	framing
 	// final is where the last download ended.
 	final *url.URL
 	// via are the keys of the other addresses that its downloads passed.
@@ -41,6 +43,13 @@ func (a *attempt) release() {
 	}
 }
 
+// releaseAllBut frees the drafts that were passed over.
+func (a *attempt) releaseAllBut(d *draft) {
+	a.held = slices.DeleteFunc(a.held, func(memory *budget.Grant) bool { return memory == d.memory })
+	a.release()
+	a.held = []*budget.Grant{d.memory}
+}
+
 // draft is what one path made of the address.
 type draft struct {
 	*Page
@@ -50,6 +59,9 @@ type draft struct {
 	// scripted and refresh are the extractor's verdicts.
 	scripted bool
 	refresh  string
+	extract.Elsewhere
+	// lacksRoute means that this is an application's first page, and the address names another.
+	lacksRoute bool
 	// refusal is why there is no content: a wall, or a selector that matched nothing.
 	refusal error
 
@@ -104,6 +116,7 @@ func (a *attempt) complete(ctx context.Context, best *draft) (*draft, error) {
 		}
 		best.ofDownloadAlone = false
 	}
+	a.readFrames(ctx, best)
 	if best.blocked() || a.isThin(best) {
 		best = a.scraped(ctx, best)
 	}
@@ -116,7 +129,13 @@ func (a *attempt) complete(ctx context.Context, best *draft) (*draft, error) {
 	return best, nil
 }
 
+// standsIn reports whether the text, however long, is not that of the page that scripts would show.
+func (d *draft) standsIn() bool { return d.scripted && d.Unrevealed || d.lacksRoute }
+
 func (a *attempt) isThin(d *draft) bool {
+	if d.standsIn() && !d.blocked() {
+		return true
+	}
 	if !d.html || d.blocked() || !d.scripted && d.Markdown != "" {
 		return false
 	}
@@ -140,13 +159,13 @@ func (a *attempt) wantsBrowser(d *draft) bool {
 
 // better picks between the download and what the browser drew.
 func (a *attempt) better(static, rendered *draft) *draft {
+	preferred := static.blocked() || static.standsIn() || a.src.Render == Always || len(rendered.Markdown) > len(static.Markdown)
 	static.scripted = false // the browser has had its say, so a short text is all there is
 	if !rendered.blocked() {
 		static.freshness = static.freshness.And(rendered.freshness)
 	}
 	rendered.freshness = static.freshness
-	preferred := static.blocked() || a.src.Render == Always || len(rendered.Markdown) > len(static.Markdown)
-	if rendered.blocked() || preferred && rendered.Markdown != "" {
+	if rendered.blocked() || static.lacksRoute || preferred && rendered.Markdown != "" {
 		return rendered
 	}
 	if len(rendered.Links) > len(static.Links) {
@@ -162,7 +181,7 @@ func (a *attempt) verdict(d *draft, browserErr error) error {
 	}
 	var why string
 	switch {
-	case !d.scripted || !a.isThin(d):
+	case !d.scripted && !d.lacksRoute || !a.isThin(d):
 	case browserErr != nil:
 		why = "the browser failed (" + string(fault.From(browserErr).Code) + "). Retry once, or use another source."
 	case a.src.Render == Never:
@@ -183,6 +202,9 @@ func (a *attempt) verdict(d *draft, browserErr error) error {
 		return fault.New(fault.NoText, "The page has no links. Fetch it with mode=main for its text.")
 	case empty:
 		return fault.New(fault.NoText, "The address gives no text. Use another source.")
+	case d.lacksRoute:
+		d.Thin = true
+		d.Notes = append(d.Notes, "This is the site's first page, not the one that the address's #route names: scripts draw that, and "+why)
 	case why != "":
 		d.Thin = true
 		d.Notes = append(d.Notes, "This text is thin: scripts draw most of the page, and "+why)

@@ -67,6 +67,11 @@ func (a *attempt) fill(ctx context.Context, d *draft, resp *download.Response, k
 	d.memory = result.Memory()
 	a.held = append(a.held, d.memory)
 	d.Document, d.Links, d.refresh, d.scripted = result.Document, result.Links, result.Refresh, result.Scripted && !rendered
+	d.Elsewhere = result.Elsewhere
+	d.Unrevealed = d.Unrevealed && !rendered
+	if _, isPlace := d.Anchors[a.src.URL.Fragment]; a.wantsRoute() && !isPlace {
+		d.lacksRoute = d.html && !rendered && hasScripts(resp.Body)
+	}
 	d.HasScripts = a.forCrawl && d.html && hasScripts(resp.Body)
 	if note := StatusNote(resp.Status); note != "" {
 		d.Notes = append(d.Notes, note)

@@ -39,12 +39,15 @@ func (a *attempt) rendered(ctx context.Context, static *draft) (*draft, error) {
 	}
 	// The shell's validators say nothing about the data that its scripts draw.
 	d.Extractor, d.Validators = "browser", download.Validators{}
+	if page.StoppedScrolling {
+		d.Notes = append(d.Notes, "The browser stopped scrolling before the page's end, so text that is drawn further down may be missing.")
+	}
 	return d, nil
 }
 
 // scraped asks the operator's hosted scrapers in turn, and keeps the better result.
 func (a *attempt) scraped(ctx context.Context, best *draft) *draft {
-	if !a.wantsText() || a.forCrawl || a.src.Render == Never || !mayLeave(best, a.src.URL) {
+	if !a.wantsText() || a.src.Render == Never || !a.mayScrape(best) {
 		return best
 	}
 	for _, scraper := range a.Scrapers() {
@@ -72,6 +75,11 @@ func (a *attempt) scraped(ctx context.Context, best *draft) *draft {
 		}
 	}
 	return best
+}
+
+// mayScrape is false for what the caller did not name, and for a route, which a scraper would not be told.
+func (a *attempt) mayScrape(d *draft) bool {
+	return !a.forCrawl && a.host == nil && !d.lacksRoute && mayLeave(d, a.src.URL)
 }
 
 // mayLeave reports whether the address may be told to a third party.

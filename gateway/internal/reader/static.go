@@ -14,6 +14,7 @@ import (
 	"porthole/internal/reader/extract"
 	"porthole/internal/web/download"
 	"porthole/internal/web/media"
+	"porthole/internal/web/weburl"
 )
 
 // MaxRefreshes is how many meta refreshes in a row are followed.
@@ -29,7 +30,7 @@ const acceptMarkdown = "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.
 
 // static downloads and converts the address, following meta refreshes.
 func (a *attempt) static(ctx context.Context) (*draft, error) {
-	req := download.Request{URL: a.src.URL, From: a.src.From}
+	req := download.Request{URL: a.src.URL, From: a.src.From, After: a.host}
 	freshness := download.Unrestricted
 	for range MaxRefreshes + 1 {
 		d, err := a.asEachAgent(ctx, req)
@@ -50,7 +51,7 @@ func (a *attempt) static(ctx context.Context) (*draft, error) {
 // asEachAgent moves on to the next User-Agent when a site refuses one. A 429 is an error, so it ends the round.
 func (a *attempt) asEachAgent(ctx context.Context, req download.Request) (d *draft, err error) {
 	accept := AcceptHTML
-	if a.wantsText() && a.src.Render != Always {
+	if a.wantsText() && a.src.Render != Always && !a.wantsRoute() {
 		accept = acceptMarkdown
 	}
 	for _, agent := range a.Download.UserAgents() {
@@ -65,6 +66,12 @@ func (a *attempt) asEachAgent(ctx context.Context, req download.Request) (d *dra
 
 // wantsText is false when the caller asked for something that only the HTML has.
 func (a *attempt) wantsText() bool { return a.src.Mode == extract.Main && a.src.Selector == "" }
+
+// wantsRoute reports whether the address names a page of an application, other than its first.
+func (a *attempt) wantsRoute() bool {
+	fragment := a.src.URL.Fragment
+	return weburl.IsRoute(fragment) && strings.Trim(fragment, "/!") != ""
+}
 
 // download converts an answer only if it is not the one that the previous copy was made of.
 func (a *attempt) download(ctx context.Context, req download.Request) (*draft, error) {

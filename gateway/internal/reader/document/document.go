@@ -48,7 +48,13 @@ type Result struct {
 }
 
 // Size is about how many bytes the result holds.
-func (r *Result) Size() int { return r.Document.Size() + content.SizeOfLinks(r.Links) }
+func (r *Result) Size() int {
+	size := r.Document.Size() + content.SizeOfLinks(r.Links)
+	for _, frame := range r.Frames {
+		size += len(frame.URL)
+	}
+	return size
+}
 
 // Memory is budget.Document's grant for the result, which the caller releases.
 func (r *Result) Memory() *budget.Grant { return r.memory }

@@ -70,12 +70,20 @@ func weighText(f File) int64 {
 	return perByte*size + tagWeight*tags + addressWeight*addresses
 }
 
-// countTags counts what may be tags, and reports whether one may be a <base>.
+// countTags counts what may be tags, and reports whether one may be a <base>. In a frame's srcdoc, a character reference may open one.
 func countTags(page []byte) (tags int64, hasBase bool) {
-	const base = "base"
+	hasFrame := false
 	for rest := range bytes.SplitSeq(page, []byte("<")) {
 		tags++
-		hasBase = hasBase || bytes.EqualFold(rest[:min(len(rest), len(base))], []byte(base))
+		hasBase = hasBase || opens(rest, "base")
+		hasFrame = hasFrame || opens(rest, "iframe")
+	}
+	if hasFrame {
+		tags += int64(bytes.Count(page, []byte("&")))
 	}
 	return tags, hasBase
+}
+
+func opens(tag []byte, name string) bool {
+	return bytes.EqualFold(tag[:min(len(tag), len(name))], []byte(name))
 }

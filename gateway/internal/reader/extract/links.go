@@ -22,7 +22,7 @@ func referencesIn(roots []*dom.Node) (found []reference) {
 	var walk func(n *dom.Node, inMenu bool)
 	walk = func(n *dom.Node, inMenu bool) {
 		switch n.Tag {
-		case atom.A, atom.Area, atom.Link, atom.Frame, atom.Iframe:
+		case atom.A, atom.Area, atom.Link, atom.Iframe:
 			found = append(found, reference{n, inMenu})
 		case atom.Nav:
 			inMenu = true
@@ -78,8 +78,8 @@ func (p *page) isShown(n *dom.Node) bool {
 func (p *page) linkOf(n *dom.Node) (l content.Link, ok bool) {
 	href := n.Attr("href")
 	switch {
-	case n.Tag == atom.Frame || n.Tag == atom.Iframe:
-		href = n.Attr("src")
+	case n.Tag == atom.Iframe:
+		href = frameSource(n)
 	case hasRel(n, "next"):
 		l.Kind = content.LinkNext
 	case hasRel(n, "alternate") && dom.ContainsAny(n.Attr("type"), "rss+xml", "atom+xml", "feed+json"):

@@ -15,6 +15,8 @@ const (
 	maxNotice = 300
 	// maxShell is the most that a page's frame says around content still to be drawn.
 	maxShell = 3000
+	// maxShellProse is the most running text that a page shows while its content is hidden.
+	maxShellProse = 400
 	// minProgram is the least inline script that could draw a page; analytics snippets are smaller.
 	minProgram = 20_000
 )
@@ -55,9 +57,9 @@ func (p *page) scripted() bool {
 	body := p.doc.Body
 	scripts, program := p.scripts()
 	switch {
-	case !scripts:
+	case !scripts, body.Size == 0 && body.FindTag(atom.Frameset) != nil:
 		return false
-	case body.Size == 0:
+	case body.Size == 0, p.hiddenContent() != nil:
 		return true
 	case body.Size > maxShell:
 		return program && body.Find(isEmptyMount) != nil
@@ -71,6 +73,44 @@ func (p *page) scripted() bool {
 	}
 	lacksContent := isShort && body.FindTag(atom.P) == nil || body.Find(isEmptyPlaceholder) != nil && !hasProse(body)
 	return program && lacksContent || p.fillsEmptyElement()
+}
+
+// hiddenContent gives the pruned element, if any, that has much more to read than the page shows.
+func (p *page) hiddenContent() *dom.Node {
+	shown := p.doc.Body.Prose()
+	if shown > maxShellProse {
+		return nil
+	}
+	var largest *dom.Node
+	most := max(minCrawlerText, 2*int(shown))
+	for _, n := range p.parts.blocks {
+		if n.Parent != nil || n.Attr("role") == "dialog" || n.Named("cookie", "consent", "modal", "dialog", "popup", "menu") {
+			continue
+		}
+		if size := unlinkedText(n); size > most {
+			largest, most = n, size
+		}
+	}
+	return largest
+}
+
+// unlinkedText counts the bytes of an unpruned element's text, outside its links and forms.
+func unlinkedText(n *dom.Node) (size int) {
+	switch {
+	case n.Is&(dom.Raw|dom.Link|dom.Field) != 0, n.Tag == atom.Template, n.Tag == atom.Nav, n.Tag == atom.Form, n.Tag == atom.Dialog:
+		return 0
+	case n.IsText():
+		return len(strings.TrimSpace(n.Data))
+	}
+	for c := range n.Children() {
+		size += unlinkedText(c)
+	}
+	return size
+}
+
+// holdsHeadline reports whether n, which may be nil, has the marks of a page's main content.
+func holdsHeadline(n *dom.Node) bool {
+	return n.Find(func(c *dom.Node) bool { return c.Tag == atom.H1 || c.Tag == atom.Main }) != nil
 }
 
 // scripts reports whether the page runs any script but analytics, and whether

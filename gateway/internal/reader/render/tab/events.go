@@ -87,7 +87,7 @@ func (v *visit) mayBeContent(answer *network.Response) bool {
 	}
 	from, err := url.Parse(answer.URL)
 	hasText := answer.Status != http.StatusNoContent && !strings.HasPrefix(answer.MimeType, "image/")
-	return err == nil && hasText && v.route.target != nil && site(from) == site(v.route.target)
+	return err == nil && hasText && v.route.target != nil && SameSite(from, v.route.target)
 }
 
 func (v *visit) observeNetwork(event any) error {
@@ -104,7 +104,7 @@ func (v *visit) observeNetwork(event any) error {
 		v.traffic.answered(e)
 		if v.isMain(e.Type, e.FrameID) {
 			v.route.arrive(e)
-		} else if isData(e.Type) && v.mayBeContent(e.Response) {
+		} else if e.Type == network.ResourceTypeDocument || isData(e.Type) && v.mayBeContent(e.Response) {
 			v.data = v.data.And(download.FreshnessOf(headerOf(e.Response), time.Now()))
 		}
 	case *network.EventDataReceived:

@@ -61,7 +61,7 @@ func (v *visit) judge(e *fetch.EventRequestPaused) (command, error) {
 				ResponseHeaders: []*fetch.HeaderEntry{{Name: "Location", Value: instead.String()}},
 			}), nil
 		}
-	case e.ResourceType == network.ResourceTypeDocument && site(u) != site(v.route.target):
+	case e.ResourceType == network.ResourceTypeDocument && !SameSite(u, v.route.target):
 		return refuse, nil // other sites' frames are not read, and are mostly advertising
 	}
 	return with(fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, InterceptResponse: new(v.req.From == guard.Direct)}), nil
@@ -113,6 +113,9 @@ func answer(e *fetch.EventAuthRequired, user, password string) command {
 	}
 	return with(fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: response})
 }
+
+// SameSite reports whether two addresses have one registrable domain.
+func SameSite(a, b *url.URL) bool { return site(a) == site(b) }
 
 // site is a host's registrable domain, or the host itself where it has none.
 func site(u *url.URL) string {

@@ -40,8 +40,10 @@ type Page struct {
 	HTML []byte
 	// Origin is what the page's links count as.
 	Origin guard.Origin
-	// Freshness is what the page and the data that its scripts fetched allow a cache.
+	// Freshness is what the page, its frames and the data that its scripts fetched allow a cache.
 	Freshness download.Freshness
+	// StoppedScrolling says that the page may draw more further down.
+	StoppedScrolling bool
 	// Memory counts HTML in the budget. The caller releases it.
 	Memory *budget.Grant
 }
@@ -106,7 +108,12 @@ func (v *visit) run() (*Page, error) {
 	limit := v.waitLimit()
 	for {
 		v.settle(limit)
-		if result, err := v.snapshot(); !errors.Is(err, errMoved) {
+		stopped := v.scroll(limit)
+		result, err := v.snapshot()
+		if err == nil {
+			result.StoppedScrolling = stopped
+		}
+		if !errors.Is(err, errMoved) {
 			return result, err
 		}
 		v.pause(tick)

@@ -1,5 +1,6 @@
 // Runs before the page's own scripts and defines __porthole, which reports on
-// the page's progress and can move its clock on to the next timer. settle.go decides.
+// the page's progress and can move its clock on to the next timer, and __portholeScroll.
+// settle.go and scroll.go decide.
 (() => {
   if (window !== top) return;
 
@@ -14,6 +15,9 @@
   /** How far the page's clock is ahead, and how far it was when the text last grew. */
   let skew = 0;
   let skewAtGrowth = 0;
+  /** How far it was ahead when the page was last scrolled, from where the horizon counts anew. */
+  let skewAtScroll = 0;
+  let timersSet = 0;
   const now = () => realNow() + skew;
   /** Moving the clock re-arms every timer, so a page with more keeps real time. */
   const MAX_TIMERS = 1000;
@@ -42,6 +46,7 @@
         },
       };
       const id = arm(timer);
+      timersSet++;
       timers.set(id, timer);
       return id;
     };
@@ -76,13 +81,18 @@
     timers.forEach((timer) => (due = Math.min(due, timer.due)));
     // The least step keeps a timer that re-arms itself at once from holding the page for ever.
     const next = skew + Math.max(due - now(), 16);
-    if (next > Math.min(skewAtGrowth + horizon, MAX_EXTENSION * horizon)) return false;
+    if (next > Math.min(skewAtGrowth + horizon, skewAtScroll + MAX_EXTENSION * horizon)) return false;
+    advance(next);
+    return true;
+  }
+
+  /** @param {number} next how far the clock is to be ahead */
+  function advance(next) {
     skew = next;
     for (const timer of [...timers.values()].sort((a, b) => a.due - b.due)) {
       clearTimeout(timer.handle);
       arm(timer);
     }
-    return true;
   }
 
   const FURNITURE = "a, button, nav, header, footer, aside, dialog, select, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]";
@@ -175,6 +185,76 @@
     return `{"parsed":${parsed},"skipped":${!!skipped},"working":${!!working},"placeholder":${!!text.placeholder},
       "prose":${text.prose | 0},"drawn":${(text.prose - proseAsParsed) | 0},"unchanged":${realNow() - changedAt}}`;
   }
+
+  // A page that does not watch for scrolling draws nothing on it.
+  let watches = false;
+  const { observe } = IntersectionObserver.prototype;
+  IntersectionObserver.prototype.observe = function (target) {
+    watches = true;
+    observe.call(this, target);
+  };
+  const { addEventListener } = EventTarget.prototype;
+  /** @param {Parameters<typeof addEventListener>} args */
+  EventTarget.prototype.addEventListener = function (...args) {
+    watches ||= args[0] === "scroll" || args[0] === "scrollend";
+    addEventListener.apply(this, args);
+  };
+
+  /** The page itself or, in an application that fills the window, the pane at its middle. */
+  function findScroller() {
+    /** @param {Element} element */
+    const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
+    const page = document.scrollingElement ?? document.documentElement;
+    if (overflows(page)) return page;
+    const panes = [innerHeight / 2, 300].flatMap((y) => document.elementsFromPoint(innerWidth / 2, y));
+    return panes.find((pane) => overflows(pane) && /auto|scroll/.test(getComputedStyle(pane).overflowY));
+  }
+
+  /** @type {{scroller: Element, top: number, address: string, path: string} | undefined} */
+  let start;
+  /** How long a handler may put off its look at what is in view, in milliseconds. */
+  const DEBOUNCE = 300;
+
+  /**
+   * Scrolls, a window at a time, to where the page ends now.
+   * @param {number} allowed milliseconds
+   */
+  async function sweep(allowed) {
+    const scroller = start?.scroller ?? findScroller();
+    const mayDraw = watches || window.onscroll || document.onscroll || scroller?.["onscroll"] || document.querySelector("iframe[loading=lazy]");
+    if (!scroller || !mayDraw) return "{}";
+    start ??= { scroller, top: scroller.scrollTop, address: location.href, path: location.pathname };
+    const [deadline, end, timersBefore, textBefore] = [realNow() + allowed, scroller.scrollHeight - scroller.clientHeight - 1, timersSet, longest];
+    let [moved, cut] = [false, false];
+    while (scroller.scrollTop < end) {
+      // Some sites go on into the next article.
+      cut = realNow() >= deadline || location.pathname !== start.path;
+      if (cut) break;
+      const [from, timersAtStep] = [scroller.scrollTop, timersSet];
+      scroller.scrollTo({ top: from + Math.min(scroller.clientHeight, innerHeight), behavior: "instant" });
+      if (scroller.scrollTop <= from) break;
+      moved = true;
+      await rest();
+      if (timersSet === timersAtStep || timers.size > MAX_TIMERS) continue;
+      advance(skew + DEBOUNCE);
+      await rest();
+    }
+    if (moved) {
+      measure();
+      [changedAt, skewAtGrowth, skewAtScroll] = [realNow(), skew, skew];
+    }
+    return `{"moved":${moved},"cut":${cut},"stirred":${moved && (timersSet > timersBefore || longest > textBefore)}}`;
+  }
+
+  /** Goes back, since a long list may keep only the rows that are in view. */
+  async function rewind() {
+    start?.scroller.scrollTo({ top: start.top, behavior: "instant" });
+    await rest();
+    if (start && location.href !== start.address) history.replaceState(history.state, "", start.address);
+    return "{}";
+  }
+
+  Object.defineProperty(window, "__portholeScroll", { value: Object.freeze({ sweep, rewind }) });
 
   Object.defineProperty(window, "__porthole", {
     /** @param {number} horizon @param {boolean} hurry */

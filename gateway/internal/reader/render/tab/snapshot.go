@@ -16,8 +16,12 @@ import (
 	"porthole/internal/web/weburl"
 )
 
-//go:embed snapshot.js
-var snapshotScript string
+var (
+	//go:embed frames.js
+	framesScript string
+	//go:embed snapshot.js
+	snapshotScript string
+)
 
 var errMoved = errors.New("the page navigated")
 
@@ -80,7 +84,7 @@ func (v *visit) transfer() (*capture, error) {
 		Bytes     int64
 		More      bool
 	}
-	first := fmt.Sprintf("(globalThis.nextPiece = (() => {\n%s\nreturn snapshot(%d)})())()", snapshotScript, pieceLength)
+	first := fmt.Sprintf("(globalThis.nextPiece = (() => {\n%s\n%s\nmarkFrames(document);\nreturn snapshot(%d)})())()", framesScript, snapshotScript, pieceLength)
 	if err := v.evaluate(v.ctx, world.ExecutionContextID, first, &piece); err != nil {
 		return nil, err
 	}

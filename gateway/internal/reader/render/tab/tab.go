@@ -42,8 +42,8 @@ type Config struct {
 	ProxyHost      string        `env:"PORTHOLE_RENDER_PROXY_HOST" help:"The gateway's name as a remote browser sees it, such as host.docker.internal, where address translation lies between them."`
 }
 
-// viewport is tall, so that what a page draws only when it comes into view is
-// drawn. The real window is tiny, since nobody looks at the pixels.
+// viewport is tall, so that few steps bring all of a page into
+// view. The real window is tiny, since nobody looks at the pixels.
 var viewport = emulation.SetDeviceMetricsOverrideParams{Width: 1280, Height: 2400, ScreenWidth: 1280, ScreenHeight: 2400, DontSetVisibleSize: new(true)}
 
 var (
