@@ -148,12 +148,6 @@ func (d *draft) insertAfter(link, text string) {
 		end = start + length
 	}
 	text = "\n\n" + strings.TrimSpace(text)
-	before, added := strings.Count(d.Markdown[:end], "\n")+1, strings.Count(text, "\n")
-	for fragment, anchor := range d.Anchors {
-		if anchor.Line > before {
-			anchor.Line += added
-			d.Anchors[fragment] = anchor
-		}
-	}
+	extract.ShiftLines(d.Anchors, strings.Count(d.Markdown[:end], "\n")+1, strings.Count(text, "\n"))
 	d.Markdown = d.Markdown[:end] + text + d.Markdown[end:]
 }

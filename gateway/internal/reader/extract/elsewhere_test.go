@@ -148,7 +148,8 @@ func TestLoadMoreAndTeasers(t *testing.T) {
 		`<p>La suite est réservée aux abonnés.</p>`:                   teaser,
 		locked: teaser, paid(`,"wordCount":2000`): teaser,
 		locked + `<div class=locked>` + prose("town", 3) + `</div>`: "", paid(`,"wordCount":190`): "", paid(""): "",
-		`<div hidden>Subscribe to keep reading</div>`: "", `<p>Subscribe to our newsletter to read more.</p>`: "",
+		`<p>This story is made possible by our members.</p>`: "",
+		`<div hidden>Subscribe to keep reading</div>`:        "", `<p>Subscribe to our newsletter to read more.</p>`: "",
 		`<p>The box said "subscribe to keep reading".</p>`: "", `<p>Subscribe to keep reading.</p>` + prose("town", 5): "",
 	} {
 		if got := notesAt(t, "/flood", story("", end)); !strings.Contains(got, want) || want == "" && got != "" {

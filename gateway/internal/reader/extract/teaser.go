@@ -29,8 +29,8 @@ var gateLine = sync.OnceValue(func() *regexp.Regexp {
 		readOn = `((continue|keep|finish) reading|(read|unlock|access) (on\b|this (\w+ )?(article|story|post)|the (rest|full|whole|entire)))`
 		piece  = `(this|the rest of (this|the)|the full) (\w+ )?(article|story|post|content|report|piece|interview)`
 	)
-	return regexp.MustCompile(pay + `[^.]{0,60} to ` + readOn + `|` + readOn + `[^.?]{0,60}` + pay + `|` +
-		piece + ` is [^.]{0,40}(subscribers|members)|` + piece + ` (requires|needs) a [^.]{0,20}subscription|^(subscriber|member)s?.only (story|article|content)|` +
+	return regexp.MustCompile(pay + `[^.]{0,60} to (continue\.?$|` + readOn + `)|` + readOn + `[^.?]{0,60}` + pay + `|` +
+		piece + ` is ((only|exclusive|exclusively|available|reserved) )*(for|to) (\S+ ){0,3}(subscribers|members)|` + piece + ` (requires|needs) a [^.]{0,20}subscription|^(subscriber|member)s?.only (story|article|content)|` +
 		`réservée? aux abonnés|abonnez-vous pour (lire|continuer)|(exclusiv[oa]|solo|sólo) para (suscriptores|assinantes)|suscríbete para (seguir|continuar) leyendo|` +
 		`assine para continuar|riservato agli abbonati|abbonati per (leggere|continuare)|(nur|exklusiv) für abonnent|weiterlesen mit|abo[^.]{0,40} weiter(zu)?lesen|有料会員限定|会員限定記事`)
 })
