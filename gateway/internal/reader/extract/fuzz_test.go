@@ -2,9 +2,12 @@ package extract_test
 
 import (
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
 
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/extract"
@@ -54,6 +57,9 @@ func TestLargeAndDeepPages(t *testing.T) {
 		"siblings":          repeat("<p>needle</p>", n),
 		"hidden siblings":   repeat("x<p hidden>a</p>", n) + "needle",
 		"misnested":         repeat("<b><div>needle</b>", n),
+		"open formatting":   repeat("<p><font face=a><font size=1><b class=a><i style=color:red>needle", n/4),
+		"open fonts":        numbered("<p><font color=№>needle", 5000),
+		"open posts":        numbered("<div class='post post-№' id=p№><p>needle</p></span></p>", n/4),
 		"open comments":     "needle<script>" + repeat("<!--<script>", n),
 		"open drawings":     repeat("<svg><p>needle", n),
 		"spans":             "<table>" + repeat("<tr><th rowspan=9999 colspan=999>needle<td>b", n/10),
@@ -73,6 +79,59 @@ func TestLargeAndDeepPages(t *testing.T) {
 	}
 }
 
+// numbered repeats a part, with its number in the place of each "№".
+func numbered(part string, count int) string {
+	var page strings.Builder
+	for i := range count {
+		page.WriteString(strings.ReplaceAll(part, "№", strconv.Itoa(i)))
+	}
+	return page.String()
+}
+
+func TestHiddenTextStaysHiddenAtAnyDepth(t *testing.T) {
+	const sheet = "<style>.gone,.c77x,#i77x{display:none}</style>"
+	hiders := []string{"div hidden", "div style=display:none", "div class=gone", "div class=c77x", "div id=i77x", "div class=sr-only", "template", "dialog", "object"}
+	for _, opening := range []string{"<div>", "<span>", "<b>", "<div class=c№>", "<table><tr><td>"} {
+		for _, depth := range []int{260, 510, 1200} {
+			for _, hider := range hiders {
+				name, _, _ := strings.Cut(hider, " ")
+				inside := strings.Repeat("<section>SECRET", depth) + strings.Repeat("</section>SECRET", depth)
+				page := sheet + numbered(opening, depth) + "before <" + hider + "><p>SECRET</p>" + inside + "</" + name + "> after"
+				got := read(t, page, extract.Options{Mode: extract.Full}).Markdown
+				if strings.Join(strings.Fields(strings.ReplaceAll(got, "*", "")), " ") != "before after" {
+					t.Errorf("<%s> under %d of %s gives %.80q", hider, depth, opening, got)
+				}
+			}
+		}
+	}
+}
+
+func TestADeepPageKeepsItsTextInOrder(t *testing.T) {
+	const depth = 2000
+	page := numbered("<div>a№", depth) + "<ul><li>one<li>two</ul>" + numbered("b№</div>", depth)
+	want := numbered("a№\n\n", depth) + "- one\n- two" + numbered("\n\nb№", depth)
+	if got := read(t, page, extract.Options{Mode: extract.Full}).Markdown; got != want {
+		t.Error(cmp.Diff(want, got))
+	}
+}
+
+func TestMisnestedMarkupShowsWhatABrowserDoes(t *testing.T) {
+	for page, want := range map[string]string{
+		`<p>a</p><svg><symbol><desc/><svg/></symbol></svg><h2>Counting</h2><pre>nests = 212</pre>`: "a\n\n## Counting\n\n```\nnests = 212\n```",
+		`<svg><foreignObject><div><svg/></div></foreignObject><!-- <svg> --></svg>a`:               "a",
+		`<table hidden>a<tr><td>SECRET</table>`:                                                    "a",
+		`<p>a<b hidden>SECRET<p>SECRET</b>b`:                                                       "a\n\nb",
+		`<p>a<svg><?xml version="1.0"?></svg><div hidden/>SECRET</div>`:                            "a",
+		`<script><!-- if (a < b) write("<script></script>SECRET") --></script>a`:                   "a",
+		`<svg><foreignObject><template></template></foreignObject></svg>a`:                         "a",
+		`<table><td><svg><tr><desc><table></table></desc></tr></svg>a</table>b`:                    "a\n\nb",
+	} {
+		if got := read(t, page, extract.Options{Mode: extract.Full}).Markdown; got != want {
+			t.Errorf("%s gives %q", page, got)
+		}
+	}
+}
+
 func TestSelectorThatWouldBacktrackIsRefused(t *testing.T) {
 	page := []byte(strings.Repeat("<div>", 200) + "x")
 	if _, err := extract.HTML(t.Context(), page, extract.Options{Selector: "p" + strings.Repeat(" div", 12)}); !fault.Is(err, fault.TooLarge) {
@@ -84,10 +143,17 @@ func TestSelectorThatWouldBacktrackIsRefused(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	misnested := strings.Repeat("<b>", 120) + strings.Repeat("<div>", 120) + strings.Repeat("</b>", 120)
-	for _, page := range []string{misnested, strings.Repeat("<br>", dom.MaxNodes+10), "<p " + strings.Repeat("a ", 600) + ">"} {
+	repeat := strings.Repeat
+	for name, page := range map[string]string{
+		"nodes":         repeat("<br>", dom.MaxNodes+10),
+		"attributes":    "<p " + repeat("a ", 600) + ">",
+		"copies":        numbered("<p><b class=c№>a", 400),
+		"long copies":   "<p><b class=" + repeat("a", 10_000) + ">" + repeat("<p>a", 1000),
+		"searches":      repeat("<div>", 20_000) + repeat("</section>", 20_000),
+		"unlike levels": "<style>" + numbered(".c№,", 600) + "a{display:none}</style>" + numbered("<div class=c№>", 600),
+	} {
 		if _, err := extract.HTML(t.Context(), []byte(page), extract.Options{}); !fault.Is(err, fault.TooLarge) {
-			t.Errorf("%.20s: got %v", page, err)
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

@@ -1,9 +1,10 @@
 package dom
 
 import (
-	"html"
 	"iter"
 	"strings"
+
+	"golang.org/x/net/html"
 )
 
 // attribute is an entry of an element's list. A list costs each node one
@@ -46,8 +47,8 @@ func (n *Node) RawAttrs() iter.Seq2[string, string] {
 	}
 }
 
-// unescapeAttribute decodes only references that end in a semicolon, so that
-// "?a=1&copy=2" stays an address.
+// unescapeAttribute leaves a name that is followed by "=" or by more letters,
+// so that "?a=1&copy=2" stays an address.
 func unescapeAttribute(s string) string {
 	if strings.IndexByte(s, '&') < 0 {
 		return s
@@ -61,17 +62,29 @@ func unescapeAttribute(s string) string {
 			return out.String()
 		}
 		end := 0
-		for end < len(after) && (isLetter(after[end]) || after[end] == '#' || after[end]-'0' < 10) {
+		for end < len(after) && (isLetter(after[end]) || after[end] == '#' && end == 0 || after[end]-'0' < 10) {
 			end++
 		}
-		if end < len(after) && after[end] == ';' {
-			out.WriteString(html.UnescapeString(s[len(before) : len(before)+end+2]))
-			s = after[end+1:]
-		} else {
-			out.WriteByte('&')
-			s = after
+		isKey := strings.HasPrefix(after[end:], "=")
+		if strings.HasPrefix(after[end:], ";") {
+			end++
 		}
+		out.WriteString(unescapeReference(s[len(before):len(before)+1+end], isKey))
+		s = after[end:]
 	}
+}
+
+func unescapeReference(reference string, isKey bool) string {
+	isNumber := strings.HasPrefix(reference, "&#")
+	if isKey && !isNumber {
+		return reference
+	}
+	decoded := html.UnescapeString(reference)
+	hasRest := len(decoded) > 1 && decoded[len(decoded)-1] == reference[len(reference)-1]
+	if hasRest && !isNumber {
+		return reference
+	}
+	return decoded
 }
 
 // Words yields the parts of s between ASCII white space.

@@ -2,7 +2,6 @@ package dom
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -12,10 +11,7 @@ import (
 // MaxNodes bounds a page's elements and runs of text, and, doubled, its attributes.
 const MaxNodes = 1_000_000
 
-// maxDepth is where nesting stops, as in browsers: deeper elements become siblings.
-const maxDepth = 256
-
-// ErrTooLarge says that a page is past MaxNodes, or multiplies its elements by misnesting them.
+// ErrTooLarge says that a page is past MaxNodes, or is misnested or deep beyond repair.
 var ErrTooLarge = errors.New("too many nodes")
 
 // Document is a parsed page. Its strings point into the page's bytes, so
@@ -25,7 +21,7 @@ type Document struct {
 	// Meta lists the base, link, meta, noscript, script, style, template and
 	// title elements, wherever they are.
 	Meta []*Node
-	// Source is the page's markup.
+	// Source is the page's markup, with line feeds for its line ends.
 	Source string
 
 	nodes slabs[Node]
@@ -39,7 +35,9 @@ func Parse(page []byte) (*Document, error) {
 	d.Root.Insert(d.Head, nil)
 	d.Root.Insert(d.Body, nil)
 	d.Source = strings.TrimPrefix(unsafe.String(unsafe.SliceData(page), len(page)), "\ufeff")
-	p := parser{doc: d, src: d.Source, open: append(make([]*Node, 0, 64), d.Body), inHead: true}
+	d.Source = strings.ReplaceAll(strings.ReplaceAll(d.Source, "\r\n", "\n"), "\r", "\n")
+	p := parser{doc: d, scanner: newScanner(d.Source)}
+	p.open = append(make([]level, 0, 64), level{node: d.Body})
 	if err := p.run(); err != nil {
 		d.Release()
 		return nil, err
@@ -57,7 +55,7 @@ func (d *Document) Release() {
 // Element makes an element that is not yet in the tree.
 func (d *Document) Element(tag atom.Atom) *Node {
 	n := d.nodes.next()
-	n.Tag, n.Data, n.Is = tag, tag.String(), traitsOf(tag)
+	n.Tag, n.Data, n.Is = tag, tag.String(), TraitsOf(tag)
 	return n
 }
 
@@ -68,12 +66,10 @@ func (d *Document) Text(text string) *Node {
 	return n
 }
 
-// keep copies attributes into a list, and returns its first.
-func (d *Document) keep(attrs []attribute) (first *attribute) {
-	for _, a := range slices.Backward(attrs) {
-		kept := d.attrs.next()
-		*kept = attribute{a.key, a.raw, first}
-		first = kept
-	}
-	return first
+// emptyCopy makes an element that shares n's attributes.
+func (d *Document) emptyCopy(n *Node) *Node {
+	copied := d.nodes.next()
+	copied.Tag, copied.Data, copied.Is = n.Tag, n.Data, n.Is&^unclosed
+	copied.attrs, copied.Class = n.attrs, n.Class
+	return copied
 }

@@ -1,7 +1,7 @@
 // Package dom parses HTML into a tree made for reading: nodes come from pooled
-// slabs, strings point into the page, and scripts, styles and drawings are
-// stepped over. That makes it several times cheaper than x/net/html, against
-// which its tests check it.
+// slabs, strings point into the page, and comments and the insides of drawings
+// are left out. That makes it several times cheaper than x/net/html, to whose
+// trees package reference holds it.
 package dom
 
 import (

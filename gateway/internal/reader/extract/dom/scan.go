@@ -9,100 +9,121 @@ import (
 // maxAttributes is how many attributes an element may have.
 const maxAttributes = 512
 
-// tag is a start or end tag; its attributes are in parser.attrs.
+// tag is a start or end tag. Its attributes last until the next tag is read.
 type tag struct {
 	name        string
+	attrs       []attribute
 	atom        atom.Atom
+	is          syntax
 	selfClosing bool
 }
 
-// run reads the source to its end.
-func (p *parser) run() error {
-	for p.pos < len(p.src) {
-		start := p.pos
-		p.pos = p.nextMarkup()
-		if p.pos > start {
-			p.text(p.src[start:p.pos])
-		}
-		if p.pos < len(p.src) {
-			p.markup()
-		}
-		if p.isTooLarge() {
-			return ErrTooLarge
+// tagOf makes a tag that the page only implies.
+func tagOf(a atom.Atom, attrs []attribute) tag {
+	return tag{name: a.String(), attrs: attrs, atom: a, is: syntaxOf[a]}
+}
+
+func (t tag) lookup(key string) (string, bool) {
+	for _, a := range t.attrs {
+		if a.key == key {
+			return unescapeAttribute(a.raw), true
 		}
 	}
-	return nil
+	return "", false
 }
 
-// freeCopies is how far the copies of misnested elements may outnumber the
-// page's own nodes. One end tag can make hundreds.
-const freeCopies = 2000
-
-func (p *parser) isTooLarge() bool {
-	nodes := p.doc.nodes.count
-	tooManyNodes := nodes+p.strays > MaxNodes || p.copies > nodes-p.copies+freeCopies
-	return tooManyNodes || p.doc.attrs.count > 2*MaxNodes || len(p.attrs) > maxAttributes
+func (t tag) has(key string) bool {
+	_, ok := t.lookup(key)
+	return ok
 }
 
-// nextMarkup finds the next "<" that is not just text.
-func (p *parser) nextMarkup() int {
-	for i := p.pos; ; i++ {
-		if i < len(p.src) && p.src[i] != '<' {
-			i = p.index(i, '<')
+func (t tag) isHiddenInput() bool {
+	if t.atom != atom.Input {
+		return false
+	}
+	kind, _ := t.lookup("type")
+	return strings.EqualFold(kind, "hidden")
+}
+
+// scanner cuts a page into texts, tags and comments.
+type scanner struct {
+	src    string
+	pos    int
+	attrs  []attribute
+	hasNUL bool
+}
+
+func newScanner(src string) scanner {
+	return scanner{src: src, hasNUL: strings.IndexByte(src, 0) >= 0}
+}
+
+// markNULs replaces them as the standard does everywhere but in running text.
+func (s *scanner) markNULs(text string) string {
+	if !s.hasNUL {
+		return text
+	}
+	return strings.ReplaceAll(text, "\x00", "\ufffd")
+}
+
+// readText reads up to the next "<" that is not just text.
+func (s *scanner) readText() string {
+	start := s.pos
+	for ; s.pos < len(s.src); s.pos++ {
+		if s.src[s.pos] != '<' {
+			s.pos = s.index(s.pos, '<')
 		}
-		if i+1 >= len(p.src) {
-			return len(p.src)
-		}
-		if c := p.src[i+1]; isLetter(c) || c == '/' || c == '!' || c == '?' {
-			return i
+		if startsMarkup(s.src[s.pos:]) {
+			return s.src[start:s.pos]
 		}
 	}
+	return s.src[start:]
 }
 
-func (p *parser) markup() {
-	rest := p.src[p.pos:]
-	switch {
-	case isLetter(rest[1]):
-		p.pos++
-		if t, ok := p.tag(); ok {
-			p.start(t)
-		}
-	case rest[1] == '/' && len(rest) > 2 && isLetter(rest[2]):
-		p.pos += 2
-		if t, ok := p.tag(); ok {
-			p.end(t)
-		}
-	case strings.HasPrefix(rest, "<!--"):
-		p.comment()
-	default:
-		p.xml = p.xml || strings.HasPrefix(rest, "<?xml")
-		p.pos = p.index(p.pos, '>') + 1
+func startsMarkup(rest string) bool {
+	if len(rest) < 2 || rest == "</" {
+		return false
 	}
+	c := rest[1]
+	return isLetter(c) || c == '/' || c == '!' || c == '?'
 }
 
-func (p *parser) comment() {
-	start := p.pos
-	p.pos += 4
-	for p.pos < len(p.src) {
-		end := p.index(p.pos, '>')
-		p.pos = end + 1
-		if strings.HasSuffix(p.src[start:end], "--") || strings.HasSuffix(p.src[start+4:end], "--!") {
-			return
+// readComment reads a comment, or any other markup that is not a tag.
+func (s *scanner) readComment() string {
+	const opening = "<!--"
+	start := s.pos
+	for s.pos < len(s.src) {
+		end := s.index(s.pos, '>')
+		s.pos = min(end+1, len(s.src))
+		text, isComment := strings.CutPrefix(s.src[start:end], opening)
+		if !isComment || strings.HasSuffix(s.src[start:end], "--") || strings.HasSuffix(text, "--!") {
+			break
 		}
 	}
+	return s.src[start:s.pos]
 }
 
-// tag reads from a tag's name past its ">". It fails if the page ends first.
-func (p *parser) tag() (t tag, ok bool) {
-	s := p.src
-	var i int
-	t.name, i = name(s, p.pos)
+const cdataStart, cdataEnd = "<![CDATA[", "]]>"
+
+func (s *scanner) readCDATA() string {
+	text, rest, _ := strings.Cut(s.src[s.pos+len(cdataStart):], cdataEnd)
+	s.pos = len(s.src) - len(rest)
+	return s.markNULs(text)
+}
+
+// readTag reads a start or end tag. It fails if the page ends first.
+func (s *scanner) readTag() (t tag, ok bool) {
+	src, i := s.src, s.pos+1
+	if src[i] == '/' {
+		i++
+	}
+	t.name, i = s.name(i, endsName)
 	t.atom = atom.Lookup([]byte(t.name))
-	p.attrs = p.attrs[:0]
-	for i < len(s) {
-		c := s[i]
+	t.is = syntaxOf[t.atom]
+	s.attrs = s.attrs[:0]
+	for i < len(src) && len(s.attrs) <= maxAttributes {
+		c := src[i]
 		if c == '>' {
-			p.pos = i + 1
+			s.pos, t.attrs = i+1, s.attrs
 			return t, true
 		}
 		t.selfClosing = c == '/'
@@ -111,28 +132,29 @@ func (p *parser) tag() (t tag, ok bool) {
 			continue
 		}
 		var a attribute
-		a.key, i = name(s, i)
-		i = skipSpace(s, i)
-		if i < len(s) && s[i] == '=' {
-			a.raw, i = p.value(skipSpace(s, i+1))
+		a.key, i = s.name(i, endsName|endsKey)
+		i = skipSpace(src, i)
+		if i < len(src) && src[i] == '=' {
+			a.raw, i = s.value(skipSpace(src, i+1))
+			a.raw = s.markNULs(a.raw)
 		}
-		if len(p.attrs) <= maxAttributes {
-			p.attrs = append(p.attrs, a)
-		}
+		s.attrs = append(s.attrs, a)
 	}
-	p.pos = len(s)
+	s.pos = len(src)
 	return t, false
 }
 
 const (
 	endsName = 1 << iota
+	endsKey
 	upperCase
 )
 
 var nameBytes = func() (kinds [256]uint8) {
-	for _, c := range " \t\n\f\r/>=" {
+	for _, c := range " \t\n\f\r/>" {
 		kinds[c] = endsName
 	}
+	kinds['='] = endsKey
 	for c := 'A'; c <= 'Z'; c++ {
 		kinds[c] = upperCase
 	}
@@ -140,101 +162,98 @@ var nameBytes = func() (kinds [256]uint8) {
 }()
 
 // name reads the name of a tag or attribute, in lower case.
-func name(s string, start int) (name string, end int) {
-	seen := nameBytes[s[start]]
-	end = start + 1
-	for ; end < len(s); end++ {
-		kind := nameBytes[s[end]]
-		if kind == endsName {
+func (s *scanner) name(start int, ends uint8) (name string, end int) {
+	src := s.src
+	seen := nameBytes[src[start]]
+	for end = start + 1; end < len(src); end++ {
+		kind := nameBytes[src[end]]
+		if kind&ends != 0 {
 			break
 		}
 		seen |= kind
 	}
+	name = s.markNULs(src[start:end])
 	if seen&upperCase != 0 {
-		return strings.ToLower(s[start:end]), end
+		return lowerASCII(name), end
 	}
-	return s[start:end], end
+	return name, end
 }
 
-func (p *parser) value(start int) (value string, end int) {
-	s := p.src
-	if start < len(s) && (s[start] == '"' || s[start] == '\'') {
-		end = p.index(start+1, s[start])
-		return s[start+1 : end], end + 1
+func lowerASCII(s string) string {
+	lower := []byte(s)
+	for i, c := range lower {
+		if nameBytes[c] == upperCase {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return string(lower)
+}
+
+func (s *scanner) value(start int) (value string, end int) {
+	src := s.src
+	if start < len(src) && (src[start] == '"' || src[start] == '\'') {
+		end = s.index(start+1, src[start])
+		return src[start+1 : end], end + 1
 	}
 	end = start
-	for end < len(s) && s[end] != '>' && !isSpace(s[end]) {
+	for end < len(src) && src[end] != '>' && !isSpace(src[end]) {
 		end++
 	}
-	return s[start:end], end
+	return src[start:end], end
 }
 
-// raw reads up to the end tag of the named element and steps over that tag.
-func (p *parser) raw(name string) string {
-	start, end := p.pos, p.pos
+// readRaw reads up to the end tag of the named element and steps over that tag.
+func (s *scanner) readRaw(name string) string {
+	start, end := s.pos, s.rawEnd(name)
+	s.pos = end
+	if end < len(s.src) {
+		s.readTag()
+	}
+	return s.markNULs(s.src[start:end])
+}
+
+func (s *scanner) rawEnd(name string) int {
+	if name == "plaintext" {
+		return len(s.src)
+	}
 	// In a script, "<!-- <script>" makes the next end tag a part of the text.
 	commented, nested := false, false
-	for ; ; end++ {
-		end = p.index(end, '<')
-		if end == len(p.src) {
-			p.pos = end
-			return p.src[start:]
+	for from := s.pos; ; {
+		at := s.index(from, '<')
+		if at == len(s.src) {
+			return at
 		}
-		switch rest := p.src[end+1:]; {
+		if commented && strings.Contains(s.src[from:at], "-->") {
+			commented, nested = false, false
+		}
+		from = at + 1
+		switch rest := s.src[from:]; {
 		case strings.HasPrefix(rest, "/") && startsWithTag(rest[1:], name):
-			if !nested || strings.Contains(p.src[p.pos:end], "-->") {
-				p.pos = p.index(end, '>') + 1
-				return p.src[start:end]
+			if !nested {
+				return at
 			}
-			nested, p.pos = false, end
+			nested = false
 		case name == "script" && strings.HasPrefix(rest, "!--"):
-			commented, p.pos = true, end
+			commented = true
 		case commented && startsWithTag(rest, name):
-			commented = !strings.Contains(p.src[p.pos:end], "-->")
-			nested, p.pos = commented, end
+			nested = true
 		}
-	}
-}
-
-// skipDrawing steps over the content of an <svg>, which an HTML tag also ends.
-func (p *parser) skipDrawing() {
-	for depth, embedded := 1, false; depth > 0; {
-		p.pos = p.index(p.pos, '<')
-		if p.pos+2 >= len(p.src) {
-			p.pos = len(p.src)
-			return
-		}
-		start, step := p.pos+1, 1
-		if p.src[start] == '/' {
-			start, step = start+1, -1
-		}
-		switch name, _ := name(p.src, start); name {
-		case "svg":
-			depth += step
-		case "foreignobject", "desc", "title":
-			embedded = step > 0
-		case "div", "p", "span", "li", "ul", "table", "h1", "h2", "h3", "button", "section", "body":
-			if !embedded {
-				return
-			}
-		}
-		p.pos = p.index(p.pos, '>') + 1
 	}
 }
 
 // index finds c at or after from, or returns the length of the source.
-func (p *parser) index(from int, c byte) int {
-	if from < len(p.src) {
-		if i := strings.IndexByte(p.src[from:], c); i >= 0 {
-			return from + i
-		}
+func (s *scanner) index(from int, c byte) int {
+	if i := strings.IndexByte(s.src[from:], c); i >= 0 {
+		return from + i
 	}
-	return len(p.src)
+	return len(s.src)
 }
 
 func startsWithTag(s, name string) bool {
 	return len(s) > len(name) && s[0]|0x20 == name[0] && nameBytes[s[len(name)]] == endsName && strings.EqualFold(s[:len(name)], name)
 }
+
+func isBlank(s string) bool { return skipSpace(s, 0) == len(s) }
 
 func skipSpace(s string, i int) int {
 	for i < len(s) && isSpace(s[i]) {

@@ -7,41 +7,36 @@ type Trait uint32
 
 // The traits. The parser sets the first group and later passes the second.
 const (
-	Text       Trait = 1 << iota
-	Block            // starts a line of its own
-	Heading          // h1 to h6
-	Code             // pre and its kin
-	Table            // table
-	List             // ul, ol, dl or menu
-	Picture          // img
-	Link             // a
-	Subject          // main or article
-	Field            // takes input
-	Raw              // its content is not markup; also that content
-	void             // has no content
-	formatting       // may be closed across a block
-	barrier          // an end tag inside it closes nothing outside
-	metadata         // belongs to the head until the body starts
+	Text     Trait = 1 << iota
+	Block          // starts a line of its own
+	Heading        // h1 to h6
+	Code           // pre and its kin
+	Table          // table
+	List           // ul, ol, dl or menu
+	Picture        // img
+	Link           // a
+	Subject        // main or article
+	Field          // takes input
+	Raw            // its content is not markup; also that content
+	unclosed       // only while parsing
 
 	Formula // Data is TeX; with Block, set on its own line
 	Panel   // hidden until a visible control opens it
 	Omitted // text or a picture that is not main content
 )
 
-func traitsOf(tag atom.Atom) Trait {
+// TraitsOf returns what an HTML element is by its tag alone.
+func TraitsOf(tag atom.Atom) Trait {
 	switch tag {
 	case atom.Div, atom.P, atom.Li, atom.Dd, atom.Dt, atom.Address, atom.Aside, atom.Blockquote,
 		atom.Center, atom.Details, atom.Dialog, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer,
 		atom.Form, atom.Header, atom.Hgroup, atom.Legend, atom.Nav, atom.Search, atom.Section,
-		atom.Summary, atom.Tbody, atom.Tfoot, atom.Thead, atom.Tr:
+		atom.Summary, atom.Tbody, atom.Tfoot, atom.Thead, atom.Tr, atom.Td, atom.Th, atom.Caption, atom.Hr, atom.Html, atom.Body:
 		return Block
 	case atom.Main, atom.Article:
 		return Block | Subject
 	case atom.A:
-		return Link | formatting
-	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike,
-		atom.Strong, atom.Tt, atom.U:
-		return formatting
+		return Link
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		return Block | Heading
 	case atom.Ul, atom.Ol, atom.Dl, atom.Menu, atom.Dir:
@@ -51,30 +46,14 @@ func traitsOf(tag atom.Atom) Trait {
 	case atom.Xmp, atom.Plaintext:
 		return Block | Code | Raw
 	case atom.Table:
-		return Block | Table | barrier
-	case atom.Td, atom.Th, atom.Caption, atom.Html, atom.Body:
-		return Block | barrier
-	case atom.Object, atom.Marquee, atom.Applet:
-		return barrier
-	case atom.Template:
-		return barrier | metadata
+		return Block | Table
 	case atom.Img:
-		return Picture | void
-	case atom.Hr:
-		return Block | void
-	case atom.Input:
-		return Field | void
-	case atom.Select:
+		return Picture
+	case atom.Input, atom.Select:
 		return Field
 	case atom.Textarea:
 		return Field | Raw
-	case atom.Br, atom.Wbr, atom.Area, atom.Col, atom.Embed, atom.Frame, atom.Param, atom.Source, atom.Track, atom.Keygen:
-		return void
-	case atom.Meta, atom.Link, atom.Base:
-		return void | metadata
-	case atom.Script, atom.Style, atom.Title, atom.Noscript, atom.Noframes:
-		return Raw | metadata
-	case atom.Iframe, atom.Noembed:
+	case atom.Script, atom.Style, atom.Title, atom.Noscript, atom.Noframes, atom.Iframe, atom.Noembed:
 		return Raw
 	}
 	return 0
