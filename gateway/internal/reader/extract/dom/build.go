@@ -141,7 +141,10 @@ func (p *parser) end(t tag) {
 
 // text handles a run of text whose character references are not yet decoded.
 func (p *parser) text(s string) {
-	s = html.UnescapeString(s)
+	s = p.lineFeeds(s)
+	if strings.IndexByte(s, '&') >= 0 {
+		s = html.UnescapeString(s)
+	}
 	if p.top().is&(foreign|holdsHTML|holdsText) == foreign {
 		p.noFrames = p.noFrames || !isBlank(strings.ReplaceAll(s, "\x00", ""))
 		p.addText(p.markNULs(s), p.top().node, nil)
@@ -190,6 +193,9 @@ func (p *parser) addText(s string, parent, before *Node) {
 func (p *parser) rawText(n *Node, s string) {
 	if n == nil {
 		return
+	}
+	if n.Tag != atom.Script && n.Tag != atom.Style { // which are large, and never shown
+		s = p.lineFeeds(s)
 	}
 	switch {
 	case n.Tag == atom.Textarea:

@@ -21,7 +21,7 @@ type Document struct {
 	// Meta lists the base, link, meta, noscript, script, style, template and
 	// title elements, wherever they are.
 	Meta []*Node
-	// Source is the page's markup, with line feeds for its line ends.
+	// Source is the page's markup.
 	Source string
 
 	nodes slabs[Node]
@@ -35,7 +35,6 @@ func Parse(page []byte) (*Document, error) {
 	d.Root.Insert(d.Head, nil)
 	d.Root.Insert(d.Body, nil)
 	d.Source = strings.TrimPrefix(unsafe.String(unsafe.SliceData(page), len(page)), "\ufeff")
-	d.Source = strings.ReplaceAll(strings.ReplaceAll(d.Source, "\r\n", "\n"), "\r", "\n")
 	p := parser{doc: d, scanner: newScanner(d.Source)}
 	p.open = append(make([]level, 0, 64), level{node: d.Body})
 	if err := p.run(); err != nil {

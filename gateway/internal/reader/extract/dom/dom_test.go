@@ -28,6 +28,7 @@ var samples = []string{
 	`<table hidden>a<b>b<tr><td>c</td>d</table>e`, `<p><b hidden>a<p>b</b>c`, `<a><b><i><u><s><div>a</a>b</div>c`, `<form><form hidden>a</form>b`,
 	`<p>a<table>`, `<!doctype html><p>a<table>`, `<template><tr><td>a</template>b`, `<frameset><frame src=a></frameset>b`,
 	`<font><table><object><font size=1></table></font>a`, `<template><template><b><object></template>a<col>`, `<b><frameset></frameset></html> <noframes>a`,
+	"<script>a\r\nb</script><p a='\r'><textarea>\r\n&#13;\r</textarea><xmp>\r</xmp>",
 	"<pre>\r\n\ra\x00</pre><a b='\x00&copy &notit;&#1=&semi;'>",
 }
 

@@ -47,14 +47,14 @@ func (t tag) isHiddenInput() bool {
 
 // scanner cuts a page into texts, tags and comments.
 type scanner struct {
-	src    string
-	pos    int
-	attrs  []attribute
-	hasNUL bool
+	src           string
+	pos           int
+	attrs         []attribute
+	hasNUL, hasCR bool
 }
 
 func newScanner(src string) scanner {
-	return scanner{src: src, hasNUL: strings.IndexByte(src, 0) >= 0}
+	return scanner{src: src, hasNUL: strings.IndexByte(src, 0) >= 0, hasCR: strings.IndexByte(src, '\r') >= 0}
 }
 
 // markNULs replaces them as the standard does everywhere but in running text.
@@ -63,6 +63,14 @@ func (s *scanner) markNULs(text string) string {
 		return text
 	}
 	return strings.ReplaceAll(text, "\x00", "\ufffd")
+}
+
+// lineFeeds makes a line feed of every line end.
+func (s *scanner) lineFeeds(text string) string {
+	if !s.hasCR || strings.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // readText reads up to the next "<" that is not just text.
@@ -136,7 +144,7 @@ func (s *scanner) readTag() (t tag, ok bool) {
 		i = skipSpace(src, i)
 		if i < len(src) && src[i] == '=' {
 			a.raw, i = s.value(skipSpace(src, i+1))
-			a.raw = s.markNULs(a.raw)
+			a.raw = s.lineFeeds(s.markNULs(a.raw))
 		}
 		s.attrs = append(s.attrs, a)
 	}

@@ -7,6 +7,7 @@
 //   - what lies inside an svg, though not where it ends;
 //   - white space at the start of a line, outside a pre, and in a head or frameset;
 //   - the empty formatting that white space opens again after a frameset;
+//   - which line ends a script or style has;
 //   - the order of attributes, and the case and namespace of foreign names.
 //
 // A frameset, which dom keeps inside the body, is compared as if it stood there.
@@ -111,13 +112,23 @@ func (o *outline) addElement(name string, is dom.Trait, attrs []string, addConte
 
 func attribute(key, value string) string { return fmt.Sprintf(" %s=%q", strings.ToLower(key), value) }
 
+var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// decoded finishes a text that dom leaves as the page has it.
+func decoded(text *dom.Node) string {
+	switch parent := text.Parent.Tag; {
+	case text.Is&dom.Raw == 0:
+	case parent == atom.Title:
+		return html.UnescapeString(text.Data)
+	case parent == atom.Script, parent == atom.Style:
+		return lineFeeds.Replace(text.Data)
+	}
+	return text.Data
+}
+
 func (o *outline) addOurs(n *dom.Node) {
 	if n.IsText() {
-		text := n.Data
-		if n.Is&dom.Raw != 0 && n.Parent.Tag == atom.Title { // dom leaves its references to the reader
-			text = html.UnescapeString(text)
-		}
-		o.addText(text)
+		o.addText(decoded(n))
 		return
 	}
 	var attrs []string
