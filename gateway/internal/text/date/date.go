@@ -11,7 +11,9 @@ import (
 const maxLength = 64
 
 var (
-	weekday = regexp.MustCompile(`^(?i)(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?,`)
+	weekday = regexp.MustCompile(`^(?i)(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?[, ]`)
+	// ordinal is the day of "3rd May" or "3. May".
+	ordinal = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th|\.) `)
 	// fullDate and shortDate find where a date ends, in text without commas. A year
 	// of two digits counts only where it cannot be an hour or a count of something.
 	fullDate  = regexp.MustCompile(`^(\d{4}[-/]\d\d?[-/]\d\d?|\d{8}|\d\d?\.\d\d?\.\d{4}|(?:\d\d? [A-Za-z]+|[A-Za-z]+ \d\d?) \d{4})(?:\D|$)`)
@@ -30,6 +32,7 @@ func Day(text string) string {
 	text = strings.TrimSpace(text)
 	text = weekday.ReplaceAllString(text[:min(len(text), maxLength)], "")
 	text = strings.Join(strings.Fields(strings.ReplaceAll(text, ",", " ")), " ")
+	text = ordinal.ReplaceAllString(text, "$1 ")
 	found := fullDate.FindStringSubmatch(text)
 	if found == nil {
 		found = shortDate.FindStringSubmatch(text)

@@ -1,11 +1,7 @@
 package choose
 
 import (
-	"strings"
-
-	"golang.org/x/net/html/atom"
-
-	"porthole/internal/reader/extract/dom"
+	"porthole/internal/reader/extract/thread"
 )
 
 const (
@@ -78,19 +74,10 @@ func (s selection) namesMember(block int) bool {
 	}
 	for _, leaf := range s.Leaves(block) {
 		for n, hops := leaf.Parent, 0; leaf.Size > 1 && n != nil && n.Size <= leaf.Size+2 && hops < 4; n, hops = n.Parent, hops+1 {
-			if isMember(n) {
+			if thread.IsMember(n) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func isMember(n *dom.Node) bool {
-	names := strings.ToLower(n.Class)
-	if dom.ContainsAny(names, "username", "user-name", "user_name", "author", "creator", "hnuser", "poster", "nickname") || n.Attr("itemprop") == "author" {
-		return !dom.ContainsAny(names, "title", "rank", "avatar", "count", "mention", "badge", "location")
-	}
-	return n.Tag == atom.A && !dom.ContainsAny(names, "avatar", "mention", "badge") && dom.ContainsAny(strings.ToLower(n.Attr("href")),
-		"/user/", "/users/", "/u/", "/member/", "/members/", "member.php", "memberlist.php", "/profile/", "profile.php", "=profile", "user?id=", "/people/", "/~", "/@")
 }
