@@ -99,7 +99,7 @@ func TestThreadKeepsEveryPostWithItsAuthor(t *testing.T) {
 	rest := read(t, site("Pump stops", `<h1>Pump stops</h1><div class="topic">`+thread.String()+`</div>`), extract.Options{}).Markdown
 	expect(t, rest, nil, frame)
 	for _, p := range posts {
-		for _, text := range []string{"[" + p.author + "]", p.text} {
+		for _, text := range []string{"## " + p.author, p.text} {
 			var found bool
 			_, rest, found = strings.Cut(rest, text)
 			if !found {

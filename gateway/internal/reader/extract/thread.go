@@ -50,14 +50,14 @@ func (p *page) layOut(found posts, res *Result) {
 		}
 	}
 	found.LayOut()
-	if opening := found.Opening(); opening != nil {
-		p.credit(opening, res)
+	if by, opens := found.First(); opens || by.Author != "" && strings.Contains(res.Author, by.Author) {
+		p.credit(by, res)
 	}
 }
 
 // credit prefers the opening post's byline to one found near a headline, which
 // may be that of the forum in a sidebar. What the head declares stands.
-func (p *page) credit(opening *thread.Post, res *Result) {
+func (p *page) credit(opening thread.Byline, res *Result) {
 	h := p.head
 	if opening.Day != "" && h.date == "" && date.Day(h.data.date) == "" {
 		res.Date = opening.Day

@@ -11,7 +11,7 @@ import (
 const maxLength = 64
 
 var (
-	weekday = regexp.MustCompile(`^(?i)(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?[, ]`)
+	weekday = regexp.MustCompile(`^(?i)(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?,`)
 	// ordinal is the day of "3rd May" or "3. May".
 	ordinal = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th|\.) `)
 	// fullDate and shortDate find where a date ends, in text without commas. A year

@@ -29,7 +29,7 @@ type Byline struct {
 	sources []*dom.Node
 }
 
-func (b Byline) isSigned() bool { return b.Author != "" || b.when != "" }
+func (b Byline) isSigned() bool { return b.Author != "" || b.when != "" || b.score != "" }
 
 // How sure a reading is. Among equals, one before the body beats one after it.
 const (
@@ -132,15 +132,13 @@ func (r *bylineReader) read(n *dom.Node) bool {
 		return false
 	}
 	r.readIndent(n)
-	r.offerStamp(n, firstAttribute(n, "datetime", "ts"), fromMarkup)
-	if n.Has("title") && n.Named("time", "date", "age") {
-		r.offerStamp(n, n.Attr("title"), fromMarkup)
-	}
+	r.offerStamp(n, firstAttribute(n, "datetime", "ts", "title"), fromMarkup)
 	if n.HasClass("score") || isCalled(n, "vote-count", "upvoter") {
 		r.offer(&r.score, fact{value: counted(strings.TrimRight(n.Line(maxLabel), "points "), "point"), node: n, rank: fromMarkup})
 	}
 	opensProfile := n.Tag == atom.Strong && n.Parent.Tag == atom.Dt
-	if opensProfile || IsMember(n) && (n.Tag == atom.A || hasOneText(n)) {
+	isName := n.Has("data-username") || IsMember(n)
+	if opensProfile || isName && (n.Tag == atom.A || hasOneText(n)) {
 		r.offer(&r.author, fact{value: shownName(n), node: n, rank: fromMarkup})
 	}
 	return true
@@ -186,7 +184,7 @@ func valueOf(n *dom.Node) string {
 
 func (r *bylineReader) offerStamp(n *dom.Node, stamp string, rank int) {
 	if stamp != "" {
-		r.offer(&r.when, fact{value: date.Day(stamp), raw: stamp, node: n, rank: rank})
+		r.offer(&r.when, fact{value: dateIn(stamp), raw: stamp, node: n, rank: rank})
 	}
 }
 
@@ -201,12 +199,14 @@ func (r *bylineReader) readIndent(n *dom.Node) {
 }
 
 var (
-	dateLead = regexp.MustCompile(`^(?i)[^\pL\d]*((posted|asked|answered|commented|opened|on):? )*`)
+	dateLead = regexp.MustCompile(`^(?i)[^\pL\d]*((posted|asked|answered|commented|opened|on|mon|tue|wed|thu|fri|sat|sun):? )*`)
 	// looseDate is a date that can only be repeated: a relative one, or one whose order of day and month is unknown.
 	looseDate = regexp.MustCompile(`^(?i)((\d+|an?) ?[a-z]+\.? ago|(today|yesterday)\b|\d\d?[/-]\d\d?[/-]\d\d(\d\d)?\b)`)
 	points    = regexp.MustCompile(`^(\S+) points?$`)
 	level     = regexp.MustCompile(`^level (\d{1,3})$`)
 	number    = regexp.MustCompile(`^[-−]?\d[\d,.]{0,9}k?$`)
+	// role is a badge that is marked up like a name.
+	role = regexp.MustCompile(`^(?i)((topic|thread|original|post) )?(author|poster|starter|creator)$`)
 	// otherLabel opens a date or a name that is not the post's own.
 	otherLabel = regexp.MustCompile(`^(?i)[^\pL\d]*(last |edited|modified|updated|join(ed| date)|registered|(member )?since|(in )?repl(y|ying|ied) to)`)
 )
@@ -227,21 +227,18 @@ func (r *bylineReader) readText(n *dom.Node) {
 	if found := points.FindStringSubmatch(text); found != nil {
 		r.offer(&r.score, fact{value: counted(found[1], "point"), node: n, rank: fromWords})
 	}
-	day, loose := dateIn(text)
-	r.offer(&r.when, fact{value: day, node: n, rank: fromText})
-	r.offer(&r.when, fact{value: loose, node: n, rank: fromText})
+	r.offer(&r.when, fact{value: dateIn(text), node: n, rank: fromText})
 }
 
 // dateIn reads the date that a text starts with, as a day or else in its own words.
-func dateIn(text string) (day, loose string) {
+func dateIn(text string) string {
 	text = text[len(dateLead.FindString(text)):]
 	if strings.ContainsAny(text, "0123456789") {
-		day = date.Day(text)
+		if day := date.Day(text); day != "" {
+			return day
+		}
 	}
-	if day != "" {
-		return day, ""
-	}
-	return "", looseDate.FindString(text)
+	return looseDate.FindString(text)
 }
 
 // isAboutOthers reports whether an element tells of an edit, a member's joining or those who reacted.
@@ -252,7 +249,22 @@ func isAboutOthers(n *dom.Node) bool {
 	if label := n.PrevElement(); label != nil && label.Tag != atom.A && hasOneText(label) && opensWithOtherLabel(label) {
 		return n.Tag == atom.Dd || label.Is&dom.Block == 0
 	}
-	return opensWithOtherLabel(n) || n.Prev != nil && n.Prev.IsText() && opensWithOtherLabel(n.Prev)
+	if n.Prev != nil && n.Prev.IsText() && opensWithOtherLabel(n.Prev) {
+		return true
+	}
+	return opensWithOtherLabel(n) && !endsInTwins(n)
+}
+
+// endsInTwins reports whether an element holds like boxes, such as the editor's and the author's.
+func endsInTwins(n *dom.Node) bool {
+	last := n.Last
+	if last.IsText() {
+		last = last.PrevElement()
+	}
+	if last == nil || last.Class == "" || last.PrevElement() == nil {
+		return false
+	}
+	return kindOf(last) == kindOf(last.PrevElement())
 }
 
 func opensWithOtherLabel(n *dom.Node) bool {
@@ -275,14 +287,14 @@ func hasOneText(n *dom.Node) bool {
 	return texts == 1
 }
 
-// shownName is the name in an element, unless that is an avatar's initials, a count or a date.
+// shownName is the name in an element, unless that is an avatar's initials, a count, a badge or a date.
 func shownName(n *dom.Node) string {
 	text := n.FindNear(isWords)
 	if text == nil || text.Parent.Named("avatar") {
 		return ""
 	}
 	name := asName(strings.TrimPrefix(n.Line(maxLabel+1), "by "))
-	if day, loose := dateIn(name); day+loose != "" || number.MatchString(name) || utf8.RuneCountInString(name) < 2 {
+	if dateIn(name) != "" || number.MatchString(name) || role.MatchString(name) || utf8.RuneCountInString(name) < 2 {
 		return ""
 	}
 	return name

@@ -19,17 +19,17 @@ const (
 // reports whether the rest is a thread rather than a listing or an article's
 // comments. If isDeclared, the page's metadata says that it is one.
 func (t *Thread) Confirm(isDeclared bool) bool {
-	t.keep(func(p *Post) bool { return contains(t.doc.Body, p.start()) })
-	isDeclared = isDeclared || slices.ContainsFunc(t.posts, func(p *Post) bool { return p.Author != "" && p.root.Closest(isTopic) != nil })
-	usual := t.usualBody()
-	t.keep(func(p *Post) bool {
-		if p.body != nil && kindOf(p.body) == usual {
+	t.keep(func(p *post) bool { return contains(t.doc.Body, p.start()) })
+	isDeclared = isDeclared || slices.ContainsFunc(t.posts, func(p *post) bool { return p.Author != "" && p.root.Closest(isTopic) != nil })
+	usual, counts := t.usualBody()
+	t.keep(func(p *post) bool {
+		if p.body != nil && (kindOf(p.body) == usual || isDeclared && counts[kindOf(p.body)] > 0) {
 			return true
 		}
 		// An article has a byline too, but it is unlike its comments and has no votes.
-		return p.score != "" || isDeclared && p.isSigned()
+		return p.score != ""
 	})
-	signed := t.count(func(p *Post) bool { return p.Author != "" || p.score != "" })
+	signed := t.count(func(p *post) bool { return p.Author != "" || p.score != "" })
 	switch {
 	case 2*signed <= len(t.posts):
 		return false
@@ -42,22 +42,22 @@ func (t *Thread) Confirm(isDeclared bool) bool {
 }
 
 // start is where the post's own words are.
-func (p *Post) start() *dom.Node {
+func (p *post) start() *dom.Node {
 	if p.body == nil {
 		return p.root
 	}
 	return p.body
 }
 
-func (t *Thread) keep(stays func(*Post) bool) {
-	t.posts = slices.DeleteFunc(t.posts, func(p *Post) bool { return !stays(p) })
+func (t *Thread) keep(stays func(*post) bool) {
+	t.posts = slices.DeleteFunc(t.posts, func(p *post) bool { return !stays(p) })
 	clear(t.byRoot)
 	for _, p := range t.posts {
 		t.byRoot[p.root] = p
 	}
 }
 
-func (t *Thread) count(match func(*Post) bool) (count int) {
+func (t *Thread) count(match func(*post) bool) (count int) {
 	for _, p := range t.posts {
 		if match(p) {
 			count++
@@ -66,9 +66,9 @@ func (t *Thread) count(match func(*Post) bool) (count int) {
 	return count
 }
 
-// usualBody is the kind of body that most signed posts have; of equals, the last.
-func (t *Thread) usualBody() (usual kind) {
-	counts := map[kind]int{}
+// usualBody counts the kinds of body that signed posts have, and picks the commonest; of equals, the last.
+func (t *Thread) usualBody() (usual kind, counts map[kind]int) {
+	counts = map[kind]int{}
 	for _, p := range t.posts {
 		if p.body == nil || !p.isSigned() {
 			continue
@@ -79,7 +79,7 @@ func (t *Thread) usualBody() (usual kind) {
 			usual = k
 		}
 	}
-	return usual
+	return usual, counts
 }
 
 // isListing reports whether most posts link a title of their own or are reviews.
@@ -90,7 +90,7 @@ func (t *Thread) isListing() bool {
 			titles[subjectOf(title)] = true
 		}
 	}
-	reviews := t.count(func(p *Post) bool {
+	reviews := t.count(func(p *post) bool {
 		return p.root.Closest(func(n *dom.Node) bool {
 			return hasType(n, "Review", "Product") || n.HasClass("review") || n.HasClass("reviews")
 		}) != nil
@@ -103,7 +103,7 @@ const maxTitle = 300
 func subjectOf(title *dom.Node) string { return strings.TrimPrefix(title.Line(maxTitle), "Re: ") }
 
 // titleLink returns the link outside a post's body that is its title, or nil.
-func (t *Thread) titleLink(p *Post) *dom.Node {
+func (t *Thread) titleLink(p *post) *dom.Node {
 	isTitle := func(n *dom.Node) bool {
 		return n.Is&dom.Heading != 0 || n.Attr("slot") == "title" || isCalled(n, "title", "titleline", "cite")
 	}
@@ -112,7 +112,7 @@ func (t *Thread) titleLink(p *Post) *dom.Node {
 			continue
 		}
 		text := n.Line(maxTitle)
-		if day, loose := dateIn(text); day+loose == "" && text != p.Author {
+		if dateIn(text) == "" && text != p.Author {
 			return n
 		}
 	}
@@ -135,22 +135,23 @@ func (t *Thread) followsArticle() bool {
 			n = n.Following(t.doc.Body)
 		}
 	}
-	return prose >= minArticleAbovePosts || prose >= minArticleAboveComments && t.Opening() == nil
+	return prose >= minArticleAbovePosts || prose >= minArticleAboveComments && isComment(first)
 }
 
-// Opening returns the first post of a confirmed thread, or nil if that is itself a comment.
-func (t *Thread) Opening() *Post {
-	if isComment(t.posts[0].root) {
-		return nil
-	}
-	return t.posts[0]
+// First returns the byline of a confirmed thread's first post, and whether that opens it rather than comments on it.
+func (t *Thread) First() (by Byline, opens bool) {
+	return t.posts[0].Byline, !isComment(t.posts[0].root)
 }
 
 // Accept marks the post that the author wrote at that time, given in ISO 8601, as the accepted answer.
+// A post with points is passed over: sites that vote call their top post accepted, though nobody chose it.
 func (t *Thread) Accept(author, stamp string) {
 	const toSecond = len("2006-01-02T15:04:05")
+	if len(stamp) < toSecond {
+		return
+	}
 	for _, p := range t.posts {
-		if len(stamp) >= toSecond && p.Author == author && strings.HasPrefix(p.stamp, stamp[:toSecond]) {
+		if p.Author == author && strings.HasPrefix(p.stamp, stamp[:toSecond]) && !strings.Contains(p.score, "point") {
 			p.accepted = true
 		}
 	}

@@ -10,36 +10,43 @@ import (
 	"porthole/internal/reader/extract/dom"
 )
 
-// Post is one member's contribution. Its strings may point into the page.
-type Post struct {
+// post is one member's contribution. Its strings may point into the page.
+type post struct {
 	Byline
 	// root is the whole post, and may hold its replies. A post that is only a link has no body.
 	root, body *dom.Node
 	// parent is the post whose markup holds this one.
-	parent *Post
+	parent *post
 	depth  int
 }
 
 // Thread is what looks like the posts of a page, in their order.
 type Thread struct {
 	doc   *dom.Document
-	posts []*Post
+	posts []*post
 	// held says which bodies each element holds, itself included.
 	held   map[*dom.Node]run
 	bodies []*dom.Node
-	byRoot map[*dom.Node]*Post
+	byRoot map[*dom.Node]*post
 }
 
 // run is a range of Thread.bodies.
 type run struct{ first, count int }
 
-// maxNesting bounds a tree that shadow roots have deepened.
-const maxNesting = 512
+const (
+	// maxPosts is the most posts of a page that is read as a thread.
+	maxPosts = 10_000
+	// maxNesting bounds a tree that shadow roots have deepened.
+	maxNesting = 512
+)
 
 // Find reads a page before it is pruned, as bylines are often in hidden microdata.
 func Find(doc *dom.Document) *Thread {
-	t := &Thread{doc: doc, held: map[*dom.Node]run{}, byRoot: map[*dom.Node]*Post{}}
+	t := &Thread{doc: doc, held: map[*dom.Node]run{}, byRoot: map[*dom.Node]*post{}}
 	t.findBodies(doc.Body, false, 0)
+	if len(t.bodies) > maxPosts {
+		return t
+	}
 	// Last first, as a byline ends where the next post starts.
 	for i := range slices.Backward(t.bodies) {
 		t.add(t.postAround(i))
@@ -49,7 +56,7 @@ func Find(doc *dom.Document) *Thread {
 	return t
 }
 
-func (t *Thread) add(p *Post) {
+func (t *Thread) add(p *post) {
 	if p != nil {
 		t.posts, t.byRoot[p.root] = append(t.posts, p), p
 	}
@@ -60,7 +67,7 @@ func (t *Thread) findBodies(n *dom.Node, inLoose bool, nesting int) {
 	first, mark := len(t.bodies), bodyMarkOf(n)
 	isBody := mark >= looseBody || mark == innerBody && inLoose
 	if mark != exactBody && nesting < maxNesting {
-		for c := n.First; c != nil; c = c.Next {
+		for c := n.First; c != nil && len(t.bodies) <= maxPosts; c = c.Next {
 			if c.First != nil {
 				t.findBodies(c, inLoose || isBody, nesting+1)
 			}
@@ -102,11 +109,8 @@ func (t *Thread) alone(body *dom.Node) *dom.Node {
 }
 
 // postAround returns the post that a body belongs to, or nil.
-func (t *Thread) postAround(i int) *Post {
+func (t *Thread) postAround(i int) *post {
 	body := t.bodies[i]
-	if body == t.doc.Body {
-		return nil
-	}
 	alone := t.alone(body)
 	var named, withReplies, unnamed *dom.Node
 	for n := body; n != alone; {
@@ -125,11 +129,11 @@ func (t *Thread) postAround(i int) *Post {
 			continue
 		}
 		if by := t.readByline(root, body); by.isSigned() {
-			return &Post{Byline: by, root: root, body: body}
+			return &post{Byline: by, root: root, body: body}
 		}
 	}
 	if named != nil {
-		return &Post{root: named, body: body}
+		return &post{root: named, body: body}
 	}
 	return nil
 }
@@ -164,11 +168,11 @@ func kindOf(n *dom.Node) kind {
 }
 
 // linkPost returns the post with votes and no text that comes before all others, or nil.
-func (t *Thread) linkPost() *Post {
+func (t *Thread) linkPost() *post {
 	if len(t.posts) > 0 && !isComment(t.posts[len(t.posts)-1].root) {
 		return nil
 	}
-	var found *Post
+	var found *post
 	for n := t.doc.Body; n != nil && t.byRoot[n] == nil; {
 		mayBe := n.First != nil && t.held[n].count == 0 && (n.Has("score") || n.Has("data-score") || len(t.posts) > 0)
 		if !mayBe || !isPost(n) {
@@ -179,7 +183,7 @@ func (t *Thread) linkPost() *Post {
 			if found != nil {
 				return nil // a list of links
 			}
-			found = &Post{Byline: by, root: n}
+			found = &post{Byline: by, root: n}
 		}
 		n = after(n, t.doc.Body)
 	}
@@ -198,7 +202,7 @@ func after(n, root *dom.Node) *dom.Node {
 
 // nest gives each post its parent and depth.
 func (t *Thread) nest() {
-	owners := map[*dom.Node]*Post{}
+	owners := map[*dom.Node]*post{}
 	for _, p := range t.posts {
 		for n := p.root.Parent; n != nil && p.parent == nil; n = n.Parent {
 			p.parent = owners[n]

@@ -17,21 +17,21 @@ var levels = []atom.Atom{atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}
 func (t *Thread) LayOut() {
 	t.nest()
 	for _, p := range t.posts {
-		t.flatten(p)
 		if p.isRemark() {
 			t.leadIn(p)
 		} else {
+			flatten(p)
 			t.head(p)
 		}
 	}
 }
 
 // isRemark reports whether the post is a one-line comment on another, which an outline does not list.
-func (p *Post) isRemark() bool {
+func (p *post) isRemark() bool {
 	return p.parent != nil && p.body != nil && p.body.Tag == atom.Span && p.body.Holds&dom.Block == 0
 }
 
-func (p *Post) label() string {
+func (p *post) label() string {
 	parts := []string{p.Author, p.when}
 	if !p.isRemark() || p.score != "0 points" {
 		parts = append(parts, p.score)
@@ -50,12 +50,8 @@ func (p *Post) label() string {
 }
 
 // flatten turns the tables, lists and quotations that only lay a post out into plain blocks.
-func (t *Thread) flatten(p *Post) {
-	n := p.start()
-	if p.isRemark() {
-		return
-	}
-	for ; n != nil; n = n.Parent {
+func flatten(p *post) {
+	for n := p.start(); n != nil; n = n.Parent {
 		if n.Is&(dom.Table|dom.List) != 0 || n.Tag == atom.Li || n.Tag == atom.Dd || n.Tag == atom.Blockquote {
 			retag(n, atom.Div)
 		}
@@ -75,11 +71,11 @@ func (t *Thread) text(words string) *dom.Node {
 	return n
 }
 
-func (t *Thread) leadIn(p *Post) {
+func (t *Thread) leadIn(p *post) {
 	p.body.Parent.Insert(t.text(p.label()+": "), p.body)
 }
 
-func (t *Thread) head(p *Post) {
+func (t *Thread) head(p *post) {
 	level := min(p.depth, len(levels)-1)
 	t.lowerHeadings(p, level)
 	heading := t.doc.Element(levels[level])
@@ -93,7 +89,7 @@ func (t *Thread) head(p *Post) {
 }
 
 // lowerHeadings puts the headings of a post's text below its own, and makes lines of those around the text.
-func (t *Thread) lowerHeadings(p *Post, level int) {
+func (t *Thread) lowerHeadings(p *post, level int) {
 	for _, part := range t.around(p) {
 		for _, n := range headingsIn(part) {
 			if n.Tag == atom.H1 {
@@ -128,7 +124,7 @@ func headingsIn(part *dom.Node) (headings []*dom.Node) {
 const maxAnchors = 4
 
 // anchorsOf returns empty copies of the first elements in a post that a fragment may name.
-func (t *Thread) anchorsOf(p *Post) (anchors []*dom.Node) {
+func (t *Thread) anchorsOf(p *post) (anchors []*dom.Node) {
 	for n := p.root.First; n != nil && n != p.body && len(anchors) < maxAnchors; n = n.Following(p.root) {
 		if strings.ContainsAny(firstAttribute(n, "id", "name"), "0123456789") {
 			anchor := t.doc.Element(atom.A)
@@ -142,7 +138,7 @@ func (t *Thread) anchorsOf(p *Post) (anchors []*dom.Node) {
 }
 
 // around returns the largest parts of a post that hold no body. Those of a topic end at its first answer.
-func (t *Thread) around(p *Post) (parts []*dom.Node) {
+func (t *Thread) around(p *post) (parts []*dom.Node) {
 	for n := p.root.First; n != nil; {
 		isOther := t.byRoot[n] != nil
 		if isOther && isTopic(p.root) {

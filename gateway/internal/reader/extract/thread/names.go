@@ -111,15 +111,14 @@ func isSignature(n *dom.Node) bool { return isCalled(n, "signature") }
 // holdsNoPosts reports whether what looks like a post in the element is none of the thread's.
 func holdsNoPosts(n *dom.Node) bool {
 	switch n.Tag {
-	case atom.Aside, atom.Nav, atom.Blockquote, atom.Pre, atom.Template, atom.Svg:
+	case atom.Nav, atom.Blockquote, atom.Pre, atom.Template, atom.Svg:
 		return true
 	}
-	for name := range dom.Words(n.Class) {
-		if name == "side" || name == "sidebar" || endsIn(name, "signature") {
-			return true
-		}
-	}
-	return false
+	return isSidebar(n) || isSignature(n)
+}
+
+func isSidebar(n *dom.Node) bool {
+	return n.Tag == atom.Aside || n.HasClass("side") || n.HasClass("sidebar")
 }
 
 func authorAttribute(n *dom.Node) string {

@@ -13,6 +13,7 @@ import (
 // title: every post keeps its whole text and loses what its heading will
 // repeat. It returns how many bytes of text it brought back.
 func (t *Thread) Trim(title string) (restored int) {
+	t.omitSidebars()
 	for _, p := range t.posts {
 		link := t.titleLink(p)
 		for _, part := range t.around(p) {
@@ -35,16 +36,33 @@ func (t *Thread) Trim(title string) (restored int) {
 	return restored
 }
 
+// omitSidebars leaves out a forum's own rules and notices, which read like a post.
+func (t *Thread) omitSidebars() {
+	for n := t.doc.Body.First; n != nil; {
+		switch {
+		case t.byRoot[n] != nil:
+			n = after(n, t.doc.Body)
+		case isSidebar(n):
+			omit(n)
+			n = after(n, t.doc.Body)
+		default:
+			n = n.Following(t.doc.Body)
+		}
+	}
+}
+
 // leadsWithinThread reports whether a post's title only repeats the thread's, without linking another site.
 func leadsWithinThread(link *dom.Node, title string) bool {
 	return strings.Contains(title, subjectOf(link)) && !strings.HasPrefix(link.Attr("href"), "http") || strings.HasPrefix(link.Line(maxTitle), "Re: ")
 }
 
-func (p *Post) isRedundant(part *dom.Node, title string) bool {
+func (p *post) isRedundant(part *dom.Node, title string) bool {
 	switch {
 	case part.Is&dom.Heading != 0 && part.Tag != atom.H1 && strings.Contains(title, subjectOf(part)):
 		return true
 	case part.Tag == atom.Button || isSignature(part) && p.Author != "":
+		return true
+	case part.IsText() && strings.Trim(part.Data, " \t\r\n\u00a0–—·•|") == "": // what parts the text from its byline
 		return true
 	case p.Author == "" || p.when == "": // the byline says what the heading cannot
 		return false
@@ -53,7 +71,7 @@ func (p *Post) isRedundant(part *dom.Node, title string) bool {
 }
 
 // isByline reports whether a part of the post names its author or is a source of its heading.
-func (p *Post) isByline(part *dom.Node) bool {
+func (p *post) isByline(part *dom.Node) bool {
 	return part.FindTag(atom.H1) == nil && part.Find(func(n *dom.Node) bool {
 		return slices.Contains(p.sources, n) || n.IsText() && strings.TrimSpace(n.Data) == p.Author
 	}) != nil
