@@ -105,7 +105,7 @@ func (t *Thread) readByline(root, body *dom.Node) Byline {
 	}
 	return Byline{
 		Author: author.value, Day: date.Day(when.value), when: when.value, stamp: when.raw, score: score.value, indent: r.indent,
-		accepted: root.Attr("itemprop") == "acceptedAnswer" || root.HasClass("accepted-answer") || root.HasClass("message--solution"),
+		accepted: isAccepted(root),
 		sources:  []*dom.Node{author.node, when.node, score.node},
 	}
 }

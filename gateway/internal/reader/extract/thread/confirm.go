@@ -121,10 +121,10 @@ func (t *Thread) titleLink(p *post) *dom.Node {
 
 // followsArticle reports whether running text stands between the headline and the first post.
 func (t *Thread) followsArticle() bool {
-	first, prose := t.posts[0].root, int32(0)
+	first, prose, pastHeadline := t.posts[0].root, int32(0), false
 	for n := t.doc.Body; n != nil && n != first; {
-		if n.Tag == atom.H1 && n.Size > 0 {
-			prose = 0
+		if n.Tag == atom.H1 && n.Size > 0 && !pastHeadline {
+			prose, pastHeadline = 0, true
 		}
 		if n.IsText() {
 			prose += n.Prose()

@@ -21,6 +21,7 @@ func (t *Thread) LayOut() {
 			t.leadIn(p)
 		} else {
 			flatten(p)
+			markQuotations(p)
 			t.head(p)
 		}
 	}
@@ -54,6 +55,18 @@ func flatten(p *post) {
 	for n := p.start(); n != nil; n = n.Parent {
 		if n.Is&(dom.Table|dom.List) != 0 || n.Tag == atom.Li || n.Tag == atom.Dd || n.Tag == atom.Blockquote {
 			retag(n, atom.Div)
+		}
+	}
+}
+
+// markQuotations sets apart another member's words that only a class marks, which would pass for the author's.
+func markQuotations(p *post) {
+	if p.body == nil {
+		return
+	}
+	for n := range p.body.All() {
+		if n.Tag == atom.Div && isCalled(n, "quote") && n.FindNear(func(c *dom.Node) bool { return c.Tag == atom.Blockquote }) == nil {
+			retag(n, atom.Blockquote)
 		}
 	}
 }

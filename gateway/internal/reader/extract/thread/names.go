@@ -106,6 +106,11 @@ func isComment(n *dom.Node) bool {
 // isTopic reports whether the element is an opening post in microdata, which wraps its answers too.
 func isTopic(n *dom.Node) bool { return hasType(n, "DiscussionForumPosting", "Question") }
 
+// isAccepted passes over a comment, which a site may declare accepted only because it has the most votes.
+func isAccepted(n *dom.Node) bool {
+	return n.Attr("itemprop") == "acceptedAnswer" && !n.HasClass("comment") || n.HasClass("accepted-answer") || n.HasClass("message--solution")
+}
+
 func isSignature(n *dom.Node) bool { return isCalled(n, "signature") }
 
 // holdsNoPosts reports whether what looks like a post in the element is none of the thread's.

@@ -68,7 +68,7 @@ func boardPost(id int, profile, date, text string) string {
 func member(name string) string { return `<a href="memberlist.php?u=1">` + name + `</a>` }
 
 func nestedComment(name string, score int, text, replies string) string {
-	return fmt.Sprintf(`<div class="thing comment" data-author=%s><div class=entry><p><span class="score dislikes">%d points</span><span class="score unvoted">%d points</span>
+	return fmt.Sprintf(`<div class="thing comment" itemprop=acceptedAnswer data-author=%s><div class=entry><p><span class="score dislikes">%d points</span><span class="score unvoted">%d points</span>
 <span class="score likes">%d points</span><time datetime=2026-03-02T08:00:00Z>1 day ago</time><time class=edited-timestamp datetime=2026-04-01T08:00:00Z>*</time></p>
 <form><div class=md><p>%s</div></form></div><div class=child>%s</div></div>`, name, score-1, score, score+1, text, replies)
 }
@@ -146,6 +146,13 @@ func TestPageIsDatedByItsOpeningPost(t *testing.T) {
 	}
 }
 
+func TestQuotationIsNotTheAuthorsOwn(t *testing.T) {
+	page := boardPost(1, member("marmot"), "today", asked) + boardPost(2, member("heron"), "today", `<div class=bbcode_quote>It stops.</div>`+answered)
+	if got := read(t, page, extract.Main).Markdown; !strings.Contains(got, "## heron · today\n\n> It stops.\n\n"+answered) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestOtherPagesAreNotThreads(t *testing.T) {
 	const byline = `<a class=author href=/users/1>heron</a><time datetime=2026-03-02>2 March</time>`
 	comments := strings.Repeat(`<li class=comment>`+byline+`<div class=comment-content>`+answered+`</div>`, 9)
@@ -153,7 +160,7 @@ func TestOtherPagesAreNotThreads(t *testing.T) {
 		return `<article class=post><h4><a href=/` + title + `>` + title + `</a></h4>` + byline + `<div class=post-content>` + asked + `</div></article>`
 	}
 	for name, page := range map[string]string{
-		"article":  `<article class=post><h1>Pumps</h1>` + byline + `<div class=post-content><p>` + asked + `<p>` + asked + `</div></article><ol>` + comments + `</ol>`,
+		"article":  `<article class=post><h1>Pumps</h1>` + byline + `<div class=post-content><p>` + asked + `<p>` + asked + `</div></article><h1>More</h1><ol>` + comments + `</ol>`,
 		"declared": `<script type=application/ld+json>{"@type":"BlogPosting"}</script><h1>A photo</h1><ol>` + comments + `</ol>`,
 		"listing":  `<h1>News</h1>` + teaser("Pumps") + teaser("Valves") + teaser("Pipes"),
 		"reviews":  `<h1>Pump</h1><ol class=reviews>` + comments + `</ol>`,

@@ -67,7 +67,14 @@ func (p *post) isRedundant(part *dom.Node, title string) bool {
 	case p.Author == "" || p.when == "": // the byline says what the heading cannot
 		return false
 	}
-	return part.Prose() == 0 && p.isByline(part)
+	return isStatus(part) || part.Prose() == 0 && p.isByline(part)
+}
+
+// maxStatus is the most bytes of a label such as "Offline" or "Share".
+const maxStatus = 12
+
+func isStatus(part *dom.Node) bool {
+	return part.Is&dom.Block != 0 && part.Size <= maxStatus && (part.Is|part.Holds)&(dom.Picture|dom.Link|dom.Code|dom.Heading) == 0
 }
 
 // isByline reports whether a part of the post names its author or is a source of its heading.
