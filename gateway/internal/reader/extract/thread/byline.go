@@ -2,6 +2,7 @@ package thread
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -193,22 +194,22 @@ const maxIndent = 1000
 
 func (r *bylineReader) readIndent(n *dom.Node) {
 	if value := firstAttribute(n, "depth", "data-depth", "indent"); value != "" && r.indent == 0 {
-		indent, _ := strconv.Atoi(value) // 0 if it is no number
-		r.indent = min(indent, maxIndent)
+		r.indent = asIndent(value)
 	}
+}
+
+func asIndent(text string) int {
+	indent, _ := strconv.Atoi(text) // 0 if it is no number
+	return min(indent, maxIndent)
 }
 
 var (
 	dateLead = regexp.MustCompile(`^(?i)[^\pL\d]*((posted|asked|answered|commented|opened|on|mon|tue|wed|thu|fri|sat|sun):? )*`)
 	// looseDate is a date that can only be repeated: a relative one, or one whose order of day and month is unknown.
 	looseDate = regexp.MustCompile(`^(?i)((\d+|an?) ?[a-z]+\.? ago|(today|yesterday)\b|\d\d?[/-]\d\d?[/-]\d\d(\d\d)?\b)`)
-	points    = regexp.MustCompile(`^(\S+) points?$`)
-	level     = regexp.MustCompile(`^level (\d{1,3})$`)
 	number    = regexp.MustCompile(`^[-−]?\d[\d,.]{0,9}k?$`)
 	// role is a badge that is marked up like a name.
 	role = regexp.MustCompile(`^(?i)((topic|thread|original|post) )?(author|poster|starter|creator)$`)
-	// otherLabel opens a date or a name that is not the post's own.
-	otherLabel = regexp.MustCompile(`^(?i)[^\pL\d]*(last |edited|modified|updated|join(ed| date)|registered|(member )?since|(in )?repl(y|ying|ied) to)`)
 )
 
 func (r *bylineReader) readText(n *dom.Node) {
@@ -217,26 +218,26 @@ func (r *bylineReader) readText(n *dom.Node) {
 		return
 	}
 	r.texts++
-	if len(text) > maxLabel || otherLabel.MatchString(text) {
+	if len(text) > maxLabel || isOtherLabel(text) {
 		return
 	}
-	if found := level.FindStringSubmatch(text); found != nil && r.texts == 1 {
-		fromOne, _ := strconv.Atoi(found[1]) // the pattern admits only numbers
-		r.indent = fromOne - 1
+	if level, isLevel := strings.CutPrefix(text, "level "); isLevel && r.texts == 1 {
+		r.indent = asIndent(level) - 1
 	}
-	if found := points.FindStringSubmatch(text); found != nil {
-		r.offer(&r.score, fact{value: counted(found[1], "point"), node: n, rank: fromWords})
+	if count, unit, _ := strings.Cut(text, " "); unit == "point" || unit == "points" {
+		r.offer(&r.score, fact{value: counted(count, "point"), node: n, rank: fromWords})
 	}
 	r.offer(&r.when, fact{value: dateIn(text), node: n, rank: fromText})
 }
 
 // dateIn reads the date that a text starts with, as a day or else in its own words.
 func dateIn(text string) string {
+	if !strings.ContainsAny(text, "0123456789") && !dom.ContainsAny(text, " ago", "day") { // spares most texts the patterns
+		return ""
+	}
 	text = text[len(dateLead.FindString(text)):]
-	if strings.ContainsAny(text, "0123456789") {
-		if day := date.Day(text); day != "" {
-			return day
-		}
+	if day := date.Day(text); day != "" {
+		return day
 	}
 	return looseDate.FindString(text)
 }
@@ -267,9 +268,19 @@ func endsInTwins(n *dom.Node) bool {
 	return kindOf(last) == kindOf(last.PrevElement())
 }
 
+// otherLabels open a date or a name that is not the post's own.
+var otherLabels = []string{"last ", "edited", "modified", "updated", "joined", "join date", "registered", "member since", "in reply to", "reply to", "replying to", "replied to"}
+
+func isOtherLabel(text string) bool {
+	text = strings.TrimLeft(text, " \t\r\n\u00a0(.,·•|")
+	return slices.ContainsFunc(otherLabels, func(label string) bool {
+		return len(text) >= len(label) && strings.EqualFold(text[:len(label)], label)
+	})
+}
+
 func opensWithOtherLabel(n *dom.Node) bool {
 	text := n.FindNear(isWords)
-	return text != nil && otherLabel.MatchString(text.Data)
+	return text != nil && isOtherLabel(text.Data)
 }
 
 func isWords(n *dom.Node) bool {

@@ -4,6 +4,7 @@ package thread
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -172,10 +173,12 @@ func (t *Thread) linkPost() *post {
 	if len(t.posts) > 0 && !isComment(t.posts[len(t.posts)-1].root) {
 		return nil
 	}
+	if len(t.posts) == 0 && !strings.Contains(t.doc.Source, "score=") { // spares most pages the search
+		return nil
+	}
 	var found *post
 	for n := t.doc.Body; n != nil && t.byRoot[n] == nil; {
-		mayBe := n.First != nil && t.held[n].count == 0 && (n.Has("score") || n.Has("data-score") || len(t.posts) > 0)
-		if !mayBe || !isPost(n) {
+		if n.First == nil || t.held[n].count > 0 || !isPost(n) {
 			n = n.Following(t.doc.Body)
 			continue
 		}

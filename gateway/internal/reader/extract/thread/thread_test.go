@@ -113,6 +113,11 @@ func TestKindsOfForum(t *testing.T) {
 <x-comment author=heron score=2 depth=0><div slot=comment>` + answered + `</div><x-comment author=vole score=-3 depth=1><div slot=comment>Same here.</div></x-comment></x-comment>`,
 			[]string{"## marmot · 2026-03-01 · 4 points", "## heron · 2 points", "### vole · -3 points · depth 1"},
 		},
+		"levels in words": {
+			`<div class=Comment><span>level 1</span><p><span>39 points</span><a>6 years ago</a></p><div class=md>` + asked + answered + `</div></div>
+<div class=Comment><span>level 2</span><p><span>1 point</span><a>5 years ago</a><span>edited 4 years ago</span></p><div class=md>Same here.</div></div>`,
+			[]string{"## 6 years ago · 39 points", "### 5 years ago · 1 point · depth 1"},
+		},
 		"accepted in JSON-LD": {
 			solved + liked("marmot", "2026-03-01T08:00:00Z", 0, asked) + liked("heron", "2026-03-02T07:00:00Z", 1, "Same here.") + liked("heron", "2026-03-02T08:00:00Z", 6, answered),
 			[]string{"## marmot · 2026-03-01", "## heron · 2026-03-02 · 1 like", "## heron · 2026-03-02 · 6 likes · accepted"},
