@@ -22,6 +22,10 @@ func Recognise(n *dom.Node) {
 	case n.Tag == atom.Code && isListing(n), n.Tag == atom.Div && (isEditor(n) || isPreformatted(n)):
 		n.Is |= dom.Code | dom.Block
 	}
+	if n.Is&dom.Code != 0 && n.Holds&dom.Code == 0 {
+		dropCounting(n)
+		dropGutterBefore(n)
+	}
 }
 
 // isListing reports whether a <code> has several lines and a block to itself.
@@ -51,7 +55,7 @@ func dropGutter(table *dom.Node) bool {
 		if first == last || first.Next != last || !isNumbers(first) {
 			return false
 		}
-		if first.Holds&dom.Code == 0 && !first.Named("gutter", "blob-num", "lineno", "line-num", "line_num", "ln-numbers", "nums") {
+		if first.Holds&dom.Code == 0 && first.FindNear(namesLineNumbers) == nil && !first.Named("nums") {
 			return false
 		}
 		gutters = append(gutters, first)
@@ -125,10 +129,7 @@ func isDecoration(n *dom.Node) bool {
 	if n.Tag == atom.Button {
 		return true
 	}
-	if len(n.Class) < 2 {
-		return false
-	}
-	return (n.Class == "ln" || n.Class == "lnt" || dom.ContainsAny(n.Class, "lineno", "line-num", "linenum", "lineNum", "LineNum", "line_num", "gutter")) && isNumbers(n)
+	return namesLineNumbers(n) && isNumbers(n)
 }
 
 // Language returns the language that the page names for a listing, or "".

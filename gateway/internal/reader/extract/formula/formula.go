@@ -2,6 +2,7 @@
 package formula
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -23,12 +24,15 @@ func Of(n *dom.Node) (tex string, display, ok bool) {
 		return "", false, false
 	case n.Tag == atom.Math, n.Data == "mjx-container", n.Data == "m:math", n.Data == "mml:math":
 		return drawn(n)
+	case n.Tag == atom.Img:
+		tex, ok = pictured(n)
+		return tex, false, ok
 	case !dom.ContainsAny(n.Class, "ath", "atex"):
 		return "", false, false
 	}
 	for class := range dom.Words(n.Class) {
 		switch class {
-		case "katex", "katex-display", "mwe-math-element":
+		case "katex", "katex-display", "katex-html", "mwe-math-element":
 			return drawn(n)
 		case "MathJax_Preview":
 			return "", false, true
@@ -66,11 +70,7 @@ func drawn(n *dom.Node) (tex string, display, ok bool) {
 	}
 	display = n.Attr("display") == "true" || dom.ContainsAny(n.Class, "-display", "_Display")
 	if math == nil {
-		source := n.FindNear(func(c *dom.Node) bool { return c.Has("data-latex") })
-		if source == nil {
-			return "", false, false
-		}
-		return tidy(source.Attr("data-latex")), display, true
+		return withoutMathML(n, display)
 	}
 	annotation := math.Find(func(c *dom.Node) bool {
 		return localName(c) == "annotation" && strings.Contains(strings.ToLower(c.Attr("encoding")), "tex")
@@ -88,23 +88,80 @@ func drawn(n *dom.Node) (tex string, display, ok bool) {
 	return tidy(tex), display || math.Attr("display") == "block", true
 }
 
-// written reads TeX that a script has yet to typeset, or that an image shows.
-func written(n *dom.Node) (tex string, display, ok bool) {
-	if n.Tag == atom.Img {
-		return tidy(n.Attr("alt")), false, n.Attr("alt") != ""
+// unreadable keeps the place of a formula that is only a drawing.
+const unreadable = `\text{(a formula that the page gives only as a drawing)}`
+
+// withoutMathML reads a typeset formula from an attribute that keeps its source, else from its layout.
+func withoutMathML(n *dom.Node, display bool) (string, bool, bool) {
+	if tex := sourceNear(n); tex != "" {
+		return tex, display, true
 	}
-	if n.Last == nil || !n.Last.IsText() {
+	if n.HasClass("mwe-math-element") { // its picture has the TeX
 		return "", false, false
 	}
-	text := strings.TrimSpace(n.Last.Data)
+	var out translation
+	out.drawChildren(n)
+	if out.Len() == 0 && n.FindTag(atom.Svg) != nil {
+		return cmp.Or(tidy(n.Attr("aria-label")), unreadable), display, true
+	}
+	return tidy(out.String()), display, true
+}
+
+// sourceNear looks on a formula, on the wrappers that hold nothing else, and on its first parts.
+func sourceNear(n *dom.Node) string {
+	const maxWrappers = 3
+	for at, hops := n, 0; at != nil && hops <= maxWrappers; at, hops = at.Parent, hops+1 {
+		if tex := sourceOn(at); tex != "" {
+			return tex
+		}
+		if !isBlank(at.Prev) || !isBlank(at.Next) {
+			break
+		}
+	}
+	if part := n.FindNear(func(c *dom.Node) bool { return c.Has("data-latex") }); part != nil {
+		return sourceOn(part)
+	}
+	return ""
+}
+
+// isBlank reports whether a sibling is missing, or is white space at the edge of its parent.
+func isBlank(n *dom.Node) bool {
+	return n == nil || n.IsText() && strings.TrimSpace(n.Data) == "" && (n.Prev == nil || n.Next == nil)
+}
+
+func sourceOn(n *dom.Node) string {
+	for _, key := range []string{"data-latex", "data-tex", "data-math", "data-katex", "data-formula", "data-equation", "data-expr", "data-expression"} {
+		if tex, _, _ := undelimited(n.Attr(key)); tex != "" && tex != "true" {
+			return tidy(tex)
+		}
+	}
+	return ""
+}
+
+// written reads TeX that a script has yet to typeset.
+func written(n *dom.Node) (tex string, display, ok bool) {
+	if n.First == nil {
+		tex = sourceOn(n)
+		return tex, n.Is&dom.Block != 0, tex != ""
+	}
+	if n.First != n.Last || !n.First.IsText() {
+		return "", false, false
+	}
+	tex, display, ok = undelimited(n.First.Data)
+	return tidy(tex), display, ok
+}
+
+// undelimited returns text without the marks that make all of it a formula, and whether it had them.
+func undelimited(text string) (tex string, display, delimited bool) {
+	text = strings.TrimSpace(text)
 	for _, pair := range [][2]string{{`$$`, `$$`}, {`\[`, `\]`}, {`\(`, `\)`}, {`$`, `$`}} {
 		inner, opened := strings.CutPrefix(text, pair[0])
 		inner, closed := strings.CutSuffix(inner, pair[1])
-		if opened && closed && n.First == n.Last && !strings.Contains(inner, pair[1]) {
-			return tidy(inner), pair[0] == `$$` || pair[0] == `\[`, true
+		if opened && closed && strings.Trim(inner, "$") != "" && !strings.Contains(inner, pair[1]) {
+			return inner, pair[0] == `$$` || pair[0] == `\[`, true
 		}
 	}
-	return "", false, false
+	return text, false, false
 }
 
 // comment matches a TeX comment that would take in the next line if they were joined.

@@ -36,6 +36,10 @@ func (t *translation) node(n *dom.Node) {
 		return
 	}
 	name := localName(n)
+	if name == "mfrac" && n.Has("linethickness") && strings.Trim(n.Attr("linethickness"), "0.pxtem") == "" { // as in a binomial coefficient
+		t.arrange(`{0 \atop 1}`, elements(n))
+		return
+	}
 	if pattern := layout(name); pattern != "" {
 		t.arrange(pattern, elements(n))
 		return
@@ -71,17 +75,19 @@ func (t *translation) arrange(pattern string, children []*dom.Node) {
 			pattern = command + "{0}"
 		}
 	}
-	for i, c := range []byte(pattern) {
-		switch child := int(c - '0'); {
-		case child > 2:
+	if pattern[0] == '0' && len(children) > 0 && children[0].First != children[0].Last { // a base of several parts
+		pattern = "{0}" + pattern[1:]
+	}
+	t.fill(pattern, children, t.node)
+}
+
+// fill writes a pattern, with a part in the place of each digit.
+func (t *translation) fill(pattern string, parts []*dom.Node, write func(*dom.Node)) {
+	for _, c := range []byte(pattern) {
+		if part := int(c - '0'); part > 2 {
 			t.WriteByte(c)
-		case child >= len(children):
-		case i == 0 && children[0].First != children[0].Last: // a base of several parts
-			t.WriteByte('{')
-			t.node(children[0])
-			t.WriteByte('}')
-		default:
-			t.node(children[child])
+		} else if part < len(parts) {
+			write(parts[part])
 		}
 	}
 }

@@ -26,7 +26,13 @@ type pruner struct {
 	Found
 	controls
 	sheet    sheet
+	cascade  cascade
 	rendered bool
+	// grids counts the open elements that stand for tables.
+	grids     int
+	lastTable *dom.Node
+	// marks is how far the raised numbers have counted.
+	marks uint64
 	// closed are the collapsed elements that were taken out and may yet be put back.
 	closed []place
 }
@@ -37,7 +43,7 @@ type pruner struct {
 func Prune(doc *dom.Document, rendered bool) Found {
 	p := pruner{controls: controls{targets: map[string]bool{}}, rendered: rendered}
 	if !rendered {
-		p.sheet = readSheets(doc)
+		p.sheet, p.cascade = readSheets(doc)
 	}
 	p.children(doc.Body, 0)
 	p.reopenPanels()
@@ -103,13 +109,33 @@ func (p *pruner) content(n *dom.Node, depth int, id, role string) bool {
 	if n.Is&dom.Field != 0 || n.Tag == atom.Iframe {
 		n.First, n.Last = nil, nil
 	}
-	p.children(n, depth+1)
-	code.Recognise(n)
+	p.styled(n, depth, id, role)
 	if isConsentNotice(n, id, role) {
 		p.Consent = true
 		return false
 	}
 	return true
+}
+
+// styled prunes an element's children, and gives it the markup that its look and role stand for.
+func (p *pruner) styled(n *dom.Node, depth int, id, role string) {
+	l := p.lookOf(n, id)
+	isGrid := opensGrid(n, role, l.display)
+	if isGrid {
+		p.grids++
+	} else if p.grids > 0 {
+		retagInGrid(n, role, l.display)
+	}
+	p.children(n, depth+1)
+	if isGrid {
+		p.grids--
+		gatherRows(n)
+	}
+	code.Recognise(n)
+	if n.Is&dom.Table != 0 && n.Size > 0 {
+		p.joinSplit(n)
+	}
+	p.express(n, &l)
 }
 
 // inspect reads an element's attributes in one pass.

@@ -1,6 +1,7 @@
 package visible
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -16,9 +17,12 @@ type sheet map[string][]rule
 
 // rule hides the element that matches the last of steps under those before it.
 type rule struct {
-	steps      []string
+	steps
 	visibility visibility
 }
+
+// steps are the compounds of a selector, and the ">" between them.
+type steps []string
 
 // Bounds on the work for each element.
 const (
@@ -26,8 +30,8 @@ const (
 	maxSteps        = 4
 )
 
-func readSheets(doc *dom.Document) sheet {
-	s := sheet{}
+func readSheets(doc *dom.Document) (sheet, cascade) {
+	s, looks := sheet{}, cascade{}
 	var showing []string
 	// What is clear in a page with a program may be waiting to fade in.
 	animated := slices.ContainsFunc(doc.Meta, func(n *dom.Node) bool { return n.Tag == atom.Script && n.Has("src") })
@@ -37,6 +41,9 @@ func readSheets(doc *dom.Document) sheet {
 		}
 		media := n.Attr("media")
 		eachRule(n.Source(), media != "" && media != "all" && media != "screen", func(selectors, body string, conditional bool) {
+			if !conditional {
+				looks.read(selectors, body)
+			}
 			if !mayAffectVisibility(body) && (animated || !dom.ContainsAny(body, "opacity", "transparent")) {
 				return
 			}
@@ -52,7 +59,7 @@ func readSheets(doc *dom.Document) sheet {
 			s.cancel(selectors)
 		}
 	}
-	return s
+	return s, looks
 }
 
 // mayAffectVisibility spares most rules a full reading.
@@ -86,21 +93,29 @@ func eachRule(css string, conditional bool, visit func(selectors, body string, c
 }
 
 func (s sheet) add(selectors string, effect visibility) {
-	selectors = uncommented(selectors)
-	if strings.Contains(selectors, "(") { // its commas do not part selectors
-		return
-	}
-	for selector := range strings.SplitSeq(selectors, ",") {
-		if strings.ContainsAny(selector, `:[+~*@\`) || strings.Contains(selector, "no-js") {
-			continue
-		}
-		steps := strings.Fields(strings.ReplaceAll(selector, ">", " > "))
-		if len(steps) == 0 || len(steps) > maxSteps {
-			continue
-		}
-		subject := steps[len(steps)-1]
+	for path := range simpleSelectors(selectors) {
+		subject := path[len(path)-1]
 		if at := strings.LastIndexAny(subject, ".#"); at >= 0 && len(s[subject[at+1:]]) < maxRulesPerName {
-			s[subject[at+1:]] = append(s[subject[at+1:]], rule{steps, effect})
+			s[subject[at+1:]] = append(s[subject[at+1:]], rule{path, effect})
+		}
+	}
+}
+
+// simpleSelectors yields those of a list that have only names, classes and ids.
+func simpleSelectors(selectors string) iter.Seq[steps] {
+	return func(yield func(steps) bool) {
+		selectors := uncommented(selectors)
+		if strings.Contains(selectors, "(") { // its commas do not part selectors
+			return
+		}
+		for selector := range strings.SplitSeq(selectors, ",") {
+			if strings.ContainsAny(selector, `:[+~*@\`) || strings.Contains(selector, "no-js") {
+				continue
+			}
+			path := strings.Fields(strings.ReplaceAll(selector, ">", " > "))
+			if len(path) > 0 && len(path) <= maxSteps && !yield(path) {
+				return
+			}
 		}
 	}
 }
@@ -140,9 +155,9 @@ func (s sheet) under(name string, n *dom.Node) (effect visibility) {
 }
 
 // matches takes the nearest ancestor that fits each step, without backtracking.
-func (r rule) matches(n *dom.Node) bool {
+func (s steps) matches(n *dom.Node) bool {
 	adjacent := true
-	for _, step := range slices.Backward(r.steps) {
+	for _, step := range slices.Backward(s) {
 		if step == ">" {
 			adjacent = true
 			continue

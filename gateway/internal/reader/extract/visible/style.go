@@ -1,6 +1,7 @@
 package visible
 
 import (
+	"iter"
 	"strconv"
 	"strings"
 
@@ -35,13 +36,8 @@ type declarations struct {
 // visibilityOf reads a style attribute or the body of a rule.
 func visibilityOf(style string) visibility {
 	var d declarations
-	style = uncommented(style)
-	for style != "" {
-		var declaration string
-		declaration, style, _ = strings.Cut(style, ";")
-		if name, value, ok := strings.Cut(declaration, ":"); ok {
-			d.read(strings.ToLower(strings.TrimSpace(name)), value)
-		}
+	for name, value := range eachDeclaration(style) {
+		d.read(name, value)
 	}
 	d.set(d.undisplayed, collapsed)
 	d.set(d.colour == "transparent" && !d.filled || d.colour != "" && d.colour == d.background, colourless)
@@ -54,6 +50,18 @@ func visibilityOf(style string) visibility {
 		return unstyled
 	}
 	return d.visibility
+}
+
+// eachDeclaration yields the lower-case names and the values in a style.
+func eachDeclaration(style string) iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		for declaration := range strings.SplitSeq(uncommented(style), ";") {
+			name, value, ok := strings.Cut(declaration, ":")
+			if ok && !yield(strings.ToLower(strings.TrimSpace(name)), value) {
+				return
+			}
+		}
+	}
 }
 
 func uncommented(css string) string {

@@ -19,17 +19,22 @@ func (w *writer) children(n *dom.Node) {
 }
 
 func (w *writer) node(n *dom.Node) {
+	if namesKeptList(n) {
+		for c := range n.All() {
+			c.Is &^= dom.Omitted
+		}
+	}
 	if n.IsText() {
 		if n.Is&dom.Omitted == 0 || w.inNote {
 			w.text(n.Data)
 		}
 		return
 	}
+	isNote := w.definition(n)
+	if isNote {
+		return
+	}
 	if id := idOf(n); id != "" {
-		isNote := w.definition(n, id)
-		if isNote {
-			return
-		}
 		w.expectAnchor(id)
 	}
 	if n.Tag == atom.Dt && min(w.inner, len(w.pending)) > 0 {
@@ -59,7 +64,7 @@ func (w *writer) element(n *dom.Node) {
 	case n.Tag == atom.Ul || n.Tag == atom.Ol || n.Tag == atom.Menu:
 		w.list(n)
 	case n.Tag == atom.Li:
-		w.item(n, "- ", false)
+		w.item(n, "- ", "", false)
 	case n.Tag == atom.Blockquote && !w.cell:
 		w.framed(n, frame{first: "> ", rest: "> "})
 	case n.Tag == atom.Dt && n.Has("id") && !w.noEmphasis: // a signature, whose every argument is in italics
@@ -138,18 +143,16 @@ func (w *writer) list(n *dom.Node) {
 	for c := range n.Children() {
 		switch {
 		case c.Tag == atom.Li && c.Is&(dom.Omitted|dom.Code) == 0:
-			marker := "- "
-			if n.Tag == atom.Ol {
-				number = ordinal(c.Attr("value"), number)
-				marker = strconv.Itoa(number) + ". "
-			}
-			isNote := w.definition(c, idOf(c))
+			number = ordinal(c.Attr("value"), number)
+			marker, label := markerOf(c, number)
+			number = max(number+step, 0) // also past an item that is left out, so that the rest keep their numbers
+			isNote := w.definition(c)
 			if isNote {
 				continue
 			}
-			hadText := w.item(c, marker, tight)
+			hadText := w.item(c, marker, label, tight)
 			if hadText {
-				number, tight, indent = max(number+step, 0), !isSection(c), blanks(marker)
+				tight, indent = !isSection(c), blanks(marker)
 			}
 		case c.Is&dom.List != 0 && indent != "" && len(w.frames) < maxFrames: // a nested list beside its item rather than in it
 			w.frames = append(w.frames, frame{rest: indent, started: true})
@@ -175,13 +178,15 @@ func ordinal(attribute string, usual int) int {
 }
 
 // item writes a list item and reports whether it had any text.
-func (w *writer) item(li *dom.Node, marker string, tight bool) bool {
+func (w *writer) item(li *dom.Node, marker, label string, tight bool) bool {
 	if isSection(li) {
 		before := len(w.out)
+		w.label = label
 		w.plainBlock(li)
+		w.label = ""
 		return len(w.out) > before
 	}
-	return w.framed(li, frame{first: marker, rest: blanks(marker), tight: tight})
+	return w.framed(li, frame{first: marker + label, rest: blanks(marker), tight: tight})
 }
 
 // isSection reports whether a list item is a card or a post, whose headings

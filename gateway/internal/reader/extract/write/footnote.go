@@ -11,12 +11,19 @@ import (
 
 // footnotes pairs the references that were written with the notes further down.
 type footnotes struct {
-	labels map[string]string // by the note's id
+	labels map[citation]string
 	taken  map[string]bool
+	// awaited are the citations whose notes are yet to come, by the id that they lead to.
+	awaited map[string][]citation
+	// listed are the labels of the items of a list that several marks lead to as a whole.
+	listed map[*dom.Node]string
 	// inNote is set while a note is written: the text that cites it keeps it,
 	// whether or not it was chosen as main content.
 	inNote bool
 }
+
+// citation is a mark and the id that it leads to. Some pages lead all their marks to one place.
+type citation struct{ id, mark string }
 
 const maxLabel = 12
 
@@ -28,50 +35,146 @@ func (w *writer) reference(a *dom.Node, id string) bool {
 	if w.inNote && (a.Attr("role") == "doc-backlink" || a.Parent.Named("backlink", "backref") || a.Named("backlink", "backref")) {
 		return true
 	}
-	raised := a.Parent.Tag == atom.Sup || a.First.Tag == atom.Sup
-	if !raised && a.Attr("role") != "doc-noteref" && !strings.Contains(a.Class, "footnote-ref") {
+	if !isNoteMark(a) {
 		return false
 	}
-	label := strings.ReplaceAll(strings.Trim(a.Line(maxLabel), "[]() "), " ", "-")
-	if label == "" || strings.ContainsAny(label, "[]^\\`<") || isPermalink(a) {
+	mark := markIn(a)
+	if mark == "" || strings.ContainsAny(mark, "[]^\\`<") || isPermalink(a) {
 		return false
 	}
 	if text := a.Find((*dom.Node).IsText); text == nil || text.Is&dom.Omitted != 0 && !w.inNote {
 		return true
 	}
-	if w.labels == nil {
-		w.labels, w.taken = map[string]string{}, map[string]bool{}
-	}
-	if w.labels[id] == "" {
-		if w.taken[label] {
-			label += "-" + strconv.Itoa(len(w.labels))
-		}
-		w.labels[id], w.taken[label] = label, true
-	}
 	w.begin()
-	w.out = append(w.out, "[^"+w.labels[id]+"]"...)
+	w.out = append(w.out, "[^"+w.labelFor(citation{id, mark})+"]"...)
 	return true
+}
+
+func isNoteMark(a *dom.Node) bool {
+	raised := a.Parent.Tag == atom.Sup || a.First.Tag == atom.Sup || a.Parent.Parent != nil && a.Parent.Parent.Tag == atom.Sup
+	return raised || a.Attr("role") == "doc-noteref" || a.Attr("epub:type") == "noteref" ||
+		dom.ContainsAny(a.Class, "footnote-ref", "footnote-anchor", "noteref", "fnanchor") || a.HasClass("footnote")
+}
+
+// markIn returns a short element's text without the brackets around it.
+func markIn(n *dom.Node) string {
+	return strings.ReplaceAll(strings.Trim(n.Line(maxLabel), "[](). "), " ", "-")
+}
+
+// labelFor gives a citation its mark as a label, made unique if another note has that mark.
+func (f *footnotes) labelFor(c citation) string {
+	if f.labels == nil {
+		*f = footnotes{map[citation]string{}, map[string]bool{}, map[string][]citation{}, map[*dom.Node]string{}, f.inNote}
+	}
+	if f.labels[c] == "" {
+		label := c.mark
+		if f.taken[label] {
+			label += "-" + strconv.Itoa(len(f.labels))
+		}
+		f.labels[c], f.taken[label] = label, true
+		f.awaited[c.id] = append(f.awaited[c.id], c)
+	}
+	return f.labels[c]
 }
 
 // maxNote is the most text that a footnote has; a larger target is a section.
 const maxNote = 4000
 
 // definition writes n as a footnote if a reference to it was written.
-func (w *writer) definition(n *dom.Node, id string) bool {
-	label := w.labels[id]
-	if label == "" && w.labels != nil && n.Is&dom.Block != 0 && n.First != nil && n.First.Tag == atom.A {
-		label = w.labels[idOf(n.First)] // word processors put the id on a link that starts the note
-	}
-	mayBeNote := n.Is&dom.Block != 0 && n.Is&dom.Heading == 0 && n.Size <= maxNote
-	if label == "" || !mayBeNote || w.isConfined() {
+func (w *writer) definition(n *dom.Node) bool {
+	if w.labels == nil || w.isConfined() {
 		return false
 	}
-	if own := n.Find(func(c *dom.Node) bool { return c != n && c.Size > 0 && c.Is&dom.Block == 0 }); own != nil &&
-		!own.IsText() && strings.Trim(own.Line(maxLabel), "[](). ") == label {
+	label, mark := w.listed[n], ""
+	if label == "" {
+		cited := w.citationsOf(n)
+		if len(cited) == 0 {
+			return false
+		}
+		mark = cited[0].mark
+		isMarkOnly := n.Size == 0 || n.Size <= maxLabel && markIn(n) == mark
+		if len(cited) > 1 || n.Size > maxNote || n.Is&dom.List != 0 || (n.Is|n.Holds)&dom.Heading != 0 && !isMarkOnly {
+			w.expectListed(n, cited)
+			return false
+		}
+		if isMarkOnly || n.Is&dom.Block == 0 {
+			w.takeInText(n)
+		}
+		label = w.labels[cited[0]]
+		delete(w.awaited, cited[0].id)
+	}
+	if own := n.Find(func(c *dom.Node) bool { return c != n && c.Size > 0 && c.Is&dom.Block == 0 }); own != nil && own.Size <= maxLabel && markIn(own) == mark {
 		own.Remove()
 	}
 	w.inNote = true
 	w.framed(n, frame{first: "[^" + label + "]: ", rest: "    "})
 	w.inNote = false
 	return true
+}
+
+// citationsOf returns the awaited citations of n, or of the inline element that starts it.
+func (f *footnotes) citationsOf(n *dom.Node) []citation {
+	const maxWrappers = 3
+	for at, hops := n, 0; at != nil && hops <= maxWrappers && (at == n || at.Is&dom.Block == 0); hops++ {
+		if cited := f.awaited[idOf(at)]; cited != nil {
+			if at != n && n.Find(func(c *dom.Node) bool { return c.Tag == atom.Br && c.Next != nil && f.startsInline(c.Next, at) }) != nil {
+				return nil // it holds several notes, each on its line
+			}
+			return cited
+		}
+		at = skipBlank(at.First)
+	}
+	return nil
+}
+
+// startsInline reports whether n, past white space, starts with the target of an awaited note other than own.
+func (f *footnotes) startsInline(n, own *dom.Node) bool {
+	n = skipBlank(n)
+	return n != nil && n.FindNear(func(c *dom.Node) bool { return c != own && f.awaited[idOf(c)] != nil }) != nil
+}
+
+func skipBlank(n *dom.Node) *dom.Node {
+	if n != nil && n.IsText() && n.Size == 0 {
+		return n.Next
+	}
+	return n
+}
+
+// takeInText moves into a note's target the siblings that hold its text, where
+// the target is only a mark, as in Texinfo, or an anchor in running text.
+func (f *footnotes) takeInText(n *dom.Node) {
+	isInline, own := n.Is&dom.Block == 0, n.Size
+	for c := n.Next; c != nil && n.Size+c.Size <= maxNote; c = n.Next {
+		hasText := n.Size > own || own > maxLabel
+		endsNote := c.Is&dom.Heading != 0 || c.Tag == atom.Hr || c.Tag == atom.Dt || isInline && hasText && c.Is&dom.Block != 0
+		if endsNote || f.startsInline(c, nil) || n.Tag == atom.Li {
+			return
+		}
+		if c.Tag == atom.Dd {
+			c.Tag = atom.Div // its term is gone
+		}
+		n.Insert(c, nil)
+		n.Size, n.Holds = n.Size+c.Size, n.Holds|c.Is|c.Holds
+	}
+}
+
+// expectListed pairs numbered marks with the items of the list in or after the place that they lead to.
+func (f *footnotes) expectListed(target *dom.Node, cited []citation) {
+	delete(f.awaited, cited[0].id)
+	list := target
+	for steps := 0; list != nil && list.Tag != atom.Ol; list, steps = list.Following(nil), steps+1 {
+		if steps == cardReach {
+			return
+		}
+	}
+	if list == nil {
+		return
+	}
+	number := ordinal(list.Attr("start"), 1)
+	for li := range list.Children() {
+		if li.Tag == atom.Li {
+			f.listed[li] = f.labels[citation{cited[0].id, strconv.Itoa(number)}]
+			number++
+		}
+	}
 }

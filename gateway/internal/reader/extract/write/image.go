@@ -1,8 +1,10 @@
 package write
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
@@ -16,7 +18,8 @@ const (
 
 func (w *writer) image(img *dom.Node) {
 	alt := strings.TrimSpace(img.Attr("alt"))
-	if alt == "" && !w.BareImages {
+	captioned, inSentence := isCaptioned(img), isInSentence(img)
+	if alt == "" && !w.BareImages && !captioned && !inSentence {
 		return
 	}
 	address, size := w.Base.Image(img), smallerSide(img)
@@ -26,12 +29,41 @@ func (w *writer) image(img *dom.Node) {
 	case size <= 2: // a tracking pixel, whose alt nobody sees
 	case isEmoji, w.cell && (address == "" || size <= maxIcon):
 		w.text(alt) // a tick or a smiley means its alt text
+	case inSentence && address == "":
+		w.text("(" + cmp.Or(alt, "picture") + ")")
+	case inSentence, captioned && address != "" && address != w.lastImage && !isOrnament:
+		w.picture(alt, address)
 	case address == "" || address == w.lastImage || isOrnament:
 	case !w.BareImages && (alt == w.lastAlt && w.gap < line || repeatsTitle(img, alt)):
 	default:
-		w.lastImage, w.lastAlt = address, alt
-		w.picture(strings.ToValidUTF8(alt[:min(len(alt), maxAlt)], ""), address)
+		w.picture(alt, address)
 	}
+}
+
+// isCaptioned reports whether an image is in a figure that has a caption.
+func isCaptioned(img *dom.Node) bool {
+	const maxWrappers = 6
+	for at, hops := img, 0; at.Parent != nil && hops < maxWrappers; at, hops = at.Parent, hops+1 {
+		if figure := at.Parent; figure.Tag == atom.Figure && figure.Size > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// isInSentence reports whether an image stands for a part of a sentence, as a formula or a key does.
+func isInSentence(img *dom.Node) bool {
+	at := img
+	for at.Prev == nil && at.Next == nil && at.Parent != nil && at.Parent.Is&(dom.Block|dom.Link) == 0 {
+		at = at.Parent
+	}
+	if at.Prev == nil || !at.Prev.IsText() || at.Prev.Size == 0 {
+		return false
+	}
+	const minClause = 12 // bytes
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(at.Prev.Data))
+	continues := at.Next != nil && at.Next.IsText() && at.Next.Size > 0
+	return !strings.ContainsRune(".!?。", last) && (continues || at.Prev.Size >= minClause && at.Parent.Tag == atom.P)
 }
 
 // repeatsTitle reports whether an image says no more than the link or heading that follows it.
@@ -48,6 +80,8 @@ func isHeading(n *dom.Node) bool { return n.Is&dom.Heading != 0 }
 
 // picture leaves a link that has text to that text.
 func (w *writer) picture(alt, address string) {
+	w.lastImage, w.lastAlt = address, alt
+	alt = strings.ToValidUTF8(alt[:min(len(alt), maxAlt)], "")
 	spans := w.spans
 	for i, s := range spans {
 		if s.forText && !s.written || s.close == "]("+address+")" {

@@ -57,7 +57,7 @@ func (w *writer) inline(n *dom.Node) {
 // touching says what parts two elements with nothing between them.
 func (w *writer) touching(before, after *dom.Node) gap {
 	switch {
-	case after.Tag == atom.Sup || after.Tag == atom.Sub:
+	case isScript(after), after.First != nil && isScript(after.First):
 		return none
 	case before.Tag == atom.A && after.Tag == atom.A && before.Attr("href") != after.Attr("href"):
 		return space
@@ -66,6 +66,8 @@ func (w *writer) touching(before, after *dom.Node) gap {
 	}
 	return adjacent
 }
+
+func isScript(n *dom.Node) bool { return n.Tag == atom.Sup || n.Tag == atom.Sub }
 
 func (w *writer) emphasis(n *dom.Node, mark string) {
 	if w.oneLine || w.noEmphasis || n.Holds&dom.Heading != 0 {
@@ -77,15 +79,26 @@ func (w *writer) emphasis(n *dom.Node, mark string) {
 
 // script writes a superscript or subscript as HTML, since 10² must not read 102.
 func (w *writer) script(n *dom.Node) {
-	switch n.Line(8) {
-	case "st", "nd", "rd", "th", "®", "™", "TM", "©", "*", "†":
-	default:
-		if n.Holds&(dom.Link|dom.Block) == 0 {
-			w.within(n, "<"+n.Data+">", "</"+n.Data+">")
-			return
-		}
+	if isPlainRaised(n.Line(8)) || n.Holds&dom.Block != 0 || n.Holds&dom.Link != 0 && n.FindNear(leadsSomewhere) != nil {
+		w.children(n)
+		return
 	}
-	w.children(n)
+	w.within(n, "<"+n.Tag.String()+">", "</"+n.Tag.String()+">")
+}
+
+// isPlainRaised reports whether raised text means the same on the line.
+func isPlainRaised(text string) bool {
+	switch text {
+	case "st", "nd", "rd", "th", "®", "™", "TM", "©", "*", "†":
+		return true
+	}
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) == ""
+}
+
+// leadsSomewhere reports whether n is a link whose brackets will set its text apart.
+func leadsSomewhere(n *dom.Node) bool {
+	href := n.Attr("href")
+	return n.Tag == atom.A && href != "" && href != "#" && !strings.HasPrefix(href, "javascript:")
 }
 
 func (w *writer) checkbox(n *dom.Node) {

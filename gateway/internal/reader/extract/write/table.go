@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,7 +46,7 @@ func (w *writer) table(n *dom.Node) {
 			case cell == nil:
 			case !seen:
 				text = w.cellText(cell)
-				if cell.Has("rowspan") || cell.Has("colspan") {
+				if spanOf(cell, "rowspan") > 1 || spanOf(cell, "colspan") > 1 {
 					texts[cell] = text
 				}
 			case isWrittenLeftOf(cells, x, y < headers):
@@ -132,7 +133,7 @@ func isHeader(row *dom.Node) bool {
 }
 
 func spanOf(cell *dom.Node, key string) int {
-	value := cell.Attr(key)
+	value := cmp.Or(cell.Attr(key), cell.Attr("aria-"+key))
 	if value == "" {
 		return 1
 	}

@@ -71,6 +71,8 @@ type writer struct {
 	spans  []span
 	// lead starts the next line, after the frames' markers: a heading's or a footnote's mark.
 	lead string
+	// label follows the lead: the letter of an item that is written as a section.
+	label string
 	// oneLine joins blocks with spaces, as a heading needs.
 	oneLine bool
 	// noEmphasis leaves emphasis out.
@@ -161,8 +163,8 @@ func (w *writer) newLine() {
 		}
 	}
 	w.indent(len(w.frames))
-	w.out = append(w.out, w.lead...)
-	w.lead, w.lineStart = "", len(w.out)
+	w.out = append(append(w.out, w.lead...), w.label...)
+	w.lead, w.label, w.lineStart = "", "", len(w.out)
 }
 
 func (w *writer) indent(frames int) {

@@ -1,4 +1,5 @@
-// Takes the page out as HTML, with the hidden attribute on all that a reader cannot see.
+// Takes the page out as HTML, with the hidden attribute on all that a reader cannot see
+// and, in the style attribute, what style sheets say that bears on the meaning of text.
 
 /**
  * What an element inherits from those around it.
@@ -15,6 +16,7 @@
  * @property {Element[]} erased elements that show nothing, whatever their descendants' styles
  * @property {ChildNode[]} inkless elements and texts that inherit their invisibility
  * @property {Element[]} visible elements that show in spite of a hidden attribute
+ * @property {[Element, string][]} styled elements whose style has a meaning, with declarations that say it
  * @property {HTMLIFrameElement[]} frames
  * @property {ShadowRoot[]} roots
  */
@@ -89,6 +91,29 @@ function isPaintedThrough(element) {
   return element !== null && (getComputedStyle(element).backgroundClip.includes("text") || isPaintedThrough(element.parentElement));
 }
 
+/** Declares how an element is struck, raised, lowered, counted or set as a table. @param {Element} element @param {CSSStyleDeclaration} style */
+function meaningOf(element, style) {
+  const tag = element.localName;
+  const declarations = [];
+  if (style.textDecorationLine.includes("line-through")) declarations.push("text-decoration:line-through");
+  if (tag === "li" && /alpha|latin|roman|greek|decimal/.test(style.listStyleType)) declarations.push(`list-style-type:${style.listStyleType}`);
+  if (/^(inline-)?table(-row|-cell)?$/.test(style.display) && !/^t(able|r|d|h)$/.test(tag)) declarations.push(`display:${style.display}`);
+  if (style.display.startsWith("inline") && tag !== "sup" && tag !== "sub") declarations.push(...shiftOf(element, style));
+  return declarations.join(";");
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style @returns {string[]} */
+function shiftOf(element, style) {
+  const align = style.verticalAlign;
+  if (align === "super" || align === "sub") return [`vertical-align:${align}`];
+  if (style.fontVariantPosition !== "normal") return [`vertical-align:${style.fontVariantPosition}`];
+  const moved = style.position === "relative" && parseFloat(style.top) !== 0;
+  if (!moved && (align === "baseline" || align === "middle")) return [];
+  const smaller = element.parentElement && parseFloat(style.fontSize) < parseFloat(getComputedStyle(element.parentElement).fontSize);
+  if (!smaller && align.endsWith("top")) return [];
+  return [`vertical-align:${align}`, `font-size:${style.fontSize}`, ...(moved ? [`position:relative;top:${style.top}`] : [])];
+}
+
 /**
  * Finds what is hidden in an element, and reports whether any of it shows. Only
  * the outermost of what is hidden for one cause is noted, so that the extractor
@@ -105,6 +130,8 @@ function inspect(element, around, found) {
   const inkless = isInkless(element, style, around);
   const noted = found.inkless.length;
   let shows = !inkless;
+  const meaning = meaningOf(element, style);
+  if (meaning) found.styled.push([element, meaning]);
   if (element.shadowRoot) found.roots.push(element.shadowRoot);
   for (const child of element.matches(FORMULA) ? [] : drawnChildren(element)) {
     if (child.nodeType === Node.ELEMENT_NODE) shows = inspect(/** @type {HTMLElement} */ (child), around, found) || shows;
@@ -140,7 +167,7 @@ function serialise(page, top, depth) {
     if (animation.playbackRate !== 0 && Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
   }
   /** @type {Findings} */
-  const found = { erased: [], inkless: [], visible: [], frames: [], roots: [] };
+  const found = { erased: [], inkless: [], visible: [], styled: [], frames: [], roots: [] };
   const view = /** @type {Window} */ (page.defaultView);
   if (page.body) inspect(page.body, { shown: true, veiled: getComputedStyle(page.body).visibility !== "visible", x: view.scrollX, y: view.scrollY }, found);
 
@@ -155,6 +182,7 @@ function serialise(page, top, depth) {
   });
   frames.forEach((frame, i) => frame.replaceWith(Object.assign(page.createElement("div"), { textContent: `${token}-${i}-` })));
 
+  for (const [element, meaning] of found.styled) element.setAttribute("style", `${element.getAttribute("style") ?? ""};${meaning}`);
   [...found.erased, ...found.inkless].forEach(hide);
   for (const element of found.visible) element.removeAttribute("hidden");
   for (const root of [page, ...found.roots]) root.querySelectorAll(SPENT).forEach((element) => element.remove());
