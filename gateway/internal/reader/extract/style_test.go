@@ -18,6 +18,7 @@ func TestRaisedAndLoweredText(t *testing.T) {
 		`<style>.a{vertical-align:super}.a.b{vertical-align:baseline}</style>1<span class="a b">0</span>`, "10",
 		`Boats <span style="position:relative;top:-4px">New</span> <span style="position:relative;top:1px">x</span>`, "Boats New x",
 		`Boats<span class=sub>For hire by the hour</span>`, "BoatsFor hire by the hour",
+		`<code>2<sup>32</sup> 2<sup>n-1</sup> a<sub>i</sub></code>`, "'2^32 2^(n-1) a_i'",
 		`250<sup><a href="#">1</a></sup>`, "250<sup>1</sup>",
 	)
 }
@@ -86,6 +87,7 @@ func TestTablesMadeOfOtherElements(t *testing.T) {
 		`<style>.t{display:table}.t>div{display:table-row}.t span{display:table-cell}</style><div class=t><div><span>Boat</span><span>Seats</span><span>Cars</span></div><div><span>Skua</span><span></span><span>16</span></div></div>`, want,
 		`<div><table><tr><th>Boat<tr><td>Skua</table></div><div><table><tr><th>Seats<th>Cars<tr><td><td>16</table></div>`, want,
 		`<table><tr><th>Boat<th>Seats<th>Cars</table><div><table><tr><td>Skua<td><td>16</table></div>`, want,
+		`<table><tr><th>a<th>b<th>c<tr><td><i class="fa fa-check"></i><td><svg class=cross></svg><td><svg></svg></table>`, "| a | b | c |\n|---|---|---|\n| ✓ | ✗ | (icon) |",
 		`<table><tr><td>a<tr><td>b</table>and<table><tr><td>1<td>2<tr><td>3<td>4</table>`, "a\n\nb\n\nand\n\n| 1 | 2 |\n|---|---|\n| 3 | 4 |",
 	)
 }
@@ -107,6 +109,8 @@ func TestFormulasWithoutMathML(t *testing.T) {
 		katex(stack("mord sqrt", "vlist-t", fraction, "<span class=hide-tail><svg></svg></span>")), `$\sqrt{\frac{84}{7}}$`,
 		katex(`<span class=mtable>`+stack("col-align-c", "vlist-t", "1", "3")+stack("col-align-c", "vlist-t", "2", "4")+`</span>`), `$\begin{matrix}1 & 2 \\ 3 & 4\end{matrix}$`,
 		`<mjx-container><mjx-mfrac><mjx-num><mjx-msup><mjx-c class="mjx-c1D465 TEX-I"></mjx-c><mjx-script><mjx-c class=mjx-c32></mjx-c></mjx-script></mjx-msup></mjx-num><mjx-den>7</mjx-den></mjx-mfrac></mjx-container>`, `$\frac{x^{2}}{7}$`,
+		`<span class=MathJax data-mathml="<math><msup><mi>x</mi><mn>2</mn></msup></math>">x2</span>`, `$x^{2}$`,
+		`<span class=katex>\(a_{1}\)</span>`, `$a_{1}$`,
 		`<mjx-container><svg></svg></mjx-container>`, `$\text{(a formula that the page gives only as a drawing)}$`,
 	)
 }
@@ -136,11 +140,13 @@ func TestNotesKeepTheirTextAndMarks(t *testing.T) {
 		`<table id=n1><tr><td>[1]<td>First.</table><table id=n2><tr><td>[2]<td>Second.</table>`,
 	} {
 		got := read(t, site("The flood", article)+"<footer>"+notes, extract.Options{}).Markdown
-		expect(t, got, []string{"a[^1] b[^2]", "[^1]: First.", "[^2]: Second."}, nil)
+		t.Run(notes, func(t *testing.T) { expect(t, got, []string{"a[^1] b[^2]", "[^1]: First.", "[^2]: Second."}, nil) })
 	}
 	expectMarkdown(t,
 		`a<sup><a href=#all>1</a></sup> b<sup><a href=#all>2</a></sup><h2 id=all>Sources</h2><ol><li>First.<li>Second.</ol>`,
 		"a[^1] b[^2]\n\n## Sources\n\n[^1]: First.\n\n[^2]: Second.",
+		`a<sup><a href=#all>1</a></sup><div><a name=all></a></div><div><h2>Sources</h2></div><ol><li>First.</ol>`, "a[^1]\n\n## Sources\n\n[^1]: First.",
+		`a<sup><a href=#n>1</a></sup> b<sup><a href=#n>5</a></sup><ul><li id=n>Both.</ul>`, "a[^1] b[^5]\n\n[^5]: See [^1].\n\n[^1]: Both.",
 	)
 }
 

@@ -95,6 +95,8 @@ func appendText(out []byte, n *dom.Node) []byte {
 		case c.Tag == atom.Br:
 			out = append(out, '\n')
 		case isDecoration(c):
+		case (c.Tag == atom.Sup || c.Tag == atom.Sub) && c.Size > 0 && c.Holds&dom.Link == 0:
+			out = appendScript(out, c)
 		case c.Is&dom.Block != 0 || isLine(c) && c.Next != nil && isLine(c.Next):
 			if c.Is&dom.Block != 0 {
 				out = endLine(out)
@@ -110,6 +112,19 @@ func appendText(out []byte, n *dom.Node) []byte {
 		}
 	}
 	return out
+}
+
+// appendScript writes raised or lowered text as plain text does, since 2³² must not read 232.
+func appendScript(out []byte, n *dom.Node) []byte {
+	sign := byte('^')
+	if n.Tag == atom.Sub {
+		sign = '_'
+	}
+	out = append(out, sign)
+	if !strings.ContainsAny(strings.TrimLeft(n.Line(maxCaption), "-−"), " +-−*/") {
+		return appendText(out, n)
+	}
+	return append(appendText(append(out, '('), n), ')')
 }
 
 func endLine(out []byte) []byte {

@@ -96,8 +96,11 @@ func withoutMathML(n *dom.Node, display bool) (string, bool, bool) {
 	if tex := sourceNear(n); tex != "" {
 		return tex, display, true
 	}
-	if n.HasClass("mwe-math-element") { // its picture has the TeX
-		return "", false, false
+	if tex := fromMarkup(n.Attr("data-mathml")); tex != "" {
+		return tex, display, true
+	}
+	if n.Data != "mjx-container" && n.FindNear(isLayout) == nil {
+		return written(n)
 	}
 	var out translation
 	out.drawChildren(n)
@@ -105,6 +108,26 @@ func withoutMathML(n *dom.Node, display bool) (string, bool, bool) {
 		return cmp.Or(tidy(n.Attr("aria-label")), unreadable), display, true
 	}
 	return tidy(out.String()), display, true
+}
+
+// isLayout reports whether n is where a typesetter's own markup starts.
+func isLayout(n *dom.Node) bool {
+	return n.HasClass("katex-html") || n.HasClass("base") || n.HasClass("mjx-math") || n.HasClass("mrow") || n.Tag == atom.Svg
+}
+
+// fromMarkup translates the MathML that MathJax 2 keeps in an attribute.
+func fromMarkup(mathML string) string {
+	if mathML == "" {
+		return ""
+	}
+	doc, err := dom.Parse([]byte(mathML))
+	if err != nil {
+		return ""
+	}
+	defer doc.Release()
+	var out translation
+	out.node(doc.Body)
+	return tidy(out.String())
 }
 
 // sourceNear looks on a formula, on the wrappers that hold nothing else, and on its first parts.

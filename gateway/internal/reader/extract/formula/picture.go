@@ -16,7 +16,7 @@ var (
 		return regexp.MustCompile(`(?i)(latex|mimetex|mathtex|\b(tex|math|equations?|formulas?))(\.[a-z]+|/)?$|//(latex|math)\.|/render/math|/chart$`)
 	})
 	// command matches a TeX command with an argument, or a script in braces.
-	command = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[a-zA-Z]+ ?[{_^]|[_^]\{.*\}`) })
+	command = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[a-zA-Z]+ ?[{^]|[_^]\{.*\}`) })
 	// setting matches what tells a service how to draw.
 	setting = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\\(dpi|bg|fn)(\{\w*\}|_\w+)|\\(inline|tiny|small|large|Large|LARGE|huge)\b`)
@@ -49,7 +49,7 @@ func texInQuery(query string) string {
 	if values.Has("cht") && values.Get("cht") != "tx" { // a chart of another kind
 		return ""
 	}
-	for _, key := range []string{"latex", "tex", "math", "chl", "formula", "eq", "from"} {
+	for _, key := range []string{"latex", "tex", "math", "chl", "formula", "eq"} {
 		if tex := values.Get(key); tex != "" {
 			return tex
 		}

@@ -46,6 +46,11 @@ func Prune(doc *dom.Document, rendered bool) Found {
 		p.sheet, p.cascade = readSheets(doc)
 	}
 	p.children(doc.Body, 0)
+	for i, at := range p.closed {
+		if at.after != nil && at.after.Parent != nil { // it may have moved into new markup
+			p.closed[i].parent = at.after.Parent
+		}
+	}
 	p.reopenPanels()
 	p.restoreHiddenPage(doc.Body)
 	return p.Found
@@ -126,7 +131,12 @@ func (p *pruner) styled(n *dom.Node, depth int, id, role string) {
 	} else if p.grids > 0 {
 		retagInGrid(n, role, l.display)
 	}
+	sign := ""
+	if n.Tag == atom.Td {
+		sign = signOf(n)
+	}
 	p.children(n, depth+1)
+	fillWithSign(n, sign)
 	if isGrid {
 		p.grids--
 		gatherRows(n)

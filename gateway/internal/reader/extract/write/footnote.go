@@ -93,14 +93,22 @@ func (w *writer) definition(n *dom.Node) bool {
 		}
 		mark = cited[0].mark
 		isMarkOnly := n.Size == 0 || n.Size <= maxLabel && markIn(n) == mark
-		if len(cited) > 1 || n.Size > maxNote || n.Is&dom.List != 0 || (n.Is|n.Holds)&dom.Heading != 0 && !isMarkOnly {
+		isSection := n.Size > maxNote || n.Tag == atom.Ol || (n.Is|n.Holds)&dom.Heading != 0 && !isMarkOnly
+		if isSection || len(cited) > 1 && n.Is&dom.Block != 0 && n.Tag != atom.Li {
 			w.expectListed(n, cited)
 			return false
 		}
 		if isMarkOnly || n.Is&dom.Block == 0 {
 			w.takeInText(n)
 		}
+		if n.Size == 0 { // an anchor before a section of notes
+			w.expectListed(n, cited)
+			return false
+		}
 		label = w.labels[cited[0]]
+		for _, other := range cited[1:] { // one note under several marks
+			w.verbatim("[^" + w.labels[other] + "]: See [^" + label + "].")
+		}
 		delete(w.awaited, cited[0].id)
 	}
 	if own := n.Find(func(c *dom.Node) bool { return c != n && c.Size > 0 && c.Is&dom.Block == 0 }); own != nil && own.Size <= maxLabel && markIn(own) == mark {
@@ -117,7 +125,7 @@ func (f *footnotes) citationsOf(n *dom.Node) []citation {
 	const maxWrappers = 3
 	for at, hops := n, 0; at != nil && hops <= maxWrappers && (at == n || at.Is&dom.Block == 0); hops++ {
 		if cited := f.awaited[idOf(at)]; cited != nil {
-			if at != n && n.Find(func(c *dom.Node) bool { return c.Tag == atom.Br && c.Next != nil && f.startsInline(c.Next, at) }) != nil {
+			if at != n && n.Find(func(c *dom.Node) bool { return c.Tag == atom.Br && f.startsInline(c.Next, at) }) != nil {
 				return nil // it holds several notes, each on its line
 			}
 			return cited
@@ -146,7 +154,7 @@ func (f *footnotes) takeInText(n *dom.Node) {
 	isInline, own := n.Is&dom.Block == 0, n.Size
 	for c := n.Next; c != nil && n.Size+c.Size <= maxNote; c = n.Next {
 		hasText := n.Size > own || own > maxLabel
-		endsNote := c.Is&dom.Heading != 0 || c.Tag == atom.Hr || c.Tag == atom.Dt || isInline && hasText && c.Is&dom.Block != 0
+		endsNote := opensSection(c) || isInline && hasText && c.Is&dom.Block != 0 || c.Tag == atom.Ol && !hasText
 		if endsNote || f.startsInline(c, nil) || n.Tag == atom.Li {
 			return
 		}
@@ -156,6 +164,10 @@ func (f *footnotes) takeInText(n *dom.Node) {
 		n.Insert(c, nil)
 		n.Size, n.Holds = n.Size+c.Size, n.Holds|c.Is|c.Holds
 	}
+}
+
+func opensSection(n *dom.Node) bool {
+	return (n.Is|n.Holds)&dom.Heading != 0 || n.Tag == atom.Hr || n.Tag == atom.Dt
 }
 
 // expectListed pairs numbered marks with the items of the list in or after the place that they lead to.

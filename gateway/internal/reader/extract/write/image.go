@@ -61,9 +61,9 @@ func isInSentence(img *dom.Node) bool {
 		return false
 	}
 	const minClause = 12 // bytes
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(at.Prev.Data))
+	last, size := utf8.DecodeLastRuneInString(strings.TrimSpace(at.Prev.Data))
 	continues := at.Next != nil && at.Next.IsText() && at.Next.Size > 0
-	return !strings.ContainsRune(".!?。", last) && (continues || at.Prev.Size >= minClause && at.Parent.Tag == atom.P)
+	return size > 0 && !strings.ContainsRune(".!?。", last) && (continues || at.Prev.Size >= minClause && at.Parent.Tag == atom.P)
 }
 
 // repeatsTitle reports whether an image says no more than the link or heading that follows it.
