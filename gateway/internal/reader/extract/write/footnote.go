@@ -120,26 +120,21 @@ func (w *writer) definition(n *dom.Node) bool {
 	return true
 }
 
-// citationsOf returns the awaited citations of n, or of the inline element that starts it.
+// citationsOf returns the awaited citations of n, or of the inline element that starts it if it holds no other note.
 func (f *footnotes) citationsOf(n *dom.Node) []citation {
+	if cited := f.awaited[idOf(n)]; cited != nil || n.Size > maxNote {
+		return cited
+	}
 	const maxWrappers = 3
-	for at, hops := n, 0; at != nil && hops <= maxWrappers && (at == n || at.Is&dom.Block == 0); hops++ {
-		if cited := f.awaited[idOf(at)]; cited != nil {
-			if at != n && n.Find(func(c *dom.Node) bool { return c.Tag == atom.Br && f.startsInline(c.Next, at) }) != nil {
-				return nil // it holds several notes, each on its line
-			}
-			return cited
+	for at, hops := skipBlank(n.First), 0; at != nil && hops < maxWrappers && at.Is&dom.Block == 0; at, hops = skipBlank(at.First), hops+1 {
+		if f.isAwaited(at) && n.Find(func(c *dom.Node) bool { return c != at && f.isAwaited(c) }) == nil {
+			return f.awaited[idOf(at)]
 		}
-		at = skipBlank(at.First)
 	}
 	return nil
 }
 
-// startsInline reports whether n, past white space, starts with the target of an awaited note other than own.
-func (f *footnotes) startsInline(n, own *dom.Node) bool {
-	n = skipBlank(n)
-	return n != nil && n.FindNear(func(c *dom.Node) bool { return c != own && f.awaited[idOf(c)] != nil }) != nil
-}
+func (f *footnotes) isAwaited(n *dom.Node) bool { return f.awaited[idOf(n)] != nil }
 
 func skipBlank(n *dom.Node) *dom.Node {
 	if n != nil && n.IsText() && n.Size == 0 {
@@ -155,7 +150,7 @@ func (f *footnotes) takeInText(n *dom.Node) {
 	for c := n.Next; c != nil && n.Size+c.Size <= maxNote; c = n.Next {
 		hasText := n.Size > own || own > maxLabel
 		endsNote := opensSection(c) || isInline && hasText && c.Is&dom.Block != 0 || c.Tag == atom.Ol && !hasText
-		if endsNote || f.startsInline(c, nil) || n.Tag == atom.Li {
+		if endsNote || c.FindNear(f.isAwaited) != nil || n.Tag == atom.Li {
 			return
 		}
 		if c.Tag == atom.Dd {

@@ -44,11 +44,15 @@ func (w *writer) image(img *dom.Node) {
 func isCaptioned(img *dom.Node) bool {
 	const maxWrappers = 6
 	for at, hops := img, 0; at.Parent != nil && hops < maxWrappers; at, hops = at.Parent, hops+1 {
-		if figure := at.Parent; figure.Tag == atom.Figure && figure.Size > 0 {
-			return true
+		if figure := at.Parent; figure.Tag == atom.Figure {
+			return figure.FindNear(isCaption) != nil || figure.Last.FindNear(isCaption) != nil
 		}
 	}
 	return false
+}
+
+func isCaption(n *dom.Node) bool {
+	return n.Size > 0 && (n.Tag == atom.Figcaption || n.Named("caption"))
 }
 
 // isInSentence reports whether an image stands for a part of a sentence, as a formula or a key does.
