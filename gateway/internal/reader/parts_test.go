@@ -84,7 +84,7 @@ func TestAPageThatIsOneFrameIsFollowed(t *testing.T) {
 	w.serveFrames()
 	t.Cleanup(w.Documents.Close)
 	w.mux.HandleFunc("/accounts.pdf", func(out http.ResponseWriter, _ *http.Request) {
-		out.Write(testkit.PDF([]string{testkit.PDFText("Plain", 12, 72, 100, "Fuel cost 310.")}, ""))
+		io.WriteString(out, string(testkit.PDF([]string{testkit.PDFText("Plain", 12, 72, 100, "Fuel cost 310.")}, "")))
 	})
 	w.page("/wrapper", http.StatusOK, `<main><h1>Accounts</h1><iframe src="http://other.example/foreign"></iframe></main><script src=/menu.js></script>`)
 	w.page("/viewer", http.StatusOK, `<main><h1>Accounts</h1><embed src=accounts.pdf type=application/pdf></main>`)

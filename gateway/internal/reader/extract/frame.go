@@ -120,15 +120,20 @@ func showsContent(n *dom.Node) bool {
 	case [2]int{300, 250}, [2]int{336, 280}, [2]int{728, 90}, [2]int{970, 90}, [2]int{970, 250}, [2]int{468, 60}, [2]int{160, 600}, [2]int{300, 600}:
 		return false // the standard sizes of advertisements
 	}
+	return !isService(n)
+}
+
+// isService reports whether a frame's address or names, or those of its wrappers, are a service's.
+func isService(n *dom.Node) bool {
+	const maxWrappers = 4
+	for at, steps := n, 0; steps <= maxWrappers && at.Size < maxLabel && at.Tag != atom.Body; at, steps = at.Parent, steps+1 {
+		if hasWord(field(at.Attr("id")+" "+at.Attr("name")+" "+at.Class, maxName), serviceWords) {
+			return true
+		}
+	}
 	address, _, _ := strings.Cut(frameSource(n), "?")
-	names := n.Attr("name") + " " + n.Attr("id") + " " + n.Class
-	if !isPDF(n) {
-		names += " " + address[:strings.LastIndexByte(address, '/')+1] // the rest may be a title or a random key
-	}
-	for wrapper := n.Parent; wrapper != nil && wrapper.Size < maxLabel && wrapper.Tag != atom.Body; wrapper = wrapper.Parent {
-		names += " " + field(wrapper.Attr("id")+" "+wrapper.Class, maxName)
-	}
-	return !hasWord(names, serviceWords) && !strings.Contains(strings.ToLower(n.Attr("title")), "advertisement")
+	folder := address[:strings.LastIndexByte(address, '/')+1] // the rest may be a title or a random key
+	return hasWord(folder, serviceWords) && !isPDF(n) || strings.Contains(address, "/plugins/like") || strings.EqualFold(n.Attr("title"), "advertisement")
 }
 
 // pixels reads a frame's width or height. One that is not given in pixels counts as large.

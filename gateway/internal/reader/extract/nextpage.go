@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -35,8 +36,8 @@ var (
 		"volgende", "następna", "далее", "次へ", "다음",
 	}
 	loadMoreLabel = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^load (\d+ )?(more|older|earlier|previous|next)\b|^(show|view|see) (\d+ )?(more|older|earlier|previous) (results|posts|comments|replies|answers|reviews|items|products|articles|stories|entries)$|` +
-			`^(mehr|weitere)( \pL+)? laden$|^(charger plus|cargar más|carregar mais|carica altr|meer laden|загрузить ещ|加载更多|さらに読み込む)`)
+		return regexp.MustCompile(`^(load (\d+ )?(more|older|earlier|previous|next)\b|(show|view|see) (\d+ )?(more|older|earlier|previous) (results|posts|comments|replies|answers|reviews|items|products|articles|stories|entries)$|` +
+			`(mehr|weitere)( \S+)? laden$|charger plus|cargar más|carregar mais|carica altr|meer laden|загрузить ещ|加载更多|さらに読み込む)`)
 	})
 )
 
@@ -44,20 +45,22 @@ var (
 func labelOf(control *dom.Node) string {
 	isSign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	label := strings.TrimFunc(control.Line(maxLabel), isSign)
-	for _, key := range []string{"aria-label", "title", "value"} {
-		fill(&label, control.Attr(key))
+	if label == "" {
+		label = cmp.Or(control.Attr("aria-label"), control.Attr("title"), control.Attr("value"))
 	}
-	return strings.ToLower(label)
+	return strings.ToLower(strings.TrimSpace(label))
 }
 
 // loadsMore reports whether the main content has a control that fetches more of it. A mere "Show more" is none: it opens what is there.
 func (s *survey) loadsMore() bool {
 	return slices.ContainsFunc(s.controls, func(at spot) bool {
-		if !s.isInMain(at) || at.Has("disabled") || at.Tag == atom.A && leadsAway(at.Node) && !at.Named("more") {
+		isPlainLink := at.Tag == atom.A && !dom.ContainsAny(at.Class, "more", "More") && leadsAway(at.Node)
+		if !s.isInMain(at) || isPlainLink || at.Has("disabled") {
 			return false
 		}
 		label := labelOf(at.Node)
-		return loadMoreLabel().MatchString(label) || label != "" && at.Named("load-more", "loadmore", "load_more") && !strings.Contains(label, "read")
+		isNamedSo := dom.ContainsAny(at.Class, "load-more", "loadmore", "loadMore", "load_more") && !strings.Contains(label, "read")
+		return label != "" && (isNamedSo || loadMoreLabel().MatchString(label))
 	})
 }
 
@@ -84,7 +87,7 @@ func (p *page) nextPage(text *survey, canonical string) string {
 		}
 	}
 	for _, at := range text.controls {
-		if at.Tag == atom.A && mayTurnPage(at.Node) && (text.isNearMain(at) || !isNamedNear(at.Node, "comment", "review")) {
+		if at.Tag == atom.A && text.mayTurnPage(at) {
 			if next := p.following(at.Node, series); next != "" {
 				return next
 			}
@@ -93,13 +96,20 @@ func (p *page) nextPage(text *survey, canonical string) string {
 	return ""
 }
 
-// mayTurnPage spares most links a closer look.
-func mayTurnPage(a *dom.Node) bool {
-	if hasRel(a, "next") || strings.Contains(a.Class, "next") {
-		return true
+// mayTurnPage reports whether a link looks like a pager's, and that not the pager of comments which were left out.
+func (s *survey) mayTurnPage(a spot) bool {
+	if !s.isAtEnd(a) && !mayCount(a.Attr("href")) {
+		return false
 	}
-	label := labelOf(a)
-	return numberIn(label) > 1 || slices.Contains(nextLabels, label) || slices.Contains(nextPageLabels, label)
+	label := labelOf(a.Node)
+	saysNext := hasRel(a.Node, "next") || strings.Contains(a.Class, "next") || slices.Contains(nextLabels, label) || slices.Contains(nextPageLabels, label)
+	return (saysNext || numberIn(label) > 1) && (s.isNearMain(a) || !isNamedNear(a.Node, "comment", "review"))
+}
+
+// mayCount spares the links of menus a closer look.
+func mayCount(address string) bool {
+	const longestEnding = len("2.html")
+	return strings.Contains(address, "=") || strings.ContainsAny(address[max(0, len(address)-longestEnding):], "0123456789")
 }
 
 // numberIn reads a label such as "2" or "page 2", and is zero for any other.
@@ -108,7 +118,7 @@ func numberIn(label string) int {
 	if digits == "" || digits[0] > '9' {
 		return 0
 	}
-	number, _ := strconv.Atoi(digits) //nolint:errcheck // zero says so
+	number, _ := strconv.Atoi(digits)
 	return number
 }
 
@@ -172,7 +182,7 @@ func pagingOf(u *url.URL) paging {
 	parameters := strings.Split(id.Query, "&")
 	for i, parameter := range parameters {
 		key, value, _ := strings.Cut(parameter, "=")
-		counting := countingParameters[strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(key))]
+		counting := countingParameters[strings.ToLower(strings.ReplaceAll(key, "_", ""))]
 		if number, err := strconv.Atoi(value); counting > at.counting && (err == nil || counting == byCursor) {
 			at.counting, at.number = counting, number
 			at.stem = path + "?" + strings.Join(slices.Concat(parameters[:i], parameters[i+1:]), "&")

@@ -6,8 +6,13 @@ import (
 	"porthole/internal/reader/extract/dom"
 )
 
-// maxGap is the most text, in bytes, that is left out between the main content and what belongs to it.
-const maxGap = 200
+// Sizes of text, in bytes.
+const (
+	// maxGap is the most that is left out between the main content and what belongs to it.
+	maxGap = 200
+	// maxEnding is the most that lies between the main content's last word and what is at its end.
+	maxEnding = 600
+)
 
 // survey says how a page's frames, controls and short texts lie to the text that was kept.
 // The choice of the main content goes by words, of which these have few or none.
@@ -73,6 +78,10 @@ func (s *survey) pass(size int32, omitted bool) {
 		return
 	}
 	s.kept, s.gaps = s.kept+size, append(s.gaps, 0)
+}
+
+func (s *survey) isAtEnd(at spot) bool {
+	return s.kept-at.keptBefore <= maxEnding && at.offset <= maxEnding
 }
 
 func (s *survey) isInMain(at spot) bool { return !at.aside && s.isNearMain(at) }

@@ -16,8 +16,6 @@ const (
 	// The line with which a site cuts off an article is between these.
 	minGateLine = 10
 	maxGateLine = 250
-	// maxGate is the most that a site says around that line.
-	maxGate = 600
 	// maxTeaser is the most that a paid article shows if no such line says that it is cut off.
 	maxTeaser = 2000
 )
@@ -29,10 +27,10 @@ var gateLine = sync.OnceValue(func() *regexp.Regexp {
 		readOn = `((continue|keep|finish) reading|(read|unlock|access) (on\b|this (\w+ )?(article|story|post)|the (rest|full|whole|entire)))`
 		piece  = `(this|the rest of (this|the)|the full) (\w+ )?(article|story|post|content|report|piece|interview)`
 	)
-	return regexp.MustCompile(pay + `[^.]{0,60} to (continue\.?$|` + readOn + `)|` + readOn + `[^.?]{0,60}` + pay + `|` +
-		piece + ` is ((only|exclusive|exclusively|available|reserved) )*(for|to) (\S+ ){0,3}(subscribers|members)|` + piece + ` (requires|needs) a [^.]{0,20}subscription|^(subscriber|member)s?.only (story|article|content)|` +
+	return regexp.MustCompile(pay + `[^.]* to (continue\.?$|` + readOn + `)|` + readOn + `[^.?]*` + pay + `|` +
+		piece + ` is ((only|exclusive|exclusively|available|reserved) )*(for|to) (\S+ ){0,3}(subscribers|members)|` + piece + ` (requires|needs) a [^.]*subscription|^(subscriber|member)s?.only (story|article|content)|` +
 		`réservée? aux abonnés|abonnez-vous pour (lire|continuer)|(exclusiv[oa]|solo|sólo) para (suscriptores|assinantes)|suscríbete para (seguir|continuar) leyendo|` +
-		`assine para continuar|riservato agli abbonati|abbonati per (leggere|continuare)|(nur|exklusiv) für abonnent|weiterlesen mit|abo[^.]{0,40} weiter(zu)?lesen|有料会員限定|会員限定記事`)
+		`assine para continuar|riservato agli abbonati|abbonati per (leggere|continu)|(nur|exklusiv) für abonnent|weiterlesen mit|abo[^.]* weiter(zu)?lesen|有料会員限定|会員限定記事`)
 })
 
 // isTeaser reports whether the page shows only the start of a paid article. Many that declare
@@ -50,8 +48,7 @@ func (p *page) isTeaser(text *survey) bool {
 // endsAtGate reports whether the main content ends with the demand to subscribe.
 func (s *survey) endsAtGate(isPaid bool) bool {
 	return slices.ContainsFunc(s.lines, func(at spot) bool {
-		isAtEnd := s.kept-at.keptBefore <= maxGate && at.offset <= maxGate && (at.keptBefore > 0 || at.gap+1 < int32(len(s.gaps)))
-		if !isAtEnd && (!isPaid || s.kept > maxTeaser) {
+		if !s.isAtEnd(at) && (!isPaid || s.kept > maxTeaser) {
 			return false
 		}
 		line := strings.ToLower(at.Line(maxGateLine))
@@ -73,7 +70,7 @@ func (p *page) lacksPaidPart(article gjson.Result, text *survey) bool {
 	selector := first(article.Get("hasPart")).Get("cssSelector").Str
 	name := selector[strings.LastIndexAny(selector, ".#")+1:]
 	if name == selector {
-		return text.kept < maxGate
+		return text.kept < maxEnding
 	}
 	var shown int32
 	for n := range p.doc.Body.All() {
