@@ -54,12 +54,15 @@ func labelOf(control *dom.Node) string {
 // loadsMore reports whether the main content has a control that fetches more of it. A mere "Show more" is none: it opens what is there.
 func (s *survey) loadsMore() bool {
 	return slices.ContainsFunc(s.controls, func(at spot) bool {
-		isPlainLink := at.Tag == atom.A && !dom.ContainsAny(at.Class, "more", "More") && leadsAway(at.Node)
-		if !s.isInMain(at) || isPlainLink || at.Has("disabled") {
+		if !s.isInMain(at) || at.Has("disabled") {
+			return false
+		}
+		names := at.Class + at.Attr("id")
+		if at.Tag == atom.A && leadsAway(at.Node) && !dom.ContainsAny(names, "more", "More") {
 			return false
 		}
 		label := labelOf(at.Node)
-		isNamedSo := dom.ContainsAny(at.Class, "load-more", "loadmore", "loadMore", "load_more") && !strings.Contains(label, "read")
+		isNamedSo := dom.ContainsAny(names, "load-more", "loadmore", "loadMore", "load_more") && !strings.Contains(label, "read")
 		return label != "" && (isNamedSo || loadMoreLabel().MatchString(label))
 	})
 }
