@@ -83,9 +83,8 @@ func TestAPageThatIsOneFrameIsFollowed(t *testing.T) {
 	w := newWeb(t, noBrowser)
 	w.serveFrames()
 	t.Cleanup(w.Documents.Close)
-	w.mux.HandleFunc("/accounts.pdf", func(out http.ResponseWriter, _ *http.Request) {
-		io.WriteString(out, string(testkit.PDF([]string{testkit.PDFText("Plain", 12, 72, 100, "Fuel cost 310.")}, "")))
-	})
+	accounts := string(testkit.PDF([]string{testkit.PDFText("Plain", 12, 72, 100, "Fuel cost 310.")}, ""))
+	w.mux.HandleFunc("/accounts.pdf", func(out http.ResponseWriter, _ *http.Request) { io.WriteString(out, accounts) })
 	w.page("/wrapper", http.StatusOK, `<main><h1>Accounts</h1><iframe src="http://other.example/foreign"></iframe></main><script src=/menu.js></script>`)
 	w.page("/viewer", http.StatusOK, `<main><h1>Accounts</h1><embed src=accounts.pdf type=application/pdf></main>`)
 	w.page("/frameset", http.StatusOK, `<frameset cols="20%,*"><frame src=/sister><frame src=/foreign></frameset>`)
