@@ -48,6 +48,9 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 	if req.Outline && req.Query != "" {
 		resp.Notes = append(resp.Notes, "outline was ignored, as query picks passages; ask for one at a time.")
 	}
+	if req.Links == LinksNone && !req.dropsLinks() {
+		resp.Notes = append(resp.Notes, "links=none was ignored, as mode=links is a list of addresses.")
+	}
 	views := s.readAll(ctx, req, addresses, resp)
 	demands := make([]int, len(views))
 	for i, v := range views {
@@ -92,27 +95,36 @@ func (s *Service) readAll(ctx context.Context, req Request, addresses []string, 
 	return views
 }
 
-// read gives a view that no longer needs the whole document, of which a batch could not hold twenty.
+// read gives a view of the text that was asked for, or of the full page if only that has a good match.
 func (s *Service) read(ctx context.Context, req Request, address string, page *Page, batch int) (*view, error) {
 	u, err := weburl.Parse(address)
 	if err != nil {
 		return nil, err
 	}
-	src := req.source(u)
-	reading, err := s.reader.Read(ctx, src)
-	if err != nil {
-		return nil, explainTimeout(err, u)
-	}
-	defer reading.Release()
-	page.describe(reading)
-	v, err := newView(ctx, req, src, reading, page)
-	if err == nil {
-		err = v.detach(ctx, batch)
+	v := &view{req: req, page: page, source: req.source(u)}
+	err = s.open(ctx, v, batch)
+	if v.hasFullPage() && v.misses(err) {
+		v, err = s.tryFullPage(ctx, v, err, batch)
 	}
 	if err != nil {
 		return nil, explainTimeout(err, u)
 	}
 	return v, nil
+}
+
+// open reads a view's source. The view then no longer needs the whole document, of which a batch could not hold twenty.
+func (s *Service) open(ctx context.Context, v *view, batch int) error {
+	reading, err := s.reader.Read(ctx, v.source)
+	if err != nil {
+		return err
+	}
+	defer reading.Release()
+	v.page.describe(reading)
+	if err := v.take(ctx, reading); err != nil {
+		v.text = ""
+		return err
+	}
+	return v.detach(ctx, batch)
 }
 
 func explainTimeout(err error, u *url.URL) error {

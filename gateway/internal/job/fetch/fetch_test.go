@@ -57,9 +57,7 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T) *fixture {
-	f := &fixture{t: t}
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		f.requests.Add(1)
+	return fixtureOf(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/manual.md":
 			io.WriteString(w, manual)
@@ -76,6 +74,14 @@ func newFixture(t *testing.T) *fixture {
 		default:
 			http.NotFound(w, r)
 		}
+	})
+}
+
+func fixtureOf(t *testing.T, serve http.HandlerFunc) *fixture {
+	f := &fixture{t: t}
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		f.requests.Add(1)
+		serve(w, r)
 	}))
 	t.Cleanup(site.Close)
 	g := testkit.Guard(t, site.Listener.Addr().String())

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"porthole/internal/base/budget"
+	"porthole/internal/base/untrusted"
 	"porthole/internal/job"
 	"porthole/internal/text/passage"
 	"porthole/internal/text/window"
@@ -24,6 +25,12 @@ func (v *view) detach(ctx context.Context, batch int) error {
 	isShort := len(v.text) <= shortText && (!v.req.wantsWindow() || v.length <= v.req.MaxChars)
 	if isShort && !shareIsKnown {
 		v.text = strings.Clone(v.text)
+		// Main text and full page are compared before the share is known.
+		if isCompared := v.hasFullPage() || v.page.Mode != ""; isCompared && v.req.Query != "" {
+			if _, err := v.selectPassages(ctx, v.req.MaxChars); err != nil {
+				return err
+			}
+		}
 		return budget.Keep(ctx, int64(len(v.text)+v.page.size()))
 	}
 	chars := cmp.Or(v.req.CharsEach, v.req.MaxChars)
@@ -37,7 +44,7 @@ func (v *view) detach(ctx context.Context, batch int) error {
 	if v.counted {
 		return job.KeepAnswer(ctx, v.page.size())
 	}
-	return budget.Keep(ctx, int64(v.page.size()))
+	return budget.Keep(ctx, int64(v.page.size()+v.excerpt.Size()))
 }
 
 // demand is how many characters the view could use. A nil view wants none.
@@ -46,7 +53,7 @@ func (v *view) demand() int {
 	case v == nil:
 		return 0
 	case v.req.wantsWindow():
-		return cmp.Or(v.entrySize, v.length-v.offset)
+		return v.wanted
 	}
 	return cmp.Or(v.filled, math.MaxInt)
 }
@@ -70,7 +77,7 @@ func scan(ctx context.Context, text string, work func()) error {
 	if len(text) > shortText {
 		// An outline takes this much at most, however long the text.
 		const maxOutlineMemory = 16_000_000
-		turn, err := budget.Work(ctx, min(4*int64(len(text)), maxOutlineMemory))
+		turn, err := budget.Work(ctx, min(4*int64(len(text)), maxOutlineMemory)+window.ShowMemory(text))
 		if err != nil {
 			return err
 		}
@@ -85,12 +92,22 @@ const overviewShare = 8
 
 func (v *view) fillWindow(chars int) {
 	if v.entrySize > 0 {
-		chars = min(chars, v.entrySize)
+		chars = min(chars, v.wanted)
 	}
-	w := window.Cut(v.text, v.offset, chars)
-	v.page.Content, v.page.Offset, v.page.NextOffset, v.page.Truncated = strings.Clone(w.Text), w.Offset, w.Next, w.Next > 0
-	if w.Next > 0 && v.req.Offset == 0 && v.entrySize == 0 {
+	v.show(window.Show(v.text, v.drop).Cut(v.offset, chars))
+	if v.wanted == 0 {
+		v.page.Notes = append(v.page.Notes, "There are only links or images here, with no text. Fetch with links=inline for their addresses.")
+	}
+	if v.page.Truncated && v.req.Offset == 0 && v.entrySize == 0 {
 		v.page.Headings = copied(overview(v.outline(), min(chars/overviewShare, maxOverview)))
+	}
+}
+
+func (v *view) show(e window.Excerpt) {
+	v.excerpt = e
+	v.page.Content, v.page.Offset, v.page.NextOffset, v.page.Truncated = e.Text, e.Offset, e.Next, e.Next > 0
+	if v.drop != window.DropNone {
+		v.page.Content = untrusted.Clean(e.Text)
 	}
 }
 
@@ -98,14 +115,19 @@ func (v *view) cutDown(chars int) {
 	if !v.req.wantsWindow() || chars >= v.filled {
 		return
 	}
-	if w := window.Cut(v.page.Content, 0, chars); w.Next > 0 {
-		v.page.Content, v.page.NextOffset, v.page.Truncated = w.Text, v.page.Offset+w.Next, true
+	if short := v.excerpt.Shorten(chars); short.Next != v.excerpt.Next {
+		v.show(short)
 		v.page.Headings = overview(v.page.Headings, min(chars/overviewShare, maxOverview))
 	}
 }
 
+func (v *view) selectPassages(ctx context.Context, chars int) (passages []passage.Passage, err error) {
+	passages, v.match, err = passage.Source{Title: v.page.Title, Markdown: v.text, Drop: v.drop}.Select(ctx, v.req.Query, chars)
+	return passages, err
+}
+
 func (v *view) fillPassages(ctx context.Context, chars int) error {
-	passages, err := passage.Source{Title: v.page.Title, Markdown: v.text}.Select(ctx, v.req.Query, chars)
+	passages, err := v.selectPassages(ctx, chars)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,12 @@ import (
 // ModeLLM has the operator's language model answer the query from the page.
 const ModeLLM = "llm"
 
+// The values of Request.Links. Without one, passages have no addresses and a window has them.
+const (
+	LinksInline = "inline"
+	LinksNone   = "none"
+)
+
 // MaxURLs is the max tag of Request.URLs.
 const MaxURLs = 20
 
@@ -23,6 +29,7 @@ type Request struct {
 	URLs      []string `json:"urls" max:"20" help:"Read in parallel, sharing max_chars"`
 	Query     string   `json:"query" max:"2000" alias:"question,prompt,q" help:"A question or keywords: get only the passages that answer it"`
 	Mode      string   `json:"mode" default:"main" enum:"main,full,links,llm" synonyms:"markdown=main,text=main,article=main,all=full" help:"main content, full visible page or its links"`
+	Links     string   `json:"links" enum:"inline,none" synonyms:"true=inline,false=none" help:"none drops link addresses (default with query)"`
 	Selector  string   `json:"selector" max:"1000" alias:"css_selector" help:"CSS selector: only the parts that match"`
 	MaxChars  int      `json:"max_chars" default:"20000" min:"1" max:"200000" alias:"max_length,max_characters"`
 	Offset    int      `json:"offset" min:"0" alias:"start_index,start_char" help:"Character to start at, as an earlier answer gives"`
@@ -96,6 +103,14 @@ func (r Request) source(u *url.URL) reader.Source {
 		src.Offset = r.Offset
 	}
 	return src
+}
+
+// dropsLinks reports whether the answer leaves out the addresses of links and images.
+func (r Request) dropsLinks() bool {
+	if r.extractMode() == extract.Links {
+		return false
+	}
+	return r.Links == LinksNone || r.Links == "" && r.Query != ""
 }
 
 // wantsWindow is false when the request is for passages or an outline.

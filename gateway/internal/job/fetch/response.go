@@ -34,7 +34,12 @@ type Page struct {
 	ContentType string `json:"content_type,omitempty"`
 	Extractor   string `json:"extractor,omitempty"`
 	PageCount   int    `json:"page_count,omitempty"`
+	// Mode is "full" when the main text had no good match and the full page had. The offsets then count
+	// in that mode, and with this Render if it is set.
+	Mode   string `json:"mode,omitempty"`
+	Render string `json:"render,omitempty"`
 	// Offset, NextOffset and TotalChars count within the section, if one was named.
+	// All offsets and TotalChars count the addresses of links, whether or not Content has them.
 	Offset     int  `json:"offset,omitempty"`
 	Truncated  bool `json:"truncated"`
 	NextOffset int  `json:"next_offset,omitempty"`

@@ -12,7 +12,6 @@ import (
 	"porthole/internal/job/args"
 	"porthole/internal/text/content"
 	"porthole/internal/text/passage"
-	"porthole/internal/text/window"
 	"porthole/internal/web/weburl"
 )
 
@@ -81,7 +80,11 @@ func (p *Page) writeBody(out *strings.Builder) {
 // footer is our own words on a page: what this was, and how to get more.
 func (r *Response) footer(p *Page) []string {
 	var lines []string
-	if facts := p.facts(); len(facts) > 0 {
+	facts := p.facts()
+	if r.request.Links == "" && p.WrittenBy == "" && slices.ContainsFunc(p.Passages, func(p passage.Passage) bool { return p.Unlinked }) {
+		facts = append(facts, "links=inline adds link addresses")
+	}
+	if len(facts) > 0 {
 		lines = append(lines, "("+strings.Join(facts, "; ")+")")
 	}
 	for _, note := range p.Notes {
@@ -91,22 +94,23 @@ func (r *Response) footer(p *Page) []string {
 	if r.request.Section != "" {
 		whole = "the section"
 	}
+	next := r.request
+	next.Mode, next.Render = cmp.Or(p.Mode, next.Mode), cmp.Or(p.Render, next.Render)
 	switch {
 	case p.WrittenBy != "":
 		return append(lines, fmt.Sprintf("Model-written: %s wrote this from the page's passages. For the page's own words, fetch without mode.", p.WrittenBy))
 	case len(p.Passages) > 0:
-		next := r.request
 		next.Section = "" // their offsets count from the document's start
 		best := slices.MaxFunc(p.Passages, func(a, b passage.Passage) int { return cmp.Compare(a.Score, b.Score) })
 		return append(lines, fmt.Sprintf("Passages from %d characters. To read on from one: %s", p.TotalChars, nextCall(next, p.URL, best.Offset)))
 	case p.Content == "" && p.Truncated:
-		return append(lines, "The outline goes on. Next: "+nextCall(r.request, p.URL, p.NextOffset))
+		return append(lines, "The outline goes on. Next: "+nextCall(next, p.URL, p.NextOffset))
 	case p.Content == "" && len(p.Headings) > 0:
 		return append(lines, fmt.Sprintf("%d characters in all. To read a part, fetch with section (a heading) or offset.", p.TotalChars))
 	case p.Truncated:
-		return append(lines, fmt.Sprintf("Characters %d to %d of %d; %d left. Next: %s", p.Offset, p.NextOffset, p.TotalChars, p.TotalChars-p.NextOffset, nextCall(r.request, p.URL, p.NextOffset)))
+		return append(lines, fmt.Sprintf("Characters %d to %d of %d; %d left. Next: %s", p.Offset, p.NextOffset, p.TotalChars, p.TotalChars-p.NextOffset, nextCall(next, p.URL, p.NextOffset)))
 	case p.Offset > 0:
-		return append(lines, fmt.Sprintf("Characters %d to %d: the end of %s.", p.Offset, p.Offset+window.Length(p.Content), whole))
+		return append(lines, fmt.Sprintf("Characters %d to %d: the end of %s.", p.Offset, p.TotalChars, whole))
 	}
 	return lines
 }
@@ -144,6 +148,7 @@ func nextCall(req Request, address string, offset int) string {
 	next := struct {
 		URL      string `json:"url"`
 		Mode     string `json:"mode,omitempty"`
+		Links    string `json:"links,omitempty"`
 		Selector string `json:"selector,omitempty"`
 		Render   string `json:"render,omitempty"`
 		Section  string `json:"section,omitempty"`
@@ -151,7 +156,7 @@ func nextCall(req Request, address string, offset int) string {
 		MaxChars int    `json:"max_chars,omitempty"`
 		Offset   int    `json:"offset"`
 	}{
-		URL: address, Mode: unless(defaults.Mode, string(req.extractMode())), Selector: req.Selector,
+		URL: address, Mode: unless(defaults.Mode, string(req.extractMode())), Links: req.Links, Selector: req.Selector,
 		Render: unless(defaults.Render, req.Render), Section: req.Section, Outline: req.Outline && req.Query == "", Offset: offset,
 	}
 	if req.MaxChars != defaults.MaxChars {

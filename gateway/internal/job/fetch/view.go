@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/reader"
+	"porthole/internal/text/passage"
 	"porthole/internal/text/window"
 	"porthole/internal/web/weburl"
 )
@@ -23,6 +25,13 @@ type view struct {
 	offset int
 	// entrySize ends the window with the manual's entry that the address leads to.
 	entrySize int
+	drop      window.Drop
+	// wanted is how many characters a window would show if max_chars had no limit.
+	wanted int
+	// excerpt is the window in the page, which may yet be cut down.
+	excerpt window.Excerpt
+	// match is how well the text answers the query.
+	match passage.Match
 	// filled is how many characters the page was filled for, once text has been let go.
 	filled int
 	// counted means that the budget has the page as it will be sent.
@@ -32,22 +41,26 @@ type view struct {
 	version reader.Version
 }
 
-func newView(ctx context.Context, req Request, src reader.Source, reading reader.Reading, page *Page) (*view, error) {
-	v := &view{req: req, page: page, text: reading.Markdown, offset: req.Offset, source: src, version: reading.Version}
+// take finds in a document the text that the request is about.
+func (v *view) take(ctx context.Context, reading reader.Reading) error {
+	v.text, v.offset, v.version = reading.Markdown, v.req.Offset, reading.Version
+	if v.req.dropsLinks() {
+		v.drop = window.DropFor(&reading.Document)
+	}
 	var notFound error
 	if err := scan(ctx, v.text, func() { notFound = v.locate(reading.Page) }); err != nil {
-		return nil, err
+		return err
 	}
 	if notFound != nil {
-		return nil, notFound
+		return notFound
 	}
-	if v.offset < v.length || !req.wantsWindow() {
-		return v, nil
+	if v.offset < v.length || !v.req.wantsWindow() {
+		return nil
 	}
-	if page.Changed {
-		return nil, fault.New(fault.InvalidArgument, "The page has changed since an earlier read, and its text now ends at %d, before offset %d. Start again without offset.", v.length, v.offset)
+	if v.page.Changed {
+		return fault.New(fault.InvalidArgument, "The page has changed since an earlier read, and its text now ends at %d, before offset %d. Start again without offset.", v.length, v.offset)
 	}
-	return nil, fault.New(fault.InvalidArgument, "offset %d is past the end: the text has %d characters, so there is nothing more to read.", v.offset, v.length)
+	return fault.New(fault.InvalidArgument, "offset %d is past the end: the text has %d characters, so there is nothing more to read.", v.offset, v.length)
 }
 
 // locate narrows the view to the request's section, or starts it at the address's fragment.
@@ -66,7 +79,10 @@ func (v *view) locate(doc *reader.Page) error {
 		v.startAt(fragment, doc)
 	}
 	v.length = window.Length(v.text)
-	v.page.TotalChars = v.length
+	v.page.TotalChars, v.wanted = v.length, cmp.Or(v.entrySize, v.length-v.offset)
+	if v.drop != window.DropNone && v.req.wantsWindow() {
+		v.wanted = window.Show(v.text, v.drop).Length(v.offset, v.wanted)
+	}
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"porthole/internal/job/search"
 	"porthole/internal/reader"
 	"porthole/internal/text/passage"
+	"porthole/internal/text/window"
 	"porthole/internal/web/guard"
 )
 
@@ -48,7 +49,7 @@ func (l *lead) document() passage.Source {
 	if l.Page == nil {
 		return passage.Source{}
 	}
-	return passage.Source{Title: l.Title, Markdown: l.Markdown, Site: l.site}
+	return passage.Source{Title: l.Title, Markdown: l.Markdown, Site: l.site, Drop: window.DropFor(&l.Document)}
 }
 
 // repeats reports whether all that the lead says on the question is in the other,

@@ -78,11 +78,11 @@ func (r *Response) Text() string {
 	}
 	switch {
 	case slices.ContainsFunc(r.Sources, func(s Source) bool { return len(s.Passages) > 0 }):
-		out.WriteString("Passages are verbatim. To read on from one, fetch its url with its offset.")
+		out.WriteString("Passages are verbatim, less link addresses. For those, or to read on from one, fetch its url with its offset.")
 	case r.Failure() != nil:
 		out.WriteString("No source could be read. Go by the snippets, or try other words or exclude_domains.")
 	default:
-		out.WriteString("No passage matches the question. Ask in the sources' own words and language, or fetch one.")
+		out.WriteString("No passage matches the question. Ask in the sources' own words and language, or fetch one with query, which also looks outside its main text.")
 	}
 	return out.String()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"porthole/internal/text/window"
 )
@@ -64,7 +65,7 @@ func choose(ctx context.Context, sources []Source, layouts []*layout, chances []
 	for i := range queue {
 		o := &queue[i]
 		u := layouts[o.source].units[o.unit]
-		o.size = window.Length(layouts[o.source].md[u.start:u.end])
+		o.size = layouts[o.source].shown.SpanLength(int(u.start), int(u.end))
 	}
 	c.fill(ctx, queue)
 	return c.chosen
@@ -135,7 +136,7 @@ func (c *chooser) take(o *option) bool {
 	cost := o.size + l.overhead(o.unit)
 	b := &l.blocks[l.units[o.unit].block]
 	if b.Kind == window.KindTable && b.frame != "" && !b.paid {
-		cost += window.Length(b.frame) + len("\n")
+		cost += window.Length(l.header(b)) + len("\n")
 	}
 	if c.joins(o, o.unit-1) {
 		cost += l.gap(o.unit) - l.overhead(o.unit)
@@ -147,6 +148,9 @@ func (c *chooser) take(o *option) bool {
 		return false
 	}
 	u := l.units[o.unit]
+	if strings.TrimSpace(l.shown.Span(int(u.start), int(u.end))) == "" { // it is all addresses
+		return false
+	}
 	isNew := c.seen.admit(occurrence{o.source, u.heading, l.md[u.start:u.end]})
 	if !isNew {
 		return false
@@ -174,7 +178,9 @@ func (l *layout) continues(i int) bool {
 	return u.start-previous.end <= maxGap && l.kind(i) != window.KindHeading && (u.block == previous.block || l.fence(i)+l.fence(i-1) == "")
 }
 
-func (l *layout) gap(i int) int { return window.Length(l.md[l.units[i-1].end:l.units[i].start]) }
+func (l *layout) gap(i int) int {
+	return l.shown.SpanLength(int(l.units[i-1].end), int(l.units[i].start))
+}
 
 // overhead is the most that Join adds to a passage that starts with unit i, a table's header aside.
 func (l *layout) overhead(i int) int {

@@ -1,6 +1,10 @@
 package passage
 
-import "strings"
+import (
+	"strings"
+
+	"porthole/internal/text/window"
+)
 
 const (
 	// maxUnits bounds time and memory: in a document of many megabytes, short
@@ -14,11 +18,13 @@ const (
 // plan gives the units into which each source may be divided, and the memory that ranking them takes, which is within room.
 func plan(sources []Source, room int64) (units int, weight int64) {
 	most := make([]int, len(sources))
+	fixed := int64(fixedMemory)
 	for i, s := range sources {
+		fixed += window.ShowMemory(s.Markdown)
 		most[i] = strings.Count(s.Markdown, "\n") + len(s.Markdown)/shortSentence + 1
 	}
 	cost := func(units int) int64 {
-		total := int64(fixedMemory)
+		total := fixed
 		for _, n := range most {
 			total += unitMemory * int64(min(n, units))
 		}

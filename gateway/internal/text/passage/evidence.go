@@ -131,6 +131,7 @@ type reading struct {
 	weights *weighing // of the subject's terms that occur
 	all     *weighing // of every term that occurs, function words too
 	rare    set       // the terms that few units have
+	tally   tally
 }
 
 // sampleSize is how many bytes of a document vote on its language.
@@ -166,7 +167,7 @@ func read(ctx context.Context, question string, layouts []*layout) *reading {
 	if !q.answered(spelled & t.found) {
 		return nil
 	}
-	r := &reading{query: q, weights: t.weigh(q.subject&t.found, q.minor), all: t.weigh(t.found, q.minor)}
+	r := &reading{query: q, tally: t, weights: t.weigh(q.subject&t.found, q.minor), all: t.weigh(t.found, q.minor)}
 	for s := q.subject & t.found; s != 0; s &= s - 1 {
 		if t.with[s.first()] <= rareCount {
 			r.rare |= s & -s

@@ -32,11 +32,7 @@ const negligible = 1.0 / 3000
 
 // judge adds to chances, which has an entry for each unit of each source, the
 // query's verdict: weight in all.
-func (m *Model) judge(ctx context.Context, query string, weight float64, sources []Source, layouts []*layout, chances [][]float64) {
-	r := read(ctx, query, layouts)
-	if r == nil {
-		return
-	}
+func (m *Model) judge(ctx context.Context, r *reading, weight float64, sources []Source, layouts []*layout, chances [][]float64) {
 	var scored []candidate
 	var f Features
 	total, best := 0.0, 0.0
@@ -68,7 +64,7 @@ type Example struct {
 
 // Examples describes the units of a source among which Select would choose.
 func Examples(ctx context.Context, source Source, query string, maxChars int) []Example {
-	l := divide(ctx, source.Markdown, maxChars, maxUnits)
+	l := divide(ctx, source, maxChars, maxUnits)
 	r := read(ctx, query, []*layout{l})
 	if r == nil {
 		return nil

@@ -11,10 +11,11 @@ import (
 	"strings"
 
 	"porthole/internal/base/budget"
+	"porthole/internal/base/untrusted"
 	"porthole/internal/text/window"
 )
 
-// Passage is a span of a document, verbatim.
+// Passage is a span of a document, verbatim but for the addresses that its Source drops.
 type Passage struct {
 	Text string `json:"text"`
 	// Offset is where Text starts in the document, in code points.
@@ -25,6 +26,8 @@ type Passage struct {
 	TableHeader string `json:"table_header,omitempty"`
 	// Score is the estimated chance that the answer is here and not elsewhere.
 	Score float64 `json:"-"`
+	// Unlinked says that an address was left out of Text.
+	Unlinked bool `json:"-"`
 
 	fence    string // set when Text is a part of a code block
 	moreRows bool   // the passage before it is of the same table
@@ -38,16 +41,18 @@ type Source struct {
 	Markdown string
 	// Site groups the sources that together may not take the whole budget.
 	Site string
+	// Drop says which addresses the passages leave out. Those do not count against the budget.
+	Drop window.Drop
 }
 
 // Select returns the passages that best answer query, in page order, or none
 // when nothing matches. Joined, they have at most maxChars code points.
-func (s Source) Select(ctx context.Context, query string, maxChars int) ([]Passage, error) {
-	passages, err := Trained().Select(ctx, []Source{s}, []string{query}, maxChars)
+func (s Source) Select(ctx context.Context, query string, maxChars int) ([]Passage, Match, error) {
+	passages, match, err := Trained().selectMatching(ctx, []Source{s}, []string{query}, maxChars)
 	if err != nil {
-		return nil, err
+		return nil, Match{}, err
 	}
-	return passages[0], nil
+	return passages[0], match, nil
 }
 
 // Select chooses across sources, the most promising first, and returns each
@@ -55,19 +60,25 @@ func (s Source) Select(ctx context.Context, query string, maxChars int) ([]Passa
 // and counts as much as all the others. What a source repeats of another is left out.
 // It waits its turn in the budget, and stops when ctx ends.
 func (m *Model) Select(ctx context.Context, sources []Source, queries []string, maxChars int) ([][]Passage, error) {
+	passages, _, err := m.selectMatching(ctx, sources, queries, maxChars)
+	return passages, err
+}
+
+// selectMatching also says how well the first source matches the first query.
+func (m *Model) selectMatching(ctx context.Context, sources []Source, queries []string, maxChars int) (_ [][]Passage, match Match, _ error) {
 	passages := make([][]Passage, len(sources))
 	if len(sources) == 0 || maxChars < 1 {
-		return passages, nil
+		return passages, match, nil
 	}
 	units, weight := plan(sources, budget.WorkRoom(ctx))
 	work, err := budget.Work(ctx, weight)
 	if err != nil {
-		return nil, err
+		return nil, match, err
 	}
 	defer work.Release()
 	layouts, chances := make([]*layout, len(sources)), make([][]float64, len(sources))
 	for n, s := range sources {
-		layouts[n] = divide(ctx, s.Markdown, maxChars, units)
+		layouts[n] = divide(ctx, s, maxChars, units)
 		chances[n] = make([]float64, len(layouts[n].units))
 	}
 	for i, query := range queries {
@@ -75,16 +86,23 @@ func (m *Model) Select(ctx context.Context, sources []Source, queries []string, 
 		if i > 0 {
 			weight /= float64(len(queries) - 1)
 		}
-		m.judge(ctx, query, weight, sources, layouts, chances)
+		r := read(ctx, query, layouts)
+		if r == nil {
+			continue
+		}
+		m.judge(ctx, r, weight, sources, layouts, chances)
+		if i == 0 {
+			match = r.matchOf(layouts[0], sources[0].Title, chances[0])
+		}
 	}
 	chosen := choose(ctx, sources, layouts, chances, maxChars)
 	if err := ctx.Err(); err != nil { // each step stops short then
-		return nil, err
+		return nil, match, err
 	}
 	for n := range chosen {
 		passages[n] = layouts[n].passages(chosen[n], chances[n])
 	}
-	return passages, nil
+	return passages, match, nil
 }
 
 // passages joins the chosen units that touch. It copies them, so that they do not keep the document in memory.
@@ -99,16 +117,23 @@ func (l *layout) passages(chosen []bool, chances []float64) []Passage {
 		at, offset = first.start, offset+window.Length(l.md[at:first.start])
 		p := Passage{Offset: offset, Headings: l.path(i), Score: chances[i], fence: strings.Clone(l.fence(i))}
 		if b := &l.blocks[first.block]; b.Kind == window.KindTable && int(first.start) > b.Start {
-			p.TableHeader, p.moreRows = strings.Clone(b.frame), first.block == lastBlock
+			p.TableHeader, p.moreRows = untrusted.Clean(l.header(b)), first.block == lastBlock
 		}
 		for ; i+1 < len(chosen) && chosen[i+1] && l.continues(i+1); i++ {
 			p.Score += chances[i+1]
 		}
-		p.Text = strings.Clone(l.md[first.start:l.units[i].end])
+		text := l.shown.Span(int(first.start), int(l.units[i].end))
+		p.Text, p.Unlinked = text, len(text) < int(l.units[i].end-first.start)
+		if p.Unlinked {
+			p.Text = untrusted.Clean(text)
+		}
 		passages, lastBlock = append(passages, p), l.units[i].block
 	}
 	return passages
 }
+
+// header is that of a table, as it is shown.
+func (l *layout) header(b *block) string { return l.shown.Span(b.Start, b.Start+len(b.frame)) }
 
 func (l *layout) path(i int) []string {
 	var path []string

@@ -29,7 +29,7 @@ type failer interface{ Fatalf(string, ...any) }
 
 // checked is Select, with what must hold of any result.
 func checked(t failer, md, query string, maxChars int) []Passage {
-	passages, _ := Source{Markdown: md}.Select(context.Background(), query, maxChars)
+	passages, _, _ := Source{Markdown: md}.Select(context.Background(), query, maxChars)
 	if joined := Join(passages); utf8.RuneCountInString(joined) > maxChars || !utf8.ValidString(joined) {
 		t.Fatalf("Select(%q, %q, %d) joins to %q", md, query, maxChars, joined)
 	}
@@ -222,7 +222,7 @@ func BenchmarkSelect(b *testing.B) {
 	md := strings.Repeat("## Tides\n\nThe tide turns at noon in the [harbour](https://example.com/h). It was measured in 1932.\n\n"+filler(20), 56)
 	b.SetBytes(int64(len(md)))
 	for b.Loop() {
-		_, _ = Source{Markdown: md}.Select(b.Context(), "when was the tide in the harbour measured", 2000)
+		_, _, _ = Source{Markdown: md}.Select(b.Context(), "when was the tide in the harbour measured", 2000)
 	}
 }
 
@@ -250,10 +250,10 @@ func TestEquallyGoodRowsAreAllKept(t *testing.T) {
 
 func TestRankingStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	l := divide(ctx, filler(50), 1000, maxUnits)
+	l := divide(ctx, Source{Markdown: filler(50)}, 1000, maxUnits)
 	cancel()
-	_, err := Source{Markdown: filler(50)}.Select(ctx, "harbour tide", 1000)
-	if late := divide(ctx, l.md, 1000, maxUnits); !errors.Is(err, context.Canceled) || len(late.units) > 0 || read(ctx, l.md[:50], []*layout{l}) != nil {
+	_, _, err := Source{Markdown: filler(50)}.Select(ctx, "harbour tide", 1000)
+	if late := divide(ctx, Source{Markdown: l.md}, 1000, maxUnits); !errors.Is(err, context.Canceled) || len(late.units) > 0 || read(ctx, l.md[:50], []*layout{l}) != nil {
 		t.Errorf("got %v", err)
 	}
 }

@@ -33,6 +33,7 @@ type block struct {
 // layout is a document divided for choosing.
 type layout struct {
 	md       string
+	shown    window.Shown
 	blocks   []block
 	units    []unit
 	maxChars int
@@ -44,8 +45,9 @@ type layout struct {
 const longUnit = 600
 
 // divide makes about maxUnits units at most.
-func divide(ctx context.Context, md string, maxChars, maxUnits int) *layout {
-	l := &layout{md: md, maxChars: maxChars, maxUnits: maxUnits, heading: -1, units: make([]unit, 0, min(len(md)/100, maxUnits))}
+func divide(ctx context.Context, s Source, maxChars, maxUnits int) *layout {
+	md := s.Markdown
+	l := &layout{md: md, shown: window.Show(md, s.Drop), maxChars: maxChars, maxUnits: maxUnits, heading: -1, units: make([]unit, 0, min(len(md)/100, maxUnits))}
 	for b := range window.Blocks(md) {
 		if ctx.Err() != nil {
 			break
@@ -86,6 +88,9 @@ func (l *layout) absorbs(end int) bool {
 
 // add makes units of at most size bytes from a span of the last block.
 func (l *layout) add(start, end, size int) {
+	if end-start > size && l.shown.SpanBytes(start, end) <= size {
+		size = end - start
+	}
 	for start < end {
 		text := l.md[start:end]
 		if len(text) > size {
@@ -102,7 +107,7 @@ func (l *layout) add(start, end, size int) {
 // fit gives the size in bytes at which a span is divided, for its parts to
 // have at most chars code points.
 func (l *layout) fit(start, end, chars int) int {
-	if end-start <= chars || window.Length(l.md[start:end]) <= chars {
+	if end-start <= chars || l.shown.SpanLength(start, end) <= chars {
 		return end - start
 	}
 	return max(min(chars, longUnit), 2*utf8.UTFMax)
@@ -141,11 +146,12 @@ func (l *layout) addTable(b window.Block) {
 	header, rest, _ := strings.Cut(l.md[b.Start:b.End], "\n")
 	rule, rows, _ := strings.Cut(rest, "\n")
 	at, room := b.Start, l.maxChars
-	if frame := l.md[b.Start : b.End-len(rows)]; rows != "" && window.IsTableRule(rule) && 3*window.Length(frame) <= 2*l.maxChars {
+	frame := l.md[b.Start : b.End-len(rows)]
+	if chars := l.shown.SpanLength(at, at+len(frame)); rows != "" && window.IsTableRule(rule) && 3*chars <= 2*l.maxChars {
 		l.blocks[len(l.blocks)-1].frame = strings.TrimRight(frame, "\r\n")
 		// The header is a unit too, so that its terms count for every row.
 		l.add(at, at+len(header)+1+len(rule), len(frame))
-		at, room = at+len(frame), room-window.Length(frame)
+		at, room = at+len(frame), room-chars
 	}
 	for row := range strings.Lines(l.md[at:b.End]) {
 		l.add(at, at+len(row), l.fit(at, at+len(row), room))

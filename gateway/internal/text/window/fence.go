@@ -19,6 +19,10 @@ func OpeningFence(line string) string {
 	return text[:len(text)-len(info)]
 }
 
+func closesFence(text, fence string) bool {
+	return strings.HasPrefix(text, fence) && strings.TrimLeft(text, fence[:1]) == ""
+}
+
 // fenceEnd returns the end of the code block whose first line is at start.
 func fenceEnd(md string, start int) int {
 	first := lineAt(md, start)
@@ -30,8 +34,7 @@ func fenceEnd(md string, start int) int {
 	for at := end + 1; at < len(md); {
 		line := lineAt(md, at)
 		if text := trim(line); text != "" {
-			closes := strings.HasPrefix(text, fence) && strings.TrimLeft(text, fence[:1]) == ""
-			if closes && indentOf(line) < column+4 {
+			if closesFence(text, fence) && indentOf(line) < column+4 {
 				return at + len(line)
 			}
 			if nested && indentOf(line) == 0 {

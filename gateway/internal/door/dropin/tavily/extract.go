@@ -49,6 +49,9 @@ func (a api) extract(ctx context.Context, options dropin.Options) (any, error) {
 	if req.Query != "" {
 		read.CharsEach = req.Chunks * chunkChars
 	}
+	if req.IncludeImages { // they are listed from the text
+		read.Links = fetch.LinksInline
+	}
 	pages, err := dropin.Read(ctx, a.tools, read, req.URLs)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,8 @@ import { passageCard, passageSource } from "./passages.js";
  * @property {string} [author]
  * @property {string} [date]
  * @property {string} [extractor]
+ * @property {string} [mode]
+ * @property {string} [render]
  * @property {string} [written_by]
  * @property {number} [page_count]
  * @property {number} [next_offset]
@@ -52,9 +54,11 @@ function sourcesOf(page) {
 /** @type {(page: Page, bodies: HTMLElement[], context: Context) => HTMLElement} */
 function pageView(page, bodies, { args, run }) {
   const { url, final_url = url, next_offset, image } = page;
+  // A match that only the full page had comes with the way in which that was read.
+  const way = { mode: page.mode ?? (args.mode === "llm" ? undefined : args.mode), render: page.render ?? args.render, links: args.links };
   // These offsets count from the top of the document, and next_offset from that of the section asked for.
   /** @type {(offset: number) => void} */
-  const readFrom = (offset) => run("fetch", { url, offset, selector: args.selector, render: args.render, mode: args.mode === "llm" ? undefined : args.mode });
+  const readFrom = (offset) => run("fetch", { url, offset, selector: args.selector, ...way });
   const passages = passagesOf(page);
   return h("article", { class: "stack document" },
     h("header", {},
@@ -68,5 +72,5 @@ function pageView(page, bodies, { args, run }) {
     !page.error && h("div", { class: "columns" },
       bodies.length > 0 && h("div", { class: "stack" }, passages?.map((passage, i) => passageCard(passage, bodies[i], readFrom)) ?? bodies),
       outline(passages ? undefined : bodies[0], page.headings, next_offset && bodies.length > 0 && !args.section ? next_offset : 0, readFrom)),
-    next_offset && h("p", {}, button(`Continue from ${number(next_offset)}`, () => run("fetch", { ...args, url, offset: next_offset, fresh: undefined }))));
+    next_offset && h("p", {}, button(`Continue from ${number(next_offset)}`, () => run("fetch", { ...args, ...way, url, offset: next_offset, fresh: undefined }))));
 }

@@ -1,0 +1,76 @@
+package fetch
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"porthole/internal/base/fault"
+	"porthole/internal/job"
+	"porthole/internal/reader"
+	"porthole/internal/reader/extract"
+)
+
+// fullPageTimeout bounds the second read, for which a finished answer waits.
+const fullPageTimeout = 10 * time.Second
+
+// hasFullPage reports whether the view is of an HTML page's main text, which may have left something out.
+func (v *view) hasFullPage() bool {
+	isHTML := v.page.Extractor == "html" || v.page.Extractor == "browser"
+	return isHTML && v.source.Mode == extract.Main && v.source.Selector == ""
+}
+
+// misses reports whether a view, whose opening ended in err, has no good match for what the request looks for.
+func (v *view) misses(err error) bool {
+	if v.req.Section != "" {
+		return fault.Is(err, fault.NoMatch)
+	}
+	return err == nil && v.req.Query != "" && v.match.Weak()
+}
+
+// beats reports whether a view of the full page matches better than that of the main text, which misses.
+func (v *view) beats(main *view) bool {
+	return v.req.Section != "" || v.match.Beats(main.match)
+}
+
+// tryFullPage gives a view of the full page if that is better, and otherwise main and its error.
+func (s *Service) tryFullPage(ctx context.Context, main *view, mainErr error, batch int) (*view, error) {
+	ctx, cancel := job.AnswerDeadline(ctx, fullPageTimeout)
+	defer cancel()
+	full := main.ofFullPage()
+	err := s.open(ctx, full, batch)
+	switch {
+	case err == nil && full.beats(main):
+		full.page.Cached = full.page.Cached && main.page.Cached
+		full.page.Notes = append([]string{full.page.fullPageNote()}, full.page.Notes...)
+		*main.page, full.page = *full.page, main.page
+		return full, nil
+	case err == nil || fault.Is(err, fault.NoMatch):
+		return main, mainErr
+	}
+	note := fmt.Sprintf("Only the main text was searched, as reading the full page failed (%s). Fetch with mode=full to try again.", fault.From(err).Code)
+	if mainErr != nil {
+		return nil, fault.New(fault.NoMatch, "%s %s", fault.From(mainErr).Message, note)
+	}
+	main.page.Notes = append(main.page.Notes, note)
+	return main, nil
+}
+
+// ofFullPage is a view, not yet open, of the same request in mode=full.
+func (v *view) ofFullPage() *view {
+	req, page := v.req, &Page{URL: v.page.URL, Mode: string(extract.Full)}
+	// A fresh call has renewed the address already. To do so again would end the main text.
+	req.Mode, req.Fresh = page.Mode, false
+	if v.page.Extractor == "browser" { // with its menus, the download might not seem thin
+		req.Render, page.Render = string(reader.Always), string(reader.Always)
+	}
+	return &view{req: req, page: page, source: req.source(v.source.URL)}
+}
+
+func (p *Page) fullPageNote() string {
+	way := "mode=" + p.Mode
+	if p.Render != "" {
+		way += " and render=" + p.Render
+	}
+	return "The main text has no good match, so this is from the full page. Its offsets count with " + way + "."
+}
