@@ -54,9 +54,10 @@ func (c *cascade) nameIn(subject string) (name string) {
 	return name
 }
 
-func (c *cascade) lookOf(n *dom.Node, id string) (l look) {
+// apply lays the rules that match an element over its look.
+func (c *cascade) apply(l *look, n *dom.Node, id string) {
 	if c.rules == nil {
-		return l
+		return
 	}
 	matching := make([]*styling, 0, maxRulesPerName)
 	collect := func(name string) {
@@ -66,16 +67,17 @@ func (c *cascade) lookOf(n *dom.Node, id string) (l look) {
 			}
 		}
 	}
-	collect(id)
+	if id != "" {
+		collect(id)
+	}
 	for class := range dom.Words(n.Class) {
 		collect(class)
 	}
 	collect(n.Data)
 	slices.SortFunc(matching, func(a, b *styling) int { return cmp.Or(a.specificity-b.specificity, a.order-b.order) })
 	for _, r := range matching {
-		l = r.look.over(l)
+		*l = r.look.over(*l)
 	}
-	return l
 }
 
 func (s steps) specificity() (sum int) {

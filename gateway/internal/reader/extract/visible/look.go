@@ -42,7 +42,21 @@ func lookOf(style string) (l look) {
 
 // mayAffectLook spares most styles a full reading.
 func mayAffectLook(style string) bool {
-	return dom.ContainsAny(style, "vertical-align", "text-decoration", "list-style", "table", "relative", "variant-position")
+	for {
+		colon := strings.IndexByte(style, ':')
+		if colon < 0 {
+			return false
+		}
+		name, value := strings.TrimRight(style[:colon], " "), strings.TrimLeft(style[colon+1:], " ")
+		switch {
+		case strings.HasSuffix(name, "vertical-align"), strings.HasSuffix(name, "font-variant-position"),
+			strings.HasSuffix(name, "text-decoration"), strings.HasSuffix(name, "text-decoration-line"),
+			strings.HasSuffix(name, "list-style"), strings.HasSuffix(name, "list-style-type"),
+			strings.HasPrefix(value, "relative"), strings.HasPrefix(value, "table"), strings.HasPrefix(value, "inline-table"):
+			return true
+		}
+		style = value
+	}
 }
 
 // over returns the look with a weaker one filling its gaps.
@@ -124,9 +138,9 @@ func markerOfType(kind string) string {
 	return ""
 }
 
-// lookOfClasses knows the classes of the common frameworks and editors, since
+// readClasses knows the classes of the common frameworks and editors, since
 // their style sheets are not in the page.
-func lookOfClasses(classes string) (l look) {
+func (l *look) readClasses(classes string) {
 	for class := range dom.Words(classes) {
 		switch class {
 		case "line-through", "linethrough", "strikethrough", "strike-through", "strikeout", "struck", "crossed-out",
@@ -156,5 +170,4 @@ func lookOfClasses(classes string) (l look) {
 			l.display = "table-cell"
 		}
 	}
-	return l
 }

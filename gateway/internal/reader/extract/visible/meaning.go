@@ -1,7 +1,7 @@
 package visible
 
 import (
-	"strings"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -13,10 +13,8 @@ import (
 // lookOf gives an element's look. The browser writes what it computed into the style attribute.
 func (p *pruner) lookOf(n *dom.Node, id string) (l look) {
 	if !p.rendered {
-		l = p.cascade.lookOf(n, id)
-		if n.Class != "" {
-			l = l.over(lookOfClasses(n.Class))
-		}
+		l.readClasses(n.Class)
+		p.cascade.apply(&l, n, id)
 	}
 	if style := n.Attr("style"); style != "" && (l != look{} || mayAffectLook(style)) {
 		l = lookOf(style).over(l)
@@ -120,7 +118,7 @@ func enclose(n *dom.Node, tag atom.Atom) {
 	case n.Size == 0, n.Tag == tag:
 	case n.Tag == atom.Span:
 		n.Tag, n.Data = tag, tag.String()
-	case n.Is&(dom.List|dom.Table) != 0, strings.Contains(" thead tbody tfoot tr ", " "+n.Tag.String()+" "): // their children must stay theirs
+	case n.Is&(dom.List|dom.Table) != 0, slices.Contains([]atom.Atom{atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr}, n.Tag): // their children must stay theirs
 		for c := range n.Children() {
 			if !c.IsText() {
 				enclose(c, tag)

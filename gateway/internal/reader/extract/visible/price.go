@@ -32,7 +32,7 @@ const maxPrice = 40
 // isFormerPrice reports whether an element is named as a struck price. It must
 // hold one number, since a wrapper of both prices may have such a name too.
 func isFormerPrice(n *dom.Node) bool {
-	if n.Size > maxPrice || !dom.ContainsAny(n.Class, "rice", "trike", "hrough", "rossed") {
+	if n.Size > maxPrice || n.Class == "" || n.Is&dom.Link != 0 || !dom.ContainsAny(n.Class, "rice", "trike", "hrough", "rossed") {
 		return false
 	}
 	for class := range dom.Words(n.Class) {
