@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"porthole/internal/reader/extract"
 )
@@ -181,5 +182,32 @@ func TestNoStyleOrRoleLosesAWord(t *testing.T) {
 		if t.Failed() {
 			t.Fatal(page)
 		}
+	}
+}
+
+func FuzzStyle(f *testing.F) {
+	f.Add(`<style>.a,ol>li{vertical-align:top;font-size:9px;list-style:lower-roman}.b{text-decoration:line-through}</style><ol><li class=b>$1<i class=a>60</i></ol>`)
+	f.Add(`<div role=grid><p role=row><a role=cell>a</a><b><i role=cell aria-colindex=3><svg></svg></i></b><p role=row>b<p hidden id=x>c</div><a href=#x>d</a><table><tr><td>e<tr><td>f</table><table><tr><td>1<td>2<tr><td>3<td>4</table>`)
+	f.Add(`<span class=katex><span class=katex-html><span class=sqrt><span class=root></span><span class="mfrac msupsub"><span class=vlist><i>1</i><i>2</i></span></span></span></span></span><img src="/latex?%5Ca">`)
+	f.Add("a<sup><a href=#n>1</a></sup><h5><a id=n>(1)</a></h5><p>b<div>1 2</div><pre><i>1</i>c\n<i>2</i>d<sup>e</sup></pre>")
+	f.Fuzz(func(t *testing.T, page string) {
+		for _, mode := range []extract.Mode{extract.Main, extract.Full} {
+			res, err := extract.HTML(t.Context(), []byte(page), extract.Options{Mode: mode})
+			if err == nil && utf8.ValidString(page) && !utf8.ValidString(res.Markdown) {
+				t.Fatalf("broke a character: %q", res.Markdown)
+			}
+		}
+	})
+}
+
+func TestMainContentKeepsWhatStyleMeans(t *testing.T) {
+	for part, want := range map[string]string{
+		`<p>The mean speed of the older boat is <img src="/svg.latex?%5Cfrac%7B84%7D%7B7%7D"> knots on a calm day.</p>`:                                                                                                   `is $\frac{84}{7}$ knots`,
+		`<p>The mean speed of the older boat is <img src=/1.png> knots on a calm day.</p>`:                                                                                                                                `is ![](https://example.org/1.png) knots`,
+		`<div role=table><div role=row><i role=columnheader>Boat</i><i role=columnheader>Seats</i><i role=columnheader>Cars</i></div><div role=row><i role=cell>Skua</i><i role=cell></i><i role=cell>16</i></div></div>`: "| Skua |  | 16 |",
+		`<p>A refund is due only in case (b):</p><ol type=a><li>the passenger is late;<li>the sailing is cancelled.</ol>`:                                                                                                 "- b. the sailing",
+	} {
+		page := site("Ferry", "<article><h1>Ferry</h1>"+prose("weather", 2)+part+prose("valley", 2)+"</article>")
+		expect(t, read(t, page, extract.Options{}).Markdown, []string{want}, nil)
 	}
 }
