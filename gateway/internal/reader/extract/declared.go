@@ -29,12 +29,7 @@ func (p *page) addFacts(res *Result) {
 	written, _ := p.write(list)
 	written = "The page's data declares:\n\n" + written + "\n\n"
 	res.Markdown = written + res.Markdown
-	for id, anchor := range res.Anchors {
-		if anchor.Line > 0 {
-			anchor.Line += strings.Count(written, "\n")
-			res.Anchors[id] = anchor
-		}
-	}
+	ShiftLines(res.Anchors, 0, strings.Count(written, "\n"))
 }
 
 // socialProduct is Open Graph's price as a schema.org product.

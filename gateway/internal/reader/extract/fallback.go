@@ -34,11 +34,13 @@ func (p *page) useCrawlerText(res *Result, shown int) error {
 		if err != nil {
 			return tooLarge(err)
 		}
+		posts := p.postsIn(doc)
 		visible.Prune(doc, false)
 		if size := int(doc.Body.Size); size >= max(minCrawlerText, 2*shown) && !onlyAsksForScripts(doc.Body) {
 			if source.name == "noscript" && p.opt.Mode != Full {
 				p.chooseMain(doc.Body, res.Title)
 			}
+			p.layOut(posts, res)
 			if text, anchors := p.write(doc.Body); len(text) > len(res.Markdown) {
 				res.Markdown, res.Anchors, res.Extractor, res.Notes, shown = text, anchors, source.name, nil, size
 			}

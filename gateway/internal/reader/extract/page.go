@@ -3,7 +3,6 @@ package extract
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -60,7 +59,7 @@ func open(ctx context.Context, source []byte, opt Options) (*page, error) {
 }
 
 func tooLarge(cause error) error {
-	return fault.New(fault.TooLarge, "The page is past the limit of %d elements and texts, or has too many attributes or misnested tags. Look for a version split into several pages.", dom.MaxNodes).Because(cause)
+	return fault.New(fault.TooLarge, "The page is past the limit of %d elements and texts, or has too many attributes, levels or misnested tags. Look for a version split into several pages.", dom.MaxNodes).Because(cause)
 }
 
 func (p *page) write(nodes ...*dom.Node) (string, map[string]content.Anchor) {
@@ -89,12 +88,7 @@ func (p *page) writeBody(res *Result) error {
 	if hasOwnContent || res.Wall != "" {
 		return nil
 	}
-	err := p.useCrawlerText(res, size)
-	if res.Markdown == "" && !res.Scripted && res.Refresh == "" { // all that a frameset has to show is where its frames are
-		_, frames := p.links(slices.DeleteFunc(referencesIn([]*dom.Node{p.doc.Body}), func(r reference) bool { return !r.node.Has("src") }))
-		res.Markdown = linkList(frames)
-	}
-	return err
+	return p.useCrawlerText(res, size)
 }
 
 func (p *page) chooseMain(body *dom.Node, title string) choose.Outcome {
