@@ -103,12 +103,13 @@ func (s *Service) read(ctx context.Context, req Request, address string, page *P
 	}
 	v := &view{req: req, page: page, source: req.source(u)}
 	err = s.open(ctx, v, batch)
-	if v.hasFullPage() && v.misses(err) {
+	if v.hasFullPage() && v.misses(err) && v.mayHaveMore(ctx) {
 		v, err = s.tryFullPage(ctx, v, err, batch)
 	}
 	if err != nil {
 		return nil, explainTimeout(err, u)
 	}
+	v.leftOut = ""
 	return v, nil
 }
 
@@ -120,6 +121,7 @@ func (s *Service) open(ctx context.Context, v *view, batch int) error {
 	}
 	defer reading.Release()
 	v.page.describe(reading)
+	v.leftOut = reading.LeftOut
 	if err := v.take(ctx, reading); err != nil {
 		v.text = ""
 		return err

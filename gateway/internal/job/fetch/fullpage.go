@@ -3,12 +3,16 @@ package fetch
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"porthole/internal/base/fault"
+	"porthole/internal/base/spell"
 	"porthole/internal/job"
 	"porthole/internal/reader"
 	"porthole/internal/reader/extract"
+	"porthole/internal/text/content"
+	"porthole/internal/text/passage"
 )
 
 // fullPageTimeout bounds the second read, for which a finished answer waits.
@@ -26,6 +30,19 @@ func (v *view) misses(err error) bool {
 		return fault.Is(err, fault.NoMatch)
 	}
 	return err == nil && v.req.Query != "" && v.match.Weak()
+}
+
+// mayHaveMore reports whether what the main text leaves out could match, which spares most misses a second download.
+func (v *view) mayHaveMore(ctx context.Context) bool {
+	if len(v.leftOut) >= content.MaxLeftOut {
+		return true
+	}
+	if v.req.Section != "" {
+		name := v.req.Section[strings.LastIndexByte(v.req.Section, '>')+1:]
+		return strings.Contains(spell.Fold(v.leftOut), spell.Fold(name))
+	}
+	_, match, err := passage.Source{Title: v.page.Title, Markdown: v.leftOut}.Select(ctx, v.req.Query, v.req.MaxChars)
+	return err == nil && match.Beats(v.match)
 }
 
 // beats reports whether a view of the full page matches better than that of the main text, which misses.

@@ -73,9 +73,9 @@ func TestTheMainTextStandsUnlessTheFullPageIsBetter(t *testing.T) {
 		`museum","query":"wheelchair","selector":"article"`: 1,
 		`museum","query":"zeppelin","mode":"full"`:          1,
 		`note.txt","query":"wheelchair"`:                    1,
-		`museum","query":"zeppelin"`:                        2,
-		`museum","query":"zeppelin pilot licence"`:          2,
-		`museum","section":"Parking"`:                       2,
+		`museum","query":"zeppelin"`:                        1,
+		`museum","query":"zeppelin pilot licence"`:          1,
+		`museum","section":"Parking"`:                       1,
 	} {
 		f := museumFixture(t, nil)
 		if resp := f.run(`{"url":"SITE/` + arguments + `}`); resp.Pages[0].Mode != "" || f.requests.Load() != downloads {
@@ -86,7 +86,7 @@ func TestTheMainTextStandsUnlessTheFullPageIsBetter(t *testing.T) {
 
 func TestAFailedSecondReadLeavesTheFirstAnswer(t *testing.T) {
 	hang := func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
-	resp := museumFixture(t, hang).run(`{"url":"SITE/museum","query":"zeppelin pilot licence","timeout_ms":1000}`)
+	resp := museumFixture(t, hang).run(`{"url":"SITE/museum","query":"museum opening hours","timeout_ms":1000}`)
 	testkit.WantText(t, resp.Text(), "A retired pilot", "reading the full page failed (timeout)")
 	failure := museumFixture(t, http.NotFound).run(`{"url":"SITE/museum","section":"Visiting"}`).Failure()
 	testkit.WantFault(t, failure, fault.NoMatch, "History", "reading the full page failed (not_found)")

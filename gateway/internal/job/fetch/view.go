@@ -34,6 +34,8 @@ type view struct {
 	match passage.Match
 	// filled is how many characters the page was filled for, once text has been let go.
 	filled int
+	// leftOut is the document's, until it is known whether the full page is needed.
+	leftOut string
 	// counted means that the budget has the page as it will be sent.
 	counted bool
 

@@ -49,11 +49,27 @@ func TestDeclaredFactsThatTheTextLacksOpenIt(t *testing.T) {
 	}
 }
 
+func TestAProductsDescriptionStaysThoughItIsInADialog(t *testing.T) {
+	const description = "Every morning deserves water that boils quickly, without noise, inside polished steel which never rusts or stains."
+	page := site("Tern Kettle", declaring(`{"@type": "Product", "name": "Tern Kettle", "description": "`+description+`"}`)+
+		`<meta property="og:type" content="product"><div class="product"><h1 class="product-title">Tern Kettle</h1><p class="price">$38.50</p>
+<button class="add-to-cart">Add to cart</button><p>Free shipping and returns. In stock.</p><div role="dialog"><p>`+description+`</p></div></div>`)
+	expect(t, read(t, page, extract.Options{}).Markdown, []string{"boils quickly"}, frame)
+}
+
+func TestMathJaxsMathMLIsFoundInIndentedMarkup(t *testing.T) {
+	drawing := "<mjx-math>" + strings.Repeat("<mjx-mi> <mjx-c></mjx-c> </mjx-mi>", 20) + "</mjx-math>"
+	got := full(t, "<p>So <mjx-container> "+drawing+" <mjx-assistive-mml> <math><msup><mi>x</mi><mn>2</mn></msup></math> </mjx-assistive-mml> </mjx-container> holds.")
+	expect(t, strings.ReplaceAll(got, " ", ""), []string{"So$x^"}, []string{"x2"})
+}
+
 func TestATitleNamesThePageAndNotItsSite(t *testing.T) {
 	for _, page := range []string{
 		`<title>Pumps — Valley Works 3.2 documentation</title><h1><a href="../../index.html">Valley Works 3.2 documentation</a></h1><h2>Pumps</h2>`,
 		`<title>Pumps — Valley Works 3.2 documentation</title><h1>Valley Works 3.2 documentation</h1><h1>Pumps</h1>`,
 		`<title>Valley Works and its many friends | Pumps</title><a href="/"><h1>Valley Works and its many friends</h1></a><h1>Pumps</h1>`,
+		`<title>Example - The heart of the valley</title><h1>Pumps</h1>`,
+		`<title>Example - Pumps</title><h1>Example</h1>`,
 		`<title>Pumps | Example</title>`,
 		`<title>Pumps - example.org</title>`,
 	} {

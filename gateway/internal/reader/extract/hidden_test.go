@@ -57,7 +57,7 @@ func TestWhatCanBeSeenIsKept(t *testing.T) {
 		`<style>@media (max-width:600px){.x{display:none}}</style><p class=x>SHOWN</p>`,
 		`<style>.x{display:none}@media (min-width:600px){.x{display:block}}</style><p class=x>SHOWN</p>`,
 		`<style>.y .x, .x:before{display:none}</style><p class=x>SHOWN</p>`, `<style>.x{opacity:0}.x.seen{opacity:1}</style><p class=x>SHOWN</p>`,
-		`<div hidden id="S:1">SHOWN</div>`, `<body style="display:none">SHOWN`,
+		`<body style="display:none">SHOWN`,
 		`<style>.x{/* color:red; display:none; */}</style><p class=x>SHOWN</p>`,
 		`<nav>Home</nav><div style="visibility:hidden"><h1>SHOWN</h1>` + prose("weather", 9) + `</div>`,
 		`<p style="color:rgb(255,0,0);transform:scale(0.9)">SHOWN</p>`, `<p style="color:#ff0000">SHOWN</p>`,

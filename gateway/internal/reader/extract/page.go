@@ -82,6 +82,9 @@ func (p *page) writeBody(res *Result) error {
 		}
 	}
 	p.layOutPosts(res)
+	if p.opt.Mode != Full && !p.opt.WithLinks {
+		res.LeftOut = leftOut(p.doc.Body)
+	}
 	p.found.Tabs.Label()
 	res.Markdown, res.Anchors = p.write(p.doc.Body)
 	hasOwnContent := size > maxThin || p.opt.Rendered && size > 0 || !res.Scripted && p.doc.Body.Prose() > 0

@@ -12,7 +12,7 @@ import (
 	"porthole/internal/reader/extract/dom"
 )
 
-var titleSeparators = []string{" | ", " – ", " — ", " - ", " · ", " • ", " :: ", " » ", "｜"}
+var titleSeparators = []string{" | ", " – ", " — ", " - ", " · ", " • ", " :: ", " / ", " » ", "｜"}
 
 // chooseTitle prefers the headline that the head confirms, since it lacks the
 // site's name. It also returns what follows it in <title>, which is that name.
@@ -29,6 +29,12 @@ func (h *head) chooseTitle(headlines []*dom.Node, site, host string) (title, res
 				title = text
 			}
 		}
+	}
+	if len(headlines) == 1 && headlines[0].Tag == atom.H1 && opensWithSite(declared[2], site) { // the rest may be a slogan
+		fill(&title, withoutSite(headlines[0].Title(maxTitle), site))
+	}
+	if sameWords(title, site) {
+		title = ""
 	}
 	for _, candidate := range declared {
 		if !sameWords(candidate, site) {
@@ -86,6 +92,11 @@ func confirms(declared, headline string) bool {
 	letters := spell.Fold(headline)
 	at := strings.Index(spell.Fold(declared), letters)
 	return letters != "" && (at == 0 || at > 0 && 2*len(headline) > len(declared))
+}
+
+func opensWithSite(title, site string) bool {
+	rest := withoutSite(title, site)
+	return rest != title && strings.HasSuffix(title, rest)
 }
 
 func withoutSite(title, site string) string {

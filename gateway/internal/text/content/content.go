@@ -7,6 +7,9 @@ type Document struct {
 	Metadata
 	// Markdown is the body, without the title and the other metadata.
 	Markdown string `json:"markdown"`
+	// LeftOut is the start of the text that a web page has beside its main content. It is never
+	// shown: it tells whether a search of the full page could find more, without a second download.
+	LeftOut string `json:"left_out,omitempty"`
 	// Extractor names the path that produced the body, such as "html" or "pdf".
 	Extractor string `json:"extractor"`
 	// Pages counts the pages of a PDF, each marked by a "[Page N]" line.
@@ -18,6 +21,9 @@ type Document struct {
 	// Image is set when the file is itself a picture.
 	Image *Image `json:"image,omitempty"`
 }
+
+// MaxLeftOut is the size in bytes at which Document.LeftOut is cut.
+const MaxLeftOut = 64_000
 
 // Metadata describes a document. A field that is not known is empty.
 type Metadata struct {

@@ -5,7 +5,7 @@ const stringOverhead = 96
 
 // Size is about how many bytes the document holds.
 func (d *Document) Size() int {
-	size := len(d.Markdown) + len(d.Title) + len(d.Description) + len(d.Canonical) + stringOverhead
+	size := len(d.Markdown) + len(d.LeftOut) + len(d.Title) + len(d.Description) + len(d.Canonical) + stringOverhead
 	if d.Image != nil {
 		size += len(d.Image.Data)
 	}

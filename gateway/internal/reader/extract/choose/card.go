@@ -40,6 +40,19 @@ func (s selection) keepCardTitles() {
 	if s.kinds[Product] > 0.5 && s.headline >= 0 {
 		s.keepPrice(s.headline, min(len(s.Blocks), s.headline+maxCard))
 	}
+	if s.topic.isProduct {
+		s.keepDescription()
+	}
+}
+
+// keepDescription keeps the text that a product's page declares as its description, which a shop may put in a dialog.
+func (s selection) keepDescription() {
+	for i := range s.Blocks {
+		// Only long words count as described, and they are about half of any text.
+		if b := &s.Blocks[i]; b.prose > 0 && b.earlier == 0 && 5*b.described >= 2*b.Length {
+			s.keep[i] = true
+		}
+	}
 }
 
 // keepPrice keeps the first price among some blocks.

@@ -193,10 +193,12 @@ func (s selection) completeLists() {
 	}
 }
 
-// keepListings keeps code that kept text leads up to.
+// keepListings keeps the code, and a table with some chance, that kept text leads up to.
 func (s selection) keepListings() {
 	for i := range s.Blocks {
-		if s.Blocks[i].role == roleListing && (s.kept(i-1) || s.kept(i-2) || s.kept(i-3) || s.kept(i+1)) {
+		role := s.Blocks[i].role
+		isListing := role == roleListing || role == roleTable && s.chance[i] >= fair
+		if isListing && (s.kept(i-1) || s.kept(i-2) || s.kept(i-3) || s.kept(i+1)) {
 			s.keep[i] = true
 		}
 	}

@@ -1,6 +1,9 @@
 package choose
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Seeds keep the kinds of token apart.
 const (
@@ -224,9 +227,13 @@ func (w *wordSet) fill(text string) {
 func (w *wordSet) has(hash uint32) int32 { return int32(w.bits[hash>>26] >> (hash >> 20 & 63) & 1) }
 
 // topic is what the page says that it is about.
-type topic struct{ title, description wordSet }
+type topic struct {
+	title, description wordSet
+	isProduct          bool
+}
 
 func (t *topic) read(hints Hints) {
+	t.isProduct = slices.Contains(hints.Types, "Product") || slices.Contains(hints.Types, "ProductGroup")
 	t.title.fill(hints.Title)
 	t.description.fill(hints.Description)
 }

@@ -65,7 +65,7 @@ func drawn(n *dom.Node) (tex string, display, ok bool) {
 	isMath := func(c *dom.Node) bool { return !c.IsText() && localName(c) == "math" }
 	var math *dom.Node
 	// KaTeX puts the MathML before the drawing, and MathJax after it.
-	for part, depth := n, 0; math == nil && part != nil && depth < 3; part, depth = part.Last, depth+1 {
+	for part, depth := n, 0; math == nil && part != nil && depth < 3; part, depth = lastElement(part), depth+1 {
 		math = part.FindNear(isMath)
 	}
 	display = n.Attr("display") == "true" || dom.ContainsAny(n.Class, "-display", "_Display")
@@ -86,6 +86,13 @@ func drawn(n *dom.Node) (tex string, display, ok bool) {
 		tex = out.String()
 	}
 	return tidy(tex), display || math.Attr("display") == "block", true
+}
+
+func lastElement(n *dom.Node) *dom.Node {
+	if n.Last != nil && n.Last.IsText() {
+		return n.Last.PrevElement()
+	}
+	return n.Last
 }
 
 // unreadable keeps the place of a formula that is only a drawing.

@@ -80,7 +80,7 @@ func (p *pruner) element(n *dom.Node, depth int) bool {
 		erase(n, !n.Has("style"), "color")
 	case effect == sizeless:
 		erase(n, !n.Has("style"), "font-size", "font:")
-	case effect >= faded && !isStreamed(id):
+	case effect >= faded:
 		if !p.opens(n) {
 			p.closed = append(p.closed, place{n, n.Parent, n.Prev, depth})
 			return false
@@ -190,10 +190,6 @@ func erase(n *dom.Node, byClass bool, properties ...string) {
 		}
 	}
 }
-
-// isStreamed reports whether an id is that of a part which React sends late,
-// hidden, with a script that puts it in its place.
-func isStreamed(id string) bool { return strings.HasPrefix(id, "S:") }
 
 // isNeverText reports whether an element never shows text of its own.
 func isNeverText(n *dom.Node) bool {
