@@ -183,7 +183,11 @@ func (t *text) belongs(i int32) bool {
 func (t *text) keepInsets() {
 	within := map[uint32]bool{}
 	for _, box := range t.insets {
-		isLikely := t.chance[box.End-1] >= likely && int(box.First) > t.headline
+		least := float32(likely)
+		if box.Parent != t.root && t.Blocks[t.Boxes[box.Parent].First].role >= roleH6 { // a section of the text is no place for them
+			least = possible
+		}
+		isLikely := t.chance[box.End-1] >= least && int(box.First) > t.headline
 		touches := t.kept(int(box.First)-1) || t.kept(int(box.End))
 		isPlaced := t.isInside(box.First) || within[box.shape] || touches && isLikely
 		isReadable := box.fields == 0 && (box.isFigure() || box.hasMatter())

@@ -3,7 +3,6 @@ package facts
 import (
 	"cmp"
 	"encoding/json"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -15,12 +14,9 @@ const maxItems, maxProperties = 200, 1000
 
 // Microdata gives the subjects that an unpruned page marks up, as JSON-LD would declare them.
 func Microdata(doc *dom.Document) (things []gjson.Result) {
-	if !strings.Contains(doc.Source, "itemtype") {
-		return nil
-	}
 	var visit func(n *dom.Node)
 	visit = func(n *dom.Node) {
-		if IsSubject(n.Attr("itemtype")) {
+		if kind := n.Attr("itemtype"); kind != "" && IsSubject(kind) {
 			left := maxProperties
 			encoded, _ := json.Marshal(item(n, &left)) // it holds only texts
 			things = append(things, gjson.ParseBytes(encoded))
