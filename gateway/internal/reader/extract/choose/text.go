@@ -183,9 +183,11 @@ func (t *text) belongs(i int32) bool {
 func (t *text) keepInsets() {
 	within := map[uint32]bool{}
 	for _, box := range t.insets {
+		inSection := box.Parent != t.root && t.Blocks[t.Boxes[box.Parent].First].role >= roleH6
+		opensText := box.End <= t.first && box.End-box.First == 1 && box.prose > 0
 		least := float32(likely)
-		if box.Parent != t.root && t.Blocks[t.Boxes[box.Parent].First].role >= roleH6 { // a section of the text is no place for them
-			least = possible
+		if inSection || opensText { // neither is their place
+			least = fair
 		}
 		isLikely := t.chance[box.End-1] >= least && int(box.First) > t.headline
 		touches := t.kept(int(box.First)-1) || t.kept(int(box.End))

@@ -173,7 +173,7 @@ func (t *Thread) linkPost() *post {
 	if len(t.posts) > 0 && !isComment(t.posts[len(t.posts)-1].root) {
 		return nil
 	}
-	if len(t.posts) == 0 && !strings.Contains(t.doc.Source, "score=") { // spares most pages the search
+	if len(t.posts) == 0 && t.doc.Body.Find(hasScoreAttribute) == nil { // spares most pages the search
 		return nil
 	}
 	var found *post
@@ -191,6 +191,15 @@ func (t *Thread) linkPost() *post {
 		n = after(n, t.doc.Body)
 	}
 	return found
+}
+
+func hasScoreAttribute(n *dom.Node) bool {
+	for key := range n.RawAttrs() {
+		if strings.HasSuffix(key, "score") {
+			return true
+		}
+	}
+	return false
 }
 
 // after returns the next node under root that is not in n, or nil.
