@@ -9,6 +9,9 @@ import (
 	"porthole/internal/web/media"
 )
 
+// Edition rises when pages come out so much better that an archive should read them again, even if their site has not changed them.
+const Edition = 1
+
 // Converted is a page made of an answer that a crawl has downloaded for itself. The cache has no part in it.
 type Converted struct {
 	*Page

@@ -14,6 +14,7 @@ import (
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/job/crawl/walk"
 	"porthole/internal/library/archive"
+	"porthole/internal/reader"
 )
 
 // maxArchiveCall bounds a call that has no deadline.
@@ -106,7 +107,8 @@ func (t *archiveTrail) resume() (records []frontier.Record, err error) {
 		}
 		saved := t.out.Page(r.URL)
 		lacksLinks := !r.Done && saved.Error != nil && saved.Error.Code == fault.TooLarge
-		if r.Outcome == frontier.Kept && (lacksLinks || !t.out.Has(saved)) {
+		isOutdated := !r.Done && r.Edition < reader.Edition
+		if r.Outcome == frontier.Kept && (lacksLinks || isOutdated || !t.out.Has(saved)) {
 			r.Forget()
 		}
 	}

@@ -45,6 +45,22 @@ func TestALaterPassFetchesOnlyWhatChangedAndDeletesNothing(t *testing.T) {
 	testkit.WantText(t, second.Text(), "8 saved (4 unchanged)", "1 failed", "/post/3 (not_found)")
 }
 
+func TestPagesOfAnEarlierEditionAreReadAgainOnce(t *testing.T) {
+	f := newFixture(t)
+	f.page("/", "Home", f.posts(2)...)
+	first := f.run(archiveCall)
+	trail := ".work/" + trailName()
+	earlier := regexp.MustCompile(`,"edition":\d+`).ReplaceAllString(f.read(first, trail), "")
+	if err := os.WriteFile(filepath.Join(first.Archive.Path, trail), []byte(earlier), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, downloads := range []int{3, 0} {
+		if f.run(archiveCall); len(f.sent) != downloads {
+			t.Errorf("downloaded %v", f.sent)
+		}
+	}
+}
+
 func TestMaxPagesHoldsAndCanBeRaised(t *testing.T) {
 	f := newFixture(t)
 	f.page("/", "Home", f.posts(30)...)

@@ -57,11 +57,11 @@ func TestLengtheningAnArticleRemovesNoneOfIt(t *testing.T) {
 		a, sections, count := &author{Rand: rand.New(rand.NewPCG(seed, 0))}, "", 0
 		for _, length := range []int{1, 3, 12, 50, 200} {
 			for ; count < length; count++ {
-				section := "<h2>Chapter " + a.mark() + "</h2>" + a.paragraph()
+				section := []string{"<h2>Chapter " + a.mark() + "</h2>", a.paragraph()}
 				for range a.IntN(8) {
-					section += a.part()
+					section = append(section, a.part())
 				}
-				sections += fmt.Sprintf(layouts[int(seed)%len(layouts)], section+a.paragraph())
+				sections += fmt.Sprintf(layouts[int(seed)%len(layouts)], strings.Join(section, "")+a.paragraph())
 			}
 			text := read(t, site("The ferry", "<article><h1>The ferry</h1>"+sections+"</article>"), extract.Options{}).Markdown
 			rest := text

@@ -77,6 +77,8 @@ type Record struct {
 	download.Validators
 	// Read is the day on which its text was last downloaded.
 	Read string `json:"read,omitempty"`
+	// Edition is reader.Edition as it was then.
+	Edition int `json:"edition,omitempty"`
 	// Refusals counts the calls that the site ended by a long Retry-After on this address.
 	Refusals int `json:"refusals,omitempty"`
 }

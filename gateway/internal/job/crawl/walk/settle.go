@@ -9,6 +9,7 @@ import (
 	"porthole/internal/job/crawl/frontier"
 	"porthole/internal/job/crawl/site"
 	"porthole/internal/job/crawl/visit"
+	"porthole/internal/reader"
 	"porthole/internal/web/download"
 )
 
@@ -100,6 +101,7 @@ func (r *reading) conclusion(v verdict, gaveNews bool) func(*frontier.Record) {
 			return
 		}
 		n.Date, n.Read = cmp.Or(n.Date, page.Date), time.Now().UTC().Format(time.DateOnly)
+		n.Edition = reader.Edition
 		if page.Thin { // the next pass may have a browser
 			n.Validators, n.Read = download.Validators{}, ""
 		}
