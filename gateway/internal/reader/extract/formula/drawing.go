@@ -10,9 +10,14 @@ import (
 	"porthole/internal/reader/extract/dom"
 )
 
+// negation is the private character with which KaTeX strikes through the next sign.
+const negation = "\ue020"
+
 // drawing writes TeX for the HTML that KaTeX or MathJax lays a formula out with.
 func (t *translation) drawing(n *dom.Node) {
 	switch {
+	case n.Data == negation:
+		t.WriteString(`\not `)
 	case n.IsText():
 		t.symbols(strings.Trim(n.Data, "\u200b\r\n\t"))
 	case n.Data == "mjx-c" && n.First == nil: // a style sheet draws the character that its class names
@@ -21,8 +26,18 @@ func (t *translation) drawing(n *dom.Node) {
 			t.symbols(plainLetter(rune(character)))
 		}
 	case n.Tag == atom.Svg, isPart(n, "mjx-surd"):
-	case n.HasClass("mfrac"), n.HasClass("msupsub"), n.HasClass("op-limits"), n.HasClass("sqrt"), n.HasClass("accent"), n.HasClass("overline"):
+	case n.HasClass("mfrac"), n.HasClass("msupsub"), n.HasClass("op-limits"), n.HasClass("sqrt"), isClass(n, "accent"), isClass(n, "overline"):
 		t.stacked(n)
+	case isClass(n, "llap") && n.Line(2) == "/": // drawn over the sign before it
+		t.WriteString("\u0338")
+	case n.First != nil && n.First.Data == "mjx-over": // it comes before its base
+		t.WriteString(`\overset{`)
+		t.drawChildren(n.First)
+		t.WriteString("}{")
+		for c := n.First.Next; c != nil; c = c.Next {
+			t.drawing(c)
+		}
+		t.WriteString("}")
 	case n.HasClass("mtable"):
 		t.matrix(n)
 	case n.Data == "mjx-script":
@@ -40,6 +55,9 @@ func (t *translation) drawChildren(n *dom.Node) {
 		t.drawing(c)
 	}
 }
+
+// isClass reports whether n has one of KaTeX's classes, to which later versions add a prefix.
+func isClass(n *dom.Node, name string) bool { return n.HasClass(name) || n.HasClass("katex-"+name) }
 
 // isPart reports whether n is a part of MathJax's, which version 2 names by class and later ones by tag.
 func isPart(n *dom.Node, name string) bool { return n.Data == name || n.HasClass(name) }
@@ -72,7 +90,7 @@ func around(n *dom.Node) (opening, closing string) {
 // script writes MathJax's scripts: of two, the upper comes first.
 func (t *translation) script(n *dom.Node) {
 	opening := "^{"
-	if n.Parent.Data == "mjx-msub" {
+	if n.Parent.Data == "mjx-msub" || n.Parent.Data == "mjx-munder" {
 		opening = "_{"
 	}
 	t.WriteString(opening)
@@ -109,7 +127,7 @@ func layers(n *dom.Node) []*dom.Node {
 
 // stacked writes one of KaTeX's vertical arrangements. In a pattern a digit is a layer.
 func (t *translation) stacked(n *dom.Node) {
-	if n.HasClass("sqrt") && n.First != nil && n.First.HasClass("root") {
+	if n.HasClass("sqrt") && n.First != nil && isClass(n.First, "root") {
 		t.fill(`\sqrt[0]`, layers(n.First), t.drawing)
 		t.fill(`{0}`, layers(n.Last), t.drawing)
 		return
@@ -127,7 +145,7 @@ func stackPattern(n *dom.Node, parts []*dom.Node) string {
 	switch count := len(parts); {
 	case count == 1 && n.HasClass("sqrt"):
 		return `\sqrt{0}`
-	case count == 1 && n.HasClass("overline"):
+	case count == 1 && isClass(n, "overline"):
 		return `\overline{0}`
 	case count == 1 && n.HasClass("msupsub") && n.First.HasClass("vlist-t2"): // it reaches below the line
 		return `_{0}`
@@ -143,11 +161,11 @@ func stackPattern(n *dom.Node, parts []*dom.Node) string {
 		return `\frac{1}{0}`
 	case n.HasClass("msupsub"):
 		return `_{0}^{1}`
-	case n.HasClass("op-limits") && parts[0].Last != nil && parts[0].Last.HasClass("sizing"):
+	case n.HasClass("op-limits") && parts[0].Last != nil && isClass(parts[0].Last, "sizing"):
 		return `1_{0}`
 	case n.HasClass("op-limits"):
 		return `0^{1}`
-	case n.HasClass("accent") && parts[1].FindTag(atom.Svg) != nil && parts[1].FindNear(func(c *dom.Node) bool { return c.HasClass("overlay") }) != nil:
+	case isClass(n, "accent") && parts[1].FindTag(atom.Svg) != nil && parts[1].FindNear(func(c *dom.Node) bool { return isClass(c, "overlay") }) != nil:
 		return `\vec{0}`
 	}
 	return `\overset{1}{0}`

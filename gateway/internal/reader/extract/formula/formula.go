@@ -119,7 +119,7 @@ func withoutMathML(n *dom.Node, display bool) (string, bool, bool) {
 
 // isLayout reports whether n is where a typesetter's own markup starts.
 func isLayout(n *dom.Node) bool {
-	return n.HasClass("katex-html") || n.HasClass("base") || n.HasClass("mjx-math") || n.HasClass("mrow") || n.Tag == atom.Svg
+	return n.HasClass("katex-html") || isClass(n, "base") || n.HasClass("mjx-math") || n.HasClass("mrow") || n.Tag == atom.Svg
 }
 
 // fromMarkup translates the MathML that MathJax 2 keeps in an attribute.
