@@ -89,3 +89,12 @@ func TestTheSummaryAndFigureUnderTheHeadlineStay(t *testing.T) {
 <div class="body">`+prose("weather", 6)+`</div></article>`)
 	expect(t, read(t, page, extract.Options{}).Markdown, []string{"four metres", "bridge.jpg", "The bridge at dawn"}, frame)
 }
+
+func TestAFigureThatEndsTheTextStays(t *testing.T) {
+	const figure = `<figure><img src="/ledge.jpg"><figcaption>East ledge</figcaption></figure>`
+	for _, last := range []string{figure, `<div class="media">` + figure + `</div>`,
+		`<div class="wp-caption"><img src="/ledge.jpg" alt=""><p class="wp-caption-text">East ledge in June</p></div>` + prose("town", 1)} {
+		page := site("The flood", `<article><h1>The flood</h1><div class="body">`+prose("weather", 20)+last+`</div></article>`)
+		expect(t, read(t, page, extract.Options{}).Markdown, []string{"ledge.jpg", "East ledge"}, frame)
+	}
+}

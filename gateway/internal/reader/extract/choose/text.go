@@ -168,7 +168,7 @@ func (t *text) belongs(i int32) bool {
 	switch {
 	case int(i) <= t.headline && !t.isInside(i), b.inControl == b.Length:
 		return false
-	case b.prose > 0, b.role == roleTable:
+	case b.prose > 0, b.role == roleTable, t.Boxes[b.Box].zone&inFigure != 0 && t.kept(int(i)-1):
 		return true
 	case b.links > 0 && b.local == b.links && b.linked == b.Length: // a table of contents, or "back to top"
 		return false
@@ -191,7 +191,7 @@ func (t *text) keepInsets() {
 		}
 		isLikely := t.chance[box.End-1] >= least && int(box.First) > t.headline
 		touches := t.kept(int(box.First)-1) || t.kept(int(box.End))
-		isPlaced := t.isInside(box.First) || within[box.shape] || touches && isLikely
+		isPlaced := t.isInside(box.First) || within[box.shape] || touches && (isLikely || box.own&inFigure != 0)
 		isReadable := box.fields == 0 && (box.isFigure() || box.hasMatter())
 		if isPlaced && isReadable || t.endsParagraph(box) {
 			within[box.shape] = true
@@ -210,7 +210,7 @@ func (t *text) endsParagraph(box *Box) bool {
 func (b *Box) isLinks() bool { return 2*b.linked > b.Length }
 
 func (b *Box) isFigure() bool {
-	return b.pictures > 0 && minCaption <= b.Length && b.Length <= maxCaption && b.headings == 0 && !b.isLinks()
+	return b.pictures > 0 && (minCaption <= b.Length || b.own&inFigure != 0) && b.Length <= maxCaption && b.headings == 0 && !b.isLinks()
 }
 
 func (b *Box) hasMatter() bool {

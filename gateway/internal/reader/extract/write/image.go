@@ -44,7 +44,7 @@ func (w *writer) image(img *dom.Node) {
 func isCaptioned(img *dom.Node) bool {
 	const maxWrappers = 6
 	for at, hops := img, 0; at.Parent != nil && hops < maxWrappers; at, hops = at.Parent, hops+1 {
-		if figure := at.Parent; figure.Tag == atom.Figure {
+		if figure := at.Parent; figure.Tag == atom.Figure || figure.HasClass("figure") || figure.HasClass("wp-caption") {
 			return figure.FindNear(isCaption) != nil || figure.Last.FindNear(isCaption) != nil
 		}
 	}
