@@ -84,10 +84,10 @@ func TestParagraphsThatDifferInANumberAreNoCopies(t *testing.T) {
 }
 
 func TestTheSummaryAndFigureUnderTheHeadlineStay(t *testing.T) {
-	page := site("The flood", `<article><header><h1>The flood</h1><p class="dek">The river rose four metres in a night, and the town had less than an hour to act.</p>
+	page := site("The flood", `<article><header><h1>The flood</h1><h3 class="subtitle">How a dry town went under</h3><p class="dek">The river rose four metres in a night, and the town had less than an hour to act.</p>
 <figure class="lead"><img src="/bridge.jpg" alt="The bridge"><figcaption class="credit">The bridge at dawn. Photo: Valley Post</figcaption></figure></header>
 <div class="body">`+prose("weather", 6)+`</div></article>`)
-	expect(t, read(t, page, extract.Options{}).Markdown, []string{"four metres", "bridge.jpg", "The bridge at dawn"}, frame)
+	expect(t, read(t, page, extract.Options{}).Markdown, []string{"dry town", "four metres", "bridge.jpg", "The bridge at dawn"}, frame)
 }
 
 func TestAFigureThatEndsTheTextStays(t *testing.T) {

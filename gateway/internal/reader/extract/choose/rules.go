@@ -232,7 +232,7 @@ func (s selection) matchHeadingsToText() {
 			continue
 		}
 		headsNothing := (closed || b.role <= level) && s.Blocks[min(i+1, len(s.Blocks)-1)].role < roleH6
-		isMinor := b.linked == 0 && b.Length < minProse && i != s.headline && s.chance[i] < 0.8
+		isMinor := b.linked == 0 && b.Length < minProse && i != s.headline && !s.isSubtitle(i) && s.chance[i] < 0.8
 		switch {
 		case s.kept(i+1) && b.role > level && s.chance[i] >= possible:
 			s.keep[i] = true

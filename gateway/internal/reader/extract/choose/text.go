@@ -225,7 +225,14 @@ func (t *text) keepAll(box *Box) {
 	}
 }
 
-// keepLead keeps the summary and the figures that stand between the headline and the text.
+func (p *Page) isSubtitle(block int) bool {
+	const minWords = 4
+	b := &p.Blocks[block]
+	followsHeadline := p.headline >= 0 && block == p.headline+1
+	return followsHeadline && b.role >= roleH6 && b.linked == 0 && b.Length >= minWords
+}
+
+// keepLead keeps the subtitle, the summary and the figures that stand between the headline and the text.
 func (t *text) keepLead() {
 	const maxLead, summaryReach = 40, 3 // blocks
 	if t.headline < 0 || int(t.first)-t.headline > maxLead {
@@ -236,7 +243,8 @@ func (t *text) keepLead() {
 		box := &t.Boxes[b.Box]
 		isSummary := i <= t.headline+summaryReach && b.isParagraph() && b.ending == endsInStop
 		isCaption := box.zone&inFigure != 0 && b.linked < b.Length && b.inControl == 0
-		if (isSummary || isCaption) && b.earlier == 0 && box.zone&(inNav|inAside|inDialog) == 0 {
+		isApart := box.zone&(inNav|inAside|inDialog) != 0
+		if (t.isSubtitle(i) || isSummary || isCaption) && b.earlier == 0 && !isApart {
 			t.keep[i] = true
 		}
 	}
