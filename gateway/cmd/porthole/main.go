@@ -6,9 +6,11 @@ import (
 
 	"porthole/internal/cli"
 	"porthole/internal/reader/document"
+	"porthole/internal/text/embedding"
 )
 
 func main() {
 	document.ServeIfWorker()
+	embedding.ServeIfWorker()
 	os.Exit(cli.Main())
 }

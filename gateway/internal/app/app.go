@@ -30,6 +30,7 @@ import (
 	"porthole/internal/reader"
 	"porthole/internal/reader/document"
 	"porthole/internal/reader/render"
+	"porthole/internal/text/embedding"
 	"porthole/internal/tool"
 	"porthole/internal/upstream/provider"
 	"porthole/internal/upstream/searxng"
@@ -47,6 +48,7 @@ type App struct {
 	budget   *budget.Budget
 	archives *archive.Store
 	stages   reader.Stages
+	embedder *embedding.Embedder
 	valkey   *kv.Client
 	searxng  *searxng.Client
 	limiter  *quota.Limiter
@@ -62,10 +64,11 @@ func New(s *Settings) (*App, error) {
 	}
 	a := &App{settings: s, budget: budget.New(s.Budget), metrics: metrics.New()}
 	a.budget.LimitHeap()
-	var searxngErr, valkeyErr error
+	var searxngErr, valkeyErr, rankerErr error
+	a.embedder, rankerErr = embedding.New(s.Ranker, a.budget, route.Transport())
 	a.searxng, searxngErr = searxng.New(s.SearXNG, route.Transport())
 	a.valkey, valkeyErr = kv.New(s.Valkey)
-	if err := errors.Join(searxngErr, valkeyErr); err != nil {
+	if err := errors.Join(searxngErr, valkeyErr, rankerErr); err != nil {
 		a.valkey.Close()
 		return nil, BadSetting(err)
 	}
@@ -118,6 +121,7 @@ func (a *App) Close() {
 	a.stages.Renderer.Close()
 	a.stages.Documents.Close()
 	a.stages.Download.Close()
+	a.embedder.Close()
 	a.searxng.Close()
 	a.usage.Flush()
 	a.valkey.Close()

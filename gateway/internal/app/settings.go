@@ -28,6 +28,7 @@ import (
 	"porthole/internal/reader"
 	"porthole/internal/reader/document"
 	"porthole/internal/reader/render"
+	"porthole/internal/text/embedding"
 	"porthole/internal/tool"
 	"porthole/internal/upstream/provider"
 	"porthole/internal/upstream/searxng"
@@ -67,6 +68,8 @@ type Settings struct {
 	Reader   reader.Config
 	Fetch    fetch.Config
 	Research research.Config
+
+	Ranker embedding.Config `section:"The ranker"`
 
 	Crawl   crawl.Config   `section:"Maps and archives"`
 	Archive archive.Config `common:"PORTHOLE_ARCHIVE_QUOTA"`
@@ -112,6 +115,7 @@ func LoadSettings(envFile string) (*Settings, error) {
 	if s.DataDir == "" {
 		s.DataDir = filepath.Join(userDataDir(), "porthole", "data")
 	}
+	s.Ranker.ModelDir = cmp.Or(s.Ranker.ModelDir, filepath.Join(s.DataDir, "models"))
 	if s.Command == "" {
 		s.Command, _ = os.Executable() // without it, a set-up shows a path to replace
 	}

@@ -94,7 +94,13 @@ func New(cfg Config) *Budget {
 func (b *Budget) share(parts int64) int64 { return max(b.total-codeMemory, 0) / 32 * parts }
 
 // CacheRoom is the most that the cache may hold.
-func (b *Budget) CacheRoom() int64 { return b.share(cacheShare) }
+func (b *Budget) CacheRoom() int64 { return b.share(cacheShare) - b.VectorRoom() }
+
+// VectorRoom is the part of the cache's share that keeps the ranker's vectors.
+func (b *Budget) VectorRoom() int64 { return min(b.share(cacheShare)/8, 64_000_000) }
+
+// ChildrenRoom is the size of Children.
+func (b *Budget) ChildrenRoom() int64 { return b.children.size }
 
 // Use is the state of one pool of memory.
 type Use struct {

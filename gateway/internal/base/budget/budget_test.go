@@ -12,7 +12,7 @@ import (
 
 func TestThePoolsAndTheCacheLeaveRoomForTheProgram(t *testing.T) {
 	b := New(small)
-	sum := b.CacheRoom()
+	sum := b.CacheRoom() + b.VectorRoom()
 	for _, use := range b.Uses() {
 		sum += use.Size
 	}

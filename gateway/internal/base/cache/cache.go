@@ -39,7 +39,7 @@ type Cache struct {
 
 // New makes a cache that takes at most room bytes of memory. Valkey may be nil.
 func New(cfg Config, room int64, valkey *kv.Client) *Cache {
-	usual, records := min(int64(cfg.Memory), room/5*2), min(maxRecordRoom, room/16)
+	usual, records := min(int64(cfg.Memory), room/35*16), min(maxRecordRoom, room/16)
 	if usual < int64(cfg.Memory) && cfg != config.Defaults[Config]() {
 		slog.Warn("PORTHOLE_CACHE_MEMORY is more than PORTHOLE_MEMORY leaves for it", "used", config.Bytes(usual).String())
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/text/content"
@@ -68,7 +69,7 @@ func TestSearchersDeclineWhatTheyCannotGive(t *testing.T) {
 
 func TestFirecrawlWithoutAKey(t *testing.T) {
 	s, cfg := newService(t)
-	cfg.FirecrawlURL = Base(s.URL)
+	cfg.FirecrawlURL = config.Base(s.URL)
 	scrapers := New(cfg, http.DefaultTransport).Scrapers()
 	s.say(200, `{"success":true,"data":{"markdown":"High at noon.","metadata":{"title":["Tides","Twice"],"description":"Times","language":"en","statusCode":200,"error":null}}}`)
 	got, err := scrapers[0].Scrape(t.Context(), page)
@@ -125,7 +126,7 @@ func TestBaseAddressesAsPeopleWriteThem(t *testing.T) {
 		"http://h/v2/scrape":            {"http://h/v2/scrape", ""},
 		"https://h/v1/chat/completions": {"", "https://h/v1/chat/completions"},
 	} {
-		var base Base
+		var base config.Base
 		if err := base.UnmarshalText([]byte(text)); err != nil {
 			t.Fatal(err)
 		}
@@ -137,7 +138,7 @@ func TestBaseAddressesAsPeopleWriteThem(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"localhost:11434", "ftp://h", "http://h/?key=1"} {
-		if new(Base).UnmarshalText([]byte(text)) == nil {
+		if new(config.Base).UnmarshalText([]byte(text)) == nil {
 			t.Errorf("%s is accepted", text)
 		}
 	}

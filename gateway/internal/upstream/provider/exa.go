@@ -23,7 +23,7 @@ type exaRequest struct {
 
 func newExa(cfg Config, client *http.Client) *Searcher {
 	e := (&endpoint{
-		name: "exa", address: cfg.ExaURL.at("/search"), keyName: "EXA_API_KEY", key: cfg.ExaKey,
+		name: "exa", address: cfg.ExaURL.At("/search"), keyName: "EXA_API_KEY", key: cfg.ExaKey,
 		timeout: cfg.SearchTimeout, judge: usualVerdict, advice: "Search again later.",
 	}).init(cfg, client)
 	return &Searcher{e, func(ctx context.Context, q Query) ([]hit, error) {

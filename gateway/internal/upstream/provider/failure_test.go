@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"porthole/internal/base/budget"
+	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 	"porthole/internal/testkit"
 )
@@ -92,7 +93,7 @@ func TestSilenceCountsButACallerLeavingDoesNot(t *testing.T) {
 	mustNotLeak := watchForLeaks(t)
 	s, cfg := keyed(t)
 	cfg.Failures, cfg.SearchTimeout = 1, 20*time.Millisecond
-	cfg.ModelURL = Base("http://" + testkit.FreeAddress(t) + "/" + secret)
+	cfg.ModelURL = config.Base("http://" + testkit.FreeAddress(t) + "/" + secret)
 	set := New(cfg, http.DefaultTransport)
 	ctx, leave := context.WithCancel(t.Context())
 	s.handle(func(_ http.ResponseWriter, r *http.Request) { leave(); <-r.Context().Done() })

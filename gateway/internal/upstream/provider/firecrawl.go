@@ -8,10 +8,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"porthole/internal/base/config"
 	"porthole/internal/text/content"
 )
 
-const firecrawlHosted Base = "https://api.firecrawl.dev"
+const firecrawlHosted config.Base = "https://api.firecrawl.dev"
 
 // firecrawlRequest overrides three defaults: Firecrawl would accept any
 // certificate, keep the page, and answer with a copy up to two days old.
@@ -33,7 +34,7 @@ func firecrawlVerdict(status int, body []byte) verdict {
 
 func newFirecrawl(cfg Config, client *http.Client) *scraper {
 	e := (&endpoint{
-		name: "firecrawl", address: cmp.Or(cfg.FirecrawlURL, firecrawlHosted).at("/v2/scrape"),
+		name: "firecrawl", address: cmp.Or(cfg.FirecrawlURL, firecrawlHosted).At("/v2/scrape"),
 		keyName: "FIRECRAWL_API_KEY", key: cfg.FirecrawlKey, keyless: cfg.FirecrawlURL != "",
 		timeout: cfg.ScrapeTimeout, judge: firecrawlVerdict, advice: "Use another source.",
 	}).init(cfg, client)

@@ -51,14 +51,14 @@ func newService(t *testing.T) (*service, Config) {
 	}))
 	t.Cleanup(s.Close)
 	cfg := config.Defaults[Config]()
-	cfg.ExaURL, cfg.TavilyURL, cfg.OlostepURL = Base(s.URL+"/exa"), Base(s.URL+"/tavily"), Base(s.URL)
+	cfg.ExaURL, cfg.TavilyURL, cfg.OlostepURL = config.Base(s.URL+"/exa"), config.Base(s.URL+"/tavily"), config.Base(s.URL)
 	return s, cfg
 }
 
 // keyed returns settings with every provider on.
 func keyed(t *testing.T) (*service, Config) {
 	s, cfg := newService(t)
-	cfg.FirecrawlURL, cfg.ModelURL = Base(s.URL), Base(s.URL)
+	cfg.FirecrawlURL, cfg.ModelURL = config.Base(s.URL), config.Base(s.URL)
 	cfg.ExaKey, cfg.TavilyKey, cfg.FirecrawlKey, cfg.OlostepKey, cfg.ModelKey = secret, secret, secret, secret, secret
 	return s, cfg
 }

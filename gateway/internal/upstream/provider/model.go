@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"porthole/internal/base/untrusted"
@@ -24,13 +23,8 @@ func newModel(cfg Config, client *http.Client) *Model {
 	if cfg.ModelURL == "" {
 		return nil
 	}
-	// A base with a path of its own, such as /v1 or /api, is the whole prefix.
-	path := "/chat/completions"
-	if u, err := url.Parse(string(cfg.ModelURL)); err == nil && u.Path == "" {
-		path = "/v1" + path
-	}
 	return &Model{(&endpoint{
-		name: cmp.Or(cfg.ModelName, "the language model"), address: cfg.ModelURL.at(path),
+		name: cmp.Or(cfg.ModelName, "the language model"), address: cfg.ModelURL.OpenAI("/chat/completions"),
 		keyName: "PORTHOLE_LLM_API_KEY", key: cfg.ModelKey, keyless: true, timeout: cfg.ModelTimeout, judge: usualVerdict,
 		advice: "Read the passages instead; the operator can check PORTHOLE_LLM_URL and PORTHOLE_LLM_MODEL.",
 	}).init(cfg, client)}

@@ -30,7 +30,7 @@ func olostepVerdict(status int, body []byte) verdict {
 
 func newOlostep(cfg Config, client *http.Client) *scraper {
 	e := (&endpoint{
-		name: "olostep", address: cfg.OlostepURL.at("/v1/scrapes"), keyName: "OLOSTEP_API_KEY", key: cfg.OlostepKey,
+		name: "olostep", address: cfg.OlostepURL.At("/v1/scrapes"), keyName: "OLOSTEP_API_KEY", key: cfg.OlostepKey,
 		timeout: cfg.ScrapeTimeout, judge: olostepVerdict, advice: "Use another source.",
 	}).init(cfg, client)
 	return &scraper{e, func(ctx context.Context, address string) (doc content.Document, status int, err error) {

@@ -4,30 +4,26 @@
 package provider
 
 import (
-	"errors"
 	"net/http"
-	"net/url"
-	"strings"
 	"time"
 
 	"porthole/internal/base/config"
-	"porthole/internal/web/weburl"
 )
 
 // Config holds the providers' keys, addresses and limits.
 type Config struct {
 	VaultDir string `env:"AGENT_VAULT_DIR" help:"A folder with one file for each key, named like its variable. It is read at each use, and wins over the environment."`
 
-	ExaKey       string `env:"EXA_API_KEY" secret:"true" help:"Turns on Exa, for research and for a search in which every engine failed."`
-	ExaURL       Base   `env:"EXA_BASE_URL" secret:"true" default:"https://api.exa.ai" help:"Exa's address."`
-	TavilyKey    string `env:"TAVILY_API_KEY" secret:"true" help:"Turns on Tavily, for research and for a search in which every engine failed."`
-	TavilyURL    Base   `env:"TAVILY_BASE_URL" secret:"true" default:"https://api.tavily.com" help:"Tavily's address."`
-	FirecrawlKey string `env:"FIRECRAWL_API_KEY" secret:"true" help:"Turns on Firecrawl, for public pages that are blocked or thin."`
-	FirecrawlURL Base   `env:"FIRECRAWL_BASE_URL" secret:"true" help:"Firecrawl's address, if not https://api.firecrawl.dev. Set alone, it turns on Firecrawl without a key."`
-	OlostepKey   string `env:"OLOSTEP_API_KEY" secret:"true" help:"Turns on Olostep, for public pages that are blocked or thin, after Firecrawl."`
-	OlostepURL   Base   `env:"OLOSTEP_BASE_URL" secret:"true" default:"https://api.olostep.com" help:"Olostep's address."`
+	ExaKey       string      `env:"EXA_API_KEY" secret:"true" help:"Turns on Exa, for research and for a search in which every engine failed."`
+	ExaURL       config.Base `env:"EXA_BASE_URL" secret:"true" default:"https://api.exa.ai" help:"Exa's address."`
+	TavilyKey    string      `env:"TAVILY_API_KEY" secret:"true" help:"Turns on Tavily, for research and for a search in which every engine failed."`
+	TavilyURL    config.Base `env:"TAVILY_BASE_URL" secret:"true" default:"https://api.tavily.com" help:"Tavily's address."`
+	FirecrawlKey string      `env:"FIRECRAWL_API_KEY" secret:"true" help:"Turns on Firecrawl, for public pages that are blocked or thin."`
+	FirecrawlURL config.Base `env:"FIRECRAWL_BASE_URL" secret:"true" help:"Firecrawl's address, if not https://api.firecrawl.dev. Set alone, it turns on Firecrawl without a key."`
+	OlostepKey   string      `env:"OLOSTEP_API_KEY" secret:"true" help:"Turns on Olostep, for public pages that are blocked or thin, after Firecrawl."`
+	OlostepURL   config.Base `env:"OLOSTEP_BASE_URL" secret:"true" default:"https://api.olostep.com" help:"Olostep's address."`
 
-	ModelURL       Base          `env:"PORTHOLE_LLM_URL" secret:"true" help:"An OpenAI-compatible endpoint, such as http://127.0.0.1:11434/v1. It turns on fetch's mode=llm."`
+	ModelURL       config.Base   `env:"PORTHOLE_LLM_URL" secret:"true" help:"An OpenAI-compatible endpoint, such as http://127.0.0.1:11434/v1. It turns on fetch's mode=llm."`
 	ModelName      string        `env:"PORTHOLE_LLM_MODEL" help:"The model to ask for there. Ollama needs it; a server of one model does not."`
 	ModelKey       string        `env:"PORTHOLE_LLM_API_KEY" secret:"true" help:"That endpoint's key, if it has one."`
 	ModelMaxTokens int           `env:"PORTHOLE_LLM_MAX_TOKENS" default:"2048" min:"1" help:"Longest reply of the model, with its reasoning."`
@@ -39,30 +35,6 @@ type Config struct {
 	Failures      int           `env:"PORTHOLE_PROVIDER_FAILURES" default:"3" min:"1" help:"Failures in a row after which a provider is rested."`
 	Rest          time.Duration `env:"PORTHOLE_PROVIDER_REST" default:"30s" min:"10ms" help:"How long a provider is rested after those failures, or after a 429 that names no time."`
 	QuotaRest     time.Duration `env:"PORTHOLE_PROVIDER_QUOTA_REST" default:"6h" min:"10ms" help:"How long a key that is spent or refused is not used. A new key is used at once."`
-}
-
-// Base is a service's address, with no slash at its end.
-type Base string
-
-// UnmarshalText reads an address.
-func (b *Base) UnmarshalText(text []byte) error {
-	u, err := url.Parse(string(text))
-	isAddress := err == nil && weburl.IsWeb(u) && u.Host != ""
-	if !isAddress || u.RawQuery != "" || u.Fragment != "" {
-		return errors.New("an address that begins with http:// or https:// and has no query")
-	}
-	*b = Base(strings.TrimRight(u.String(), "/"))
-	return nil
-}
-
-// at is the address of a path. People paste a base with part of the path, or all of it, already there.
-func (b Base) at(path string) string {
-	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '/') {
-		if u, err := url.Parse(string(b)); err == nil && strings.HasSuffix(u.Path, path[:end]) {
-			return string(b) + path[end:]
-		}
-	}
-	return string(b) + path
 }
 
 // Set is all the providers, set or not. It is safe for concurrent use.

@@ -28,7 +28,7 @@ func tavilyVerdict(status int, body []byte) verdict {
 
 func newTavily(cfg Config, client *http.Client) *Searcher {
 	e := (&endpoint{
-		name: "tavily", address: cfg.TavilyURL.at("/search"), keyName: "TAVILY_API_KEY", key: cfg.TavilyKey,
+		name: "tavily", address: cfg.TavilyURL.At("/search"), keyName: "TAVILY_API_KEY", key: cfg.TavilyKey,
 		timeout: cfg.SearchTimeout, judge: tavilyVerdict, advice: "Search again later.",
 	}).init(cfg, client)
 	return &Searcher{e, func(ctx context.Context, q Query) ([]hit, error) {

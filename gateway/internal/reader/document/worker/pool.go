@@ -110,12 +110,12 @@ func (p *Pool[Job, R]) try(ctx context.Context, task Task[Job], limit int64, may
 		memory.Release()
 		return result, nil, err
 	}
-	child.hold(memory)
+	child.Hold(memory)
 	if task.Started != nil {
 		task.Started()
 	}
-	stopWatching := context.AfterFunc(ctx, child.kill)
-	timer := time.AfterFunc(p.cfg.Timeout, child.kill)
+	stopWatching := context.AfterFunc(ctx, child.Kill)
+	timer := time.AfterFunc(p.cfg.Timeout, child.Kill)
 	answer, err := child.ask(request[Job]{task.Job, len(task.Input), limit}, task.Input)
 	inTime := timer.Stop()
 	if err == nil && answer.Code == "" {
@@ -126,7 +126,7 @@ func (p *Pool[Job, R]) try(ctx context.Context, task Task[Job], limit int64, may
 		memory.Resize(answer.InUse + overhead)
 		p.keep(child, memory)
 	} else {
-		child.kill()
+		child.Kill()
 	}
 	switch {
 	case err == nil && answer.Code != "":
@@ -169,7 +169,7 @@ func (p *Pool[Job, R]) take(mayReuse bool) (*process, error) {
 		child := p.idle[len(p.idle)-1]
 		p.idle = p.idle[:len(p.idle)-1]
 		child.expiry.Stop()
-		if child.alive() {
+		if child.Alive() {
 			return child, nil
 		}
 	}
@@ -185,7 +185,7 @@ func (p *Pool[Job, R]) keep(child *process, memory *budget.Grant) {
 		defer p.mu.Unlock()
 		if i := slices.Index(p.idle, child); i >= 0 {
 			p.idle = slices.Delete(p.idle, i, i+1)
-			child.kill()
+			child.Kill()
 		}
 	}
 	child.expiry = time.AfterFunc(p.cfg.Idle, dismiss)

@@ -13,11 +13,11 @@ import (
 	"runtime/metrics"
 	"time"
 
+	"porthole/internal/base/child"
 	"porthole/internal/base/fault"
 )
 
-// Command is the one argument that a child is started with.
-const Command = "document-worker"
+const role = "document-worker"
 
 // exitMemory is a child's status when it reached the memory cap.
 const exitMemory = 77
@@ -39,7 +39,7 @@ type reply struct {
 }
 
 // Requested reports whether this process was started as a child.
-func Requested() bool { return len(os.Args) == 2 && os.Args[1] == Command }
+func Requested() bool { return child.Requested(role) }
 
 // Serve does the jobs that arrive on standard input, and exits when that closes.
 // Work is given the cap on its memory, and may return ErrMemory.
