@@ -40,7 +40,7 @@ func NewBox(gate *Gate, jobs Jobs) *Box {
 		}, jobs.Search.Search),
 		Fetch: newTool(gate, Spec{
 			Name: "fetch", Title: "Fetch", Subject: "urls", Example: `{"url": "https://go.dev/doc/effective_go", "query": "when to use defer"}`,
-			Description: "Read a web page, PDF, Office file, feed or image as Markdown. Give url or urls. To spend few tokens on a long one, add query, or get its outline and then a section.",
+			Description: "Read a web page, PDF, Office file, feed or image as Markdown. Give url or urls. To spend few tokens on a long one, add query or find, or get its outline and then a section.",
 			Icon:        "M6 2h8l5 5v15H6zm3 10h7m-7 4h7",
 		}, jobs.Fetch.Run),
 		Research: newTool(gate, Spec{

@@ -112,6 +112,12 @@ func TestReading(t *testing.T) {
 	b.choose("Read on from")
 	b.waitFor(".columns .outline")
 
+	b.run("fetch", guideURL, "find", "Spring Low Tide")
+	b.waitFor(".document", "1 match", "When to go", "spring low tide")
+	b.inspect("places")
+	b.choose("Read on from")
+	b.waitFor(".columns .outline")
+
 	b.slash()
 	b.eval(`document.activeElement.value += " https://shore.public.example/held"`)
 	b.press(kb.Enter)

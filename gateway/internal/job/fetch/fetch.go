@@ -1,5 +1,5 @@
 // Package fetch is the job that reads pages and gives the part that was asked
-// for: a window, a section, an outline or the passages that answer a question.
+// for: a window, a section, an outline, the passages that answer a question or the places of a text.
 package fetch
 
 import (
@@ -41,10 +41,12 @@ func New(cfg Config, r *reader.Reader, model Model) *Service {
 // Run answers a request that has its defaults. A page that fails is reported in its place.
 func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 	addresses := req.Addresses()
+	notes := req.yieldToFind()
 	if err := req.validate(addresses); err != nil {
 		return nil, err
 	}
 	resp := &Response{Pages: make([]Page, len(addresses)), request: req}
+	resp.Notes = notes
 	if req.Outline && req.Query != "" {
 		resp.Notes = append(resp.Notes, "outline was ignored, as query picks passages; ask for one at a time.")
 	}

@@ -21,6 +21,10 @@ const shortText = 250_000
 // detach lets go of the document. A short text is copied. From a long one
 // the view takes now the most that it can be given, and later cuts that down.
 func (v *view) detach(ctx context.Context, batch int) error {
+	if v.req.Find != "" {
+		v.text = ""
+		return budget.Keep(ctx, int64(placesSize(v.found.Places)))
+	}
 	shareIsKnown := batch == 1 || v.req.CharsEach > 0
 	isShort := len(v.text) <= shortText && (!v.req.wantsWindow() || v.length <= v.req.MaxChars)
 	if isShort && !shareIsKnown {
@@ -52,7 +56,7 @@ func (v *view) demand() int {
 	switch {
 	case v == nil:
 		return 0
-	case v.req.wantsWindow():
+	case v.req.wantsWindow(), v.req.Find != "":
 		return v.wanted
 	}
 	return cmp.Or(v.filled, math.MaxInt)
@@ -61,6 +65,9 @@ func (v *view) demand() int {
 // fill puts at most so many characters of the view in its page.
 func (v *view) fill(ctx context.Context, chars int) error {
 	switch {
+	case v.req.Find != "":
+		v.fillPlaces(chars)
+		return nil
 	case v.filled > 0:
 		v.cutDown(chars)
 		return nil
@@ -74,10 +81,14 @@ func (v *view) fill(ctx context.Context, chars int) error {
 
 // scan does work that reads through a text. For a long one it waits its turn.
 func scan(ctx context.Context, text string, work func()) error {
+	// An outline takes this much at most, however long the text.
+	const maxOutlineMemory = 16_000_000
+	return scanWith(ctx, text, min(4*int64(len(text)), maxOutlineMemory)+window.ShowMemory(text), work)
+}
+
+func scanWith(ctx context.Context, text string, memory int64, work func()) error {
 	if len(text) > shortText {
-		// An outline takes this much at most, however long the text.
-		const maxOutlineMemory = 16_000_000
-		turn, err := budget.Work(ctx, min(4*int64(len(text)), maxOutlineMemory)+window.ShowMemory(text))
+		turn, err := budget.Work(ctx, memory)
 		if err != nil {
 			return err
 		}

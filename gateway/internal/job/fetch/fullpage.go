@@ -12,6 +12,7 @@ import (
 	"porthole/internal/reader"
 	"porthole/internal/reader/extract"
 	"porthole/internal/text/content"
+	"porthole/internal/text/find"
 	"porthole/internal/text/passage"
 )
 
@@ -29,7 +30,8 @@ func (v *view) misses(err error) bool {
 	if v.req.Section != "" {
 		return fault.Is(err, fault.NoMatch)
 	}
-	return err == nil && v.req.Query != "" && v.match.Weak()
+	// A count of the main text may always fall short of the page's.
+	return err == nil && (v.req.Find != "" || v.req.Query != "" && v.match.Weak())
 }
 
 // mayHaveMore reports whether what the main text leaves out could match, which spares most misses a second download.
@@ -41,12 +43,18 @@ func (v *view) mayHaveMore(ctx context.Context) bool {
 		name := v.req.Section[strings.LastIndexByte(v.req.Section, '>')+1:]
 		return strings.Contains(spell.Fold(v.leftOut), spell.Fold(name))
 	}
+	if v.req.Find != "" { // to say that a page lacks a text takes a look at all of it
+		return v.found.Matches == 0 || find.MayOccur(v.leftOut, v.req.Find)
+	}
 	_, match, err := passage.Source{Title: v.page.Title, Markdown: v.leftOut}.Select(ctx, v.req.Query, v.req.MaxChars)
 	return err == nil && match.Beats(v.match)
 }
 
 // beats reports whether a view of the full page matches better than that of the main text, which misses.
 func (v *view) beats(main *view) bool {
+	if v.req.Find != "" && v.req.Section == "" {
+		return main.found.Matches == 0 && v.found.Matches > 0
+	}
 	return v.req.Section != "" || v.match.Beats(main.match)
 }
 
@@ -63,6 +71,7 @@ func (s *Service) tryFullPage(ctx context.Context, main *view, mainErr error, ba
 		*main.page, full.page = *full.page, main.page
 		return full, nil
 	case err == nil || fault.Is(err, fault.NoMatch):
+		main.compareMatches(full)
 		return main, mainErr
 	}
 	note := fmt.Sprintf("Only the main text was searched, as reading the full page failed (%s). Fetch with mode=full to try again.", fault.From(err).Code)
@@ -78,6 +87,9 @@ func (v *view) ofFullPage() *view {
 	req, page := v.req, &Page{URL: v.page.URL, Mode: string(extract.Full)}
 	// A fresh call has renewed the address already. To do so again would end the main text.
 	req.Mode, req.Fresh = page.Mode, false
+	if v.found.Matches > 0 { // it is only counted
+		req.Offset, req.MaxChars, req.CharsEach = 0, 1, 0
+	}
 	if v.page.Extractor == "browser" { // with its menus, the download might not seem thin
 		req.Render, page.Render = string(reader.Always), string(reader.Always)
 	}
@@ -85,9 +97,13 @@ func (v *view) ofFullPage() *view {
 }
 
 func (p *Page) fullPageNote() string {
-	way := "mode=" + p.Mode
+	return "The main text has no good match, so this is from the full page. Its offsets count with " + p.way() + "."
+}
+
+// way names the arguments with which the full page was read.
+func (p *Page) way() string {
 	if p.Render != "" {
-		way += " and render=" + p.Render
+		return "mode=" + p.Mode + " and render=" + p.Render
 	}
-	return "The main text has no good match, so this is from the full page. Its offsets count with " + way + "."
+	return "mode=" + p.Mode
 }

@@ -8,13 +8,14 @@ import (
 	"porthole/internal/base/fault"
 	"porthole/internal/reader"
 	"porthole/internal/reader/extract"
+	"porthole/internal/text/find"
 	"porthole/internal/web/guard"
 )
 
 // ModeLLM has the operator's language model answer the query from the page.
 const ModeLLM = "llm"
 
-// The values of Request.Links. Without one, passages have no addresses and a window has them.
+// The values of Request.Links. Without one, passages and places have no addresses and a window has them.
 const (
 	LinksInline = "inline"
 	LinksNone   = "none"
@@ -28,8 +29,9 @@ type Request struct {
 	URL       string   `json:"url" alias:"uri,link,address"`
 	URLs      []string `json:"urls" max:"20" help:"Read in parallel, sharing max_chars"`
 	Query     string   `json:"query" max:"2000" alias:"question,prompt,q" help:"A question or keywords: get only the passages that answer it"`
+	Find      string   `json:"find" max:"1000" alias:"find_text,pattern" help:"Exact text, in any case: count it and list each place"`
 	Mode      string   `json:"mode" default:"main" enum:"main,full,links,llm" synonyms:"markdown=main,text=main,article=main,all=full" help:"main content, full visible page or its links"`
-	Links     string   `json:"links" enum:"inline,none" synonyms:"true=inline,false=none" help:"none drops link addresses (default with query)"`
+	Links     string   `json:"links" enum:"inline,none" synonyms:"true=inline,false=none" help:"none drops link addresses (default with query, find)"`
 	Selector  string   `json:"selector" max:"1000" alias:"css_selector" help:"CSS selector: only the parts that match"`
 	MaxChars  int      `json:"max_chars" default:"20000" min:"1" max:"200000" alias:"max_length,max_characters"`
 	Offset    int      `json:"offset" min:"0" alias:"start_index,start_char" help:"Character to start at, as an earlier answer gives"`
@@ -86,6 +88,8 @@ func (r Request) validate(addresses []string) error {
 		return fault.New(fault.InvalidArgument, "There are %d addresses; the limit is %d. Split them over several calls.", len(addresses), MaxURLs)
 	case r.Mode == ModeLLM && r.Query == "":
 		return fault.New(fault.InvalidArgument, "mode=llm needs a query: the question to answer from the page.")
+	case r.Find != "" && find.IsBlank(r.Find):
+		return fault.New(fault.InvalidArgument, "find has only invisible characters. Give the text as a reader would see it.")
 	}
 	return nil
 }
@@ -110,8 +114,8 @@ func (r Request) dropsLinks() bool {
 	if r.extractMode() == extract.Links {
 		return false
 	}
-	return r.Links == LinksNone || r.Links == "" && r.Query != ""
+	return r.Links == LinksNone || r.Links == "" && (r.Query != "" || r.Find != "")
 }
 
-// wantsWindow is false when the request is for passages or an outline.
-func (r Request) wantsWindow() bool { return r.Query == "" && !r.Outline }
+// wantsWindow is false when the request is for passages, an outline or the places of a text.
+func (r Request) wantsWindow() bool { return r.Query == "" && r.Find == "" && !r.Outline }

@@ -12,6 +12,7 @@ import (
 	"porthole/internal/job"
 	"porthole/internal/reader"
 	"porthole/internal/text/content"
+	"porthole/internal/text/find"
 	"porthole/internal/text/passage"
 	"porthole/internal/text/window"
 )
@@ -29,7 +30,7 @@ type Page struct {
 	URL      string `json:"url"`
 	FinalURL string `json:"final_url,omitempty"`
 	content.Metadata
-	// Content is Markdown: a window, the passages joined, or the model's reply.
+	// Content is Markdown: a window, the passages joined, the list of places, or the model's reply.
 	Content     string `json:"content"`
 	ContentType string `json:"content_type,omitempty"`
 	Extractor   string `json:"extractor,omitempty"`
@@ -44,9 +45,14 @@ type Page struct {
 	Truncated  bool `json:"truncated"`
 	NextOffset int  `json:"next_offset,omitempty"`
 	TotalChars int  `json:"total_chars,omitempty"`
-	// Headings and Passages have offsets in the whole document.
+	// Headings, Passages and Places have offsets in the whole document.
 	Headings []window.Heading  `json:"headings,omitempty"`
 	Passages []passage.Passage `json:"passages,omitempty"`
+	Places   []find.Place      `json:"places,omitempty"`
+	// Matches is set with find. It counts the occurrences in the text or section, listed or not.
+	Matches *int `json:"matches,omitempty"`
+	// FullPageMatches is set when the full page has more of them than the main text.
+	FullPageMatches int `json:"full_page_matches,omitempty"`
 	// WrittenBy names the language model that wrote Content, in mode=llm.
 	WrittenBy string         `json:"written_by,omitempty"`
 	Image     *content.Image `json:"image,omitempty"`
@@ -60,6 +66,9 @@ type Page struct {
 	ReadAt *time.Time   `json:"read_at,omitempty"`
 	Notes  []string     `json:"notes,omitempty"`
 	Error  *fault.Error `json:"error,omitempty"`
+
+	// searched names the text in which Matches were counted.
+	searched string
 }
 
 var continuityNotes = map[reader.Continuity]string{
@@ -91,13 +100,16 @@ func (p *Page) offsets() []int {
 	for _, passage := range p.Passages {
 		offsets = append(offsets, passage.Offset)
 	}
+	for _, place := range slices.Backward(p.Places) { // of too many, the reader keeps the last
+		offsets = append(offsets, place.Offset)
+	}
 	return append(offsets, p.NextOffset)
 }
 
 // size is about how many bytes the page adds to the answer.
 func (p *Page) size() int {
 	const headingSize = 200
-	size := len(p.Content) + headingSize*len(p.Headings)
+	size := len(p.Content) + headingSize*len(p.Headings) + placesSize(p.Places)
 	if len(p.Passages) > 0 {
 		size += len(p.Content)
 	}

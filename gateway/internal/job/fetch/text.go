@@ -99,6 +99,8 @@ func (r *Response) footer(p *Page) []string {
 	switch {
 	case p.WrittenBy != "":
 		return append(lines, fmt.Sprintf("Model-written: %s wrote this from the page's passages. For the page's own words, fetch without mode.", p.WrittenBy))
+	case p.Matches != nil:
+		return append(lines, p.findFooter(next)...)
 	case len(p.Passages) > 0:
 		next.Section = "" // their offsets count from the document's start
 		best := slices.MaxFunc(p.Passages, func(a, b passage.Passage) int { return cmp.Compare(a.Score, b.Score) })
@@ -147,6 +149,7 @@ func nextCall(req Request, address string, offset int) string {
 	}
 	next := struct {
 		URL      string `json:"url"`
+		Find     string `json:"find,omitempty"`
 		Mode     string `json:"mode,omitempty"`
 		Links    string `json:"links,omitempty"`
 		Selector string `json:"selector,omitempty"`
@@ -156,7 +159,7 @@ func nextCall(req Request, address string, offset int) string {
 		MaxChars int    `json:"max_chars,omitempty"`
 		Offset   int    `json:"offset"`
 	}{
-		URL: address, Mode: unless(defaults.Mode, string(req.extractMode())), Links: req.Links, Selector: req.Selector,
+		URL: address, Find: req.Find, Mode: unless(defaults.Mode, string(req.extractMode())), Links: req.Links, Selector: req.Selector,
 		Render: unless(defaults.Render, req.Render), Section: req.Section, Outline: req.Outline && req.Query == "", Offset: offset,
 	}
 	if req.MaxChars != defaults.MaxChars {

@@ -9,6 +9,7 @@ import (
 	"porthole/internal/base/fault"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/reader"
+	"porthole/internal/text/find"
 	"porthole/internal/text/passage"
 	"porthole/internal/text/window"
 	"porthole/internal/web/weburl"
@@ -32,6 +33,8 @@ type view struct {
 	excerpt window.Excerpt
 	// match is how well the text answers the query.
 	match passage.Match
+	// found is where the text of find occurs.
+	found find.Result
 	// filled is how many characters the page was filled for, once text has been let go.
 	filled int
 	// leftOut is the document's, until it is known whether the full page is needed.
@@ -55,6 +58,9 @@ func (v *view) take(ctx context.Context, reading reader.Reading) error {
 	}
 	if notFound != nil {
 		return notFound
+	}
+	if v.req.Find != "" {
+		return v.search(ctx, &reading.Document)
 	}
 	if v.offset < v.length || !v.req.wantsWindow() {
 		return nil

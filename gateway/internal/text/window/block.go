@@ -119,6 +119,15 @@ func IsTableRule(line string) bool {
 	return strings.TrimLeft(line, "|-: \t\r") == "" && strings.Contains(line, "|") && strings.Contains(line, "-")
 }
 
+// NextCell gives the bounds in bytes of the cell that follows at, which is the start of a row or the end of a cell. The row ends with md.
+func NextCell(md string, at int) (start, end int) {
+	start = len(md) - len(strings.TrimPrefix(strings.TrimLeft(md[at:], " \t"), "|"))
+	for end = start; end < len(md) && (md[end] != '|' || md[end-1] == '\\'); {
+		end++
+	}
+	return start, end
+}
+
 func atxLevel(line string) int {
 	text := trim(line)
 	level := len(text) - len(strings.TrimLeft(text, "#"))

@@ -18,8 +18,8 @@ type Window struct {
 // Length counts the code points of s.
 func Length(s string) int { return utf8.RuneCountInString(s) }
 
-// skip returns the byte index of code point n of s, or len(s).
-func skip(s string, n int) int {
+// ByteAt returns the byte index of code point n of s, or len(s).
+func ByteAt(s string, n int) int {
 	for i := range s {
 		if n == 0 {
 			return i
@@ -36,7 +36,7 @@ func skip(s string, n int) int {
 func Cut(md string, offset, maxChars int) Window {
 	total := Length(md)
 	offset, maxChars = min(max(offset, 0), total), max(maxChars, 1)
-	start := skip(md, offset)
+	start := ByteAt(md, offset)
 	if total-offset <= maxChars {
 		return Window{Text: md[start:], Offset: offset, Total: total}
 	}
@@ -46,9 +46,9 @@ func Cut(md string, offset, maxChars int) Window {
 
 // cutEnd chooses the byte at which the window that begins at start ends.
 func cutEnd(md string, start, maxChars int) int {
-	limit := start + skip(md[start:], maxChars)
+	limit := start + ByteAt(md[start:], maxChars)
 	// A block that reaches scanEnd exceeds the window, wherever it ends.
-	scanEnd := limit + skip(md[limit:], maxChars+1)
+	scanEnd := limit + ByteAt(md[limit:], maxChars+1)
 	scanEnd += len(lineAt(md[:min(len(md), scanEnd+maxFrontMatter)], scanEnd))
 
 	// A heading belongs with what follows it, so the window should not end on one.

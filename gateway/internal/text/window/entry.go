@@ -47,7 +47,7 @@ func Entry(md string, anchors map[string]content.Anchor, id string) (Region, boo
 	}
 	section, _ := At(md, a) // or the top, where no heading comes before it
 	start, end, skipped, defined := -1, len(md), 0, false
-	for block := range blocksFrom(md, skip(md, section.Heading.Offset)) {
+	for block := range blocksFrom(md, ByteAt(md, section.Heading.Offset)) {
 		line := trim(lineAt(md, block.Start))
 		isMember, isTerm := member[line]
 		if start < 0 {

@@ -66,10 +66,13 @@ type lineReader struct {
 	// fence is set inside a fenced block, and inPre inside <pre>.
 	fence              string
 	inPre, inParagraph bool
+	// rest is the last line without the marks of its containers, and with four spaces for a tab.
+	rest string
 }
 
 func (r *lineReader) read(line string) lineRole {
 	rest, depth := r.continued(strings.ReplaceAll(strings.TrimRight(line, "\r"), "\t", "    "))
+	r.rest = rest
 	if depth == len(r.open) && (r.fence != "" || r.inPre) {
 		r.readCode(rest)
 		return holdsNoText
@@ -80,6 +83,7 @@ func (r *lineReader) read(line string) lineRole {
 		return continuesText
 	}
 	opened, rest := r.opened(rest, maxContainers-depth)
+	r.rest = rest
 	text := trim(rest)
 	indented := r.isIndented(rest)
 	mayContinue := text != "" && (indented || isProse(text, followsText && len(opened) == 0))

@@ -75,7 +75,7 @@ func pagesCalled(md string, pages []Region, name string) []Region {
 		return nil
 	}
 	joined := found[0]
-	joined.Heading.Size, joined.Text = end-joined.Heading.Offset, md[skip(md, joined.Heading.Offset):skip(md, end)]
+	joined.Heading.Size, joined.Text = end-joined.Heading.Offset, md[ByteAt(md, joined.Heading.Offset):ByteAt(md, end)]
 	return []Region{joined}
 }
 

@@ -98,6 +98,17 @@ func (s Shown) runAt(at, limit int) (end int, isShown bool) {
 	return min(at, limit), same == 0
 }
 
+// Addresses yields the stretches that are left out.
+func (s Shown) Addresses() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for part, isShown := range s.parts(0, len(s.md)) {
+			if !isShown && !yield(part) {
+				return
+			}
+		}
+	}
+}
+
 // Span is a copy of what is shown between two bytes.
 func (s Shown) Span(start, end int) string {
 	var out strings.Builder
@@ -129,8 +140,8 @@ func (s Shown) measure(start, end int, size func(string) int) (total int) {
 
 // Length counts what is shown of so many code points from offset.
 func (s Shown) Length(offset, chars int) int {
-	start := skip(s.md, offset)
-	return s.SpanLength(start, start+skip(s.md[start:], chars))
+	start := ByteAt(s.md, offset)
+	return s.SpanLength(start, start+ByteAt(s.md[start:], chars))
 }
 
 // Excerpt is a window of what is shown. Its offsets count in the whole text, of which it keeps nothing in memory.
@@ -151,7 +162,7 @@ func (s Shown) Cut(offset, maxChars int) Excerpt {
 	}
 	total := Length(s.md)
 	offset, maxChars = min(max(offset, 0), total), max(maxChars, 1)
-	start := skip(s.md, offset)
+	start := ByteAt(s.md, offset)
 	// To choose its end, Cut looks as far again past the window, and must know if it starts in code.
 	e := s.excerpt(start, 2*maxChars+2)
 	e.Offset, e.Total = offset, total
@@ -172,7 +183,7 @@ func (s Shown) excerpt(start, chars int) (e Excerpt) {
 		}
 		switch {
 		case isShown:
-			part = part[:skip(part, chars-taken)]
+			part = part[:ByteAt(part, chars-taken)]
 			out.WriteString(part)
 			taken += Length(part)
 		case part[0] == '[' || part[0] == '!': // a link's opening goes with what follows it

@@ -80,9 +80,9 @@ func TestExcerptsJoinToAllThatIsShown(t *testing.T) {
 			e := s.Cut(offset, maxChars+rapid.IntRange(0, 1).Draw(t, "spare")*30).Shorten(maxChars)
 			end := len(md)
 			if e.Next > 0 {
-				end = skip(md, e.Next)
+				end = ByteAt(md, e.Next)
 			}
-			if e.Text != s.Span(skip(md, offset), end) || Length(e.Text) > maxChars || e.Offset != offset || e.Total != Length(md) {
+			if e.Text != s.Span(ByteAt(md, offset), end) || Length(e.Text) > maxChars || e.Offset != offset || e.Total != Length(md) {
 				t.Fatalf("from %d: got %+v", offset, e)
 			}
 			if e.Next == 0 {

@@ -1,4 +1,4 @@
-// A page that was read: its Markdown with an outline, or its passages.
+// A page that was read: its Markdown with an outline, its passages, or the places of a text.
 
 import { h } from "../lib/dom.js";
 import { number, plural } from "../lib/format.js";
@@ -7,11 +7,13 @@ import { addressLine, badge, button, facts, link, notes, problem } from "../lib/
 import { imageOf } from "../lib/picture.js";
 import { outline } from "./outline.js";
 import { passageCard, passageSource } from "./passages.js";
+import { placeCard } from "./places.js";
 
 /** @import { Fault } from "../lib/api.js" */
 /** @import { Source } from "../lib/markdown.js" */
 /** @import { Heading } from "./outline.js" */
 /** @import { Passage } from "./passages.js" */
+/** @import { Place } from "./places.js" */
 /** @import { Context } from "./views.js" */
 /**
  * @typedef {object} Page
@@ -30,6 +32,8 @@ import { passageCard, passageSource } from "./passages.js";
  * @property {number} [total_chars]
  * @property {Heading[]} [headings]
  * @property {Passage[]} [passages]
+ * @property {Place[]} [places]
+ * @property {number} [matches]
  * @property {{mime_type: string, data: string}} [image]
  * @property {string[]} [notes]
  * @property {Fault} [error]
@@ -47,6 +51,7 @@ const passagesOf = (page) => (page.written_by ? undefined : page.passages);
 
 /** @type {(page: Page) => Source[]} */
 function sourcesOf(page) {
+  if (page.places) return [];
   const base = page.final_url ?? page.url;
   return passagesOf(page)?.map((passage) => passageSource(passage, base)) ?? (page.content ? [{ text: page.content, base }] : []);
 }
@@ -65,11 +70,13 @@ function pageView(page, bodies, { args, run }) {
       addressLine(final_url),
       page.title && h("h2", { dir: "auto" }, link(final_url, page.title)),
       facts(page.author, page.date, page.page_count && plural(page.page_count, "page"), page.total_chars && plural(page.total_chars, "character"),
+        page.matches !== undefined && badge(`${number(page.matches)} ${page.matches === 1 ? "match" : "matches"}`, page.matches ? "accent" : "warn"),
         page.extractor && badge(page.extractor), page.written_by && badge(`written by ${page.written_by}`, "warn"))),
     problem(page.error),
     notes(page.notes),
     image && imageOf(new Blob([Uint8Array.from(atob(image.data), (byte) => byte.charCodeAt(0))], { type: image.mime_type }), page.title),
     !page.error && h("div", { class: "columns" },
+      page.places && h("div", { class: "stack" }, page.places.map((place) => placeCard(place, readFrom))),
       bodies.length > 0 && h("div", { class: "stack" }, passages?.map((passage, i) => passageCard(passage, bodies[i], readFrom)) ?? bodies),
       outline(passages ? undefined : bodies[0], page.headings, next_offset && bodies.length > 0 && !args.section ? next_offset : 0, readFrom)),
     next_offset && h("p", {}, button(`Continue from ${number(next_offset)}`, () => run("fetch", { ...args, ...way, url, offset: next_offset, fresh: undefined }))));

@@ -15,7 +15,7 @@ import { queryChips, searchResult } from "./search.js";
 /** @type {Record<string, View>} */
 export const views = {
   search: { prompt: "Search the web", featured: ["categories", "time_range", "max_results"], render: searchResult },
-  fetch: { prompt: "An address, or several parted by spaces", featured: ["query", "mode", "outline"], render: fetchResult },
+  fetch: { prompt: "An address, or several parted by spaces", featured: ["query", "find", "mode", "outline"], render: fetchResult },
   research: { prompt: "Ask a question", render: researchResult },
   crawl: { prompt: "A site's address", featured: ["query", "mode", "max_pages"], render: crawlResult },
   suggest: { prompt: "The start of a query", render: ({ suggestions }, { run }) => queryChips("Search for", suggestions, (query) => run("search", { query })) || "No suggestions." },
