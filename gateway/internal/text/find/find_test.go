@@ -140,7 +140,7 @@ func TestMemoryIsWithinWhatIsDeclared(t *testing.T) {
 		s := Source{Markdown: filled(heavy[name], 2_000_000), Dialect: window.Authored, Drop: window.DropAll}
 		var r Result
 		peak := testkit.PeakMemory(func() { r = s.Find("a", Scope{End: len(s.Markdown)}, 200_000) })
-		if peak > s.Memory() || r.Matches < 100_000 || r.Next == 0 {
+		if peak > s.Memory() || r.Matches < strings.Count(s.Markdown, "\n")/2 || r.Next == 0 {
 			t.Errorf("%s: %d matches took %d bytes of %d", name, r.Matches, peak, s.Memory())
 		}
 	}
