@@ -24,6 +24,7 @@ import (
 	"porthole/internal/job/crawl"
 	"porthole/internal/job/fetch"
 	"porthole/internal/job/health"
+	"porthole/internal/job/rerank"
 	"porthole/internal/job/research"
 	"porthole/internal/job/search"
 	"porthole/internal/library/archive"
@@ -92,7 +93,8 @@ func New(s *Settings) (*App, error) {
 	a.archives = archive.New(s.Archive, s.DataDir)
 	a.Tools = tool.NewBox(gate, tool.Jobs{
 		Search: searches, Research: researcher, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil,
-		Crawl: crawl.New(s.Crawl, crawl.Parts{Guard: g, Download: a.stages.Download, Converter: pages, Browser: a.stages.Renderer, Cache: a.stages.Cache, Archives: a.archives}),
+		Rerank: rerank.New(wordRanker{}),
+		Crawl:  crawl.New(s.Crawl, crawl.Parts{Guard: g, Download: a.stages.Download, Converter: pages, Browser: a.stages.Renderer, Cache: a.stages.Cache, Archives: a.archives}),
 	})
 	a.Health = health.New(s.Health, health.Parts{
 		Stages: a.stages, SearXNG: a.searxng, Defaults: s.Search, Valkey: a.valkey, Metrics: a.metrics, InFlight: gate.InFlight, DataDir: s.DataDir, Hosted: providers.Set,
@@ -106,7 +108,7 @@ func (a *App) Server() *server.Server {
 	s := a.settings
 	return server.New(s.Server, token.NewStore(s.Token, s.DataDir), door.WithinBudget(a.budget, slices.Concat(
 		mcp.New(s.MCP, a.Tools.All()).Routes(),
-		rest.Routes(a.Tools.All()),
+		rest.Routes(a.Tools),
 		tavily.Routes(a.Tools), firecrawl.Routes(a.Tools), openwebui.Routes(a.Tools), searx.Routes(a.Tools),
 		rest.ArchiveRoutes(a.archives),
 		rest.StatusRoutes(a.Health, a.metrics, a.usage),

@@ -36,6 +36,8 @@ type Route struct {
 	Handler http.HandlerFunc
 	// Refuse writes an error in the door's own form; nil means WriteError.
 	Refuse func(http.ResponseWriter, *fault.Error)
+	// BodyFactor, when set, multiplies the server's limit on the body.
+	BodyFactor int64
 	// Token, when set, finds a token that did not come in a header.
 	Token func(*http.Request) (string, *fault.Error)
 }

@@ -5,6 +5,7 @@ import (
 
 	"porthole/internal/job/crawl"
 	"porthole/internal/job/fetch"
+	"porthole/internal/job/rerank"
 	"porthole/internal/job/research"
 	"porthole/internal/job/search"
 )
@@ -15,6 +16,7 @@ type Jobs struct {
 	Fetch    *fetch.Service
 	Research *research.Service
 	Crawl    *crawl.Service
+	Rerank   *rerank.Service
 	// HasModel says that the operator named a language model.
 	HasModel bool
 }
@@ -28,6 +30,8 @@ type Box struct {
 	Crawl    *Tool[crawl.Request, *crawl.Response]
 	Suggest  *Tool[search.SuggestRequest, *search.SuggestResponse]
 	Engines  *Tool[search.EnginesRequest, *search.EnginesResponse]
+	// Rerank passes the same gate, but is for programs: it is not among All, and only REST serves it.
+	Rerank *Tool[rerank.Request, *rerank.Response]
 }
 
 // NewBox puts the jobs behind the gate.
@@ -63,6 +67,10 @@ func NewBox(gate *Gate, jobs Jobs) *Box {
 			Description: "List search categories and engines, and how each has fared lately. Use it to pick engines, or when searches fail.",
 			Icon:        "M5 21V11m7 10V3m7 18v-7",
 		}, jobs.Search.Engines),
+		Rerank: newTool(gate, Spec{
+			Name: "rerank", Title: "Rerank", Example: `{"query": "how deep is the lake", "documents": ["The lake freezes in May.", "The lake is 90 m deep."], "top_n": 1}`,
+			Description: "Order your own texts by how well they answer a query, as Jina's and Cohere's rerank APIs do. /v2/rerank is the same.",
+		}, jobs.Rerank.Run),
 	}
 	if !jobs.HasModel {
 		box.Fetch.spec.Args.Withhold("mode", fetch.ModeLLM)

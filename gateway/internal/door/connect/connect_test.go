@@ -80,6 +80,32 @@ func TestNoTokenMeansNoHeader(t *testing.T) {
 	}
 }
 
+const reranking = `
+## Reranking
+
+LibreChat and Open WebUI can rank their own texts with [~/v1/rerank~](api.md#rerank). ~GATEWAY~ is the gateway's address as they
+reach it; a name other than ~localhost~ must be [allowed](lab.md#serve-the-network). These settings follow the source of
+~@librechat/agents~ 3.2.21 and Open WebUI 0.12.4; the tests do not run either application.
+
+For LibreChat's web search, set ~rerankerType: jina~ under ~webSearch~ in ~librechat.yaml~. It makes no call without a key, so give any word
+if the gateway has no token. When a call fails, it logs the error and takes each page's first chunks.
+
+~~~sh
+JINA_API_URL=GATEWAY/v1/rerank
+JINA_API_KEY=YOUR_TOKEN
+~~~
+
+Open WebUI reranks only in hybrid search, and only when a model is named. Leave ~RAG_RELEVANCE_THRESHOLD~ at 0 until you have seen the scores of your own texts.
+
+~~~sh
+ENABLE_RAG_HYBRID_SEARCH=true
+RAG_RERANKING_ENGINE=external
+RAG_RERANKING_MODEL=porthole
+RAG_EXTERNAL_RERANKER_URL=GATEWAY/v1/rerank
+RAG_EXTERNAL_RERANKER_API_KEY=YOUR_TOKEN
+~~~
+`
+
 func TestManual(t *testing.T) {
 	var manual strings.Builder
 	manual.WriteString(strings.ReplaceAll(`<!-- Generated from gateway/internal/door/connect; refresh it with: make docs -->
@@ -95,5 +121,6 @@ command passes each call to the gateway.
 	for _, s := range All(Target{URL: "http://127.0.0.1:8000", Token: "YOUR_TOKEN"}) {
 		fmt.Fprintf(&manual, "\n## %s\n\n`porthole connect %s`\n\n%s\n\n```%s\n%s\n```\n", s.Name, s.ID, s.Where, s.Language, s.Text)
 	}
+	manual.WriteString(strings.ReplaceAll(reranking, "~", "`"))
 	testkit.Golden(t, "../../../../docs/clients.md", manual.String())
 }

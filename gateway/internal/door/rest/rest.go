@@ -13,29 +13,30 @@ import (
 	"porthole/internal/tool"
 )
 
-// Routes serves the tools and their OpenAPI document.
-func Routes(tools []tool.Any) []door.Route {
-	document := sync.OnceValue(func() any { return openAPI(tools) })
+// Routes serves the tools, rerank and their OpenAPI document.
+func Routes(box *tool.Box) []door.Route {
+	document := sync.OnceValue(func() any { return openAPI(append(box.All(), box.Rerank)) })
 	var names []string
 	routes := []door.Route{{Pattern: "GET /v1/openapi.json", Access: door.Open, Handler: func(w http.ResponseWriter, _ *http.Request) {
 		door.WriteJSON(w, http.StatusOK, document())
 	}}}
-	for _, t := range tools {
+	for _, t := range box.All() {
 		names = append(names, t.Describe().Name)
-		routes = append(routes, door.Route{Pattern: "POST /v1/" + t.Describe().Name, Handler: handler(t)})
+		routes = append(routes, door.Route{Pattern: "POST /v1/" + t.Describe().Name, Handler: handler(t, door.WriteError)})
 	}
+	routes = append(routes, rerankRoutes(box.Rerank)...)
 	return append(routes, door.Route{Pattern: "POST /v1/{other}", Handler: func(w http.ResponseWriter, _ *http.Request) {
 		door.WriteError(w, fault.New(fault.NotFound, "There is no such tool. The tools are: %s.", strings.Join(names, ", ")))
 	}})
 }
 
-func handler(t tool.Any) http.HandlerFunc {
+func handler(t tool.Any, refuse func(http.ResponseWriter, *fault.Error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, err := door.ReadBody(r)
 		accept := r.Header.Get("Accept")
 		switch {
 		case err != nil:
-			door.WriteError(w, err)
+			refuse(w, err)
 		case strings.Contains(accept, StreamType):
 			stream(r.Context(), w, t, body)
 		case strings.HasPrefix(accept, "text/plain"), strings.HasPrefix(accept, "text/markdown"):
@@ -43,18 +44,14 @@ func handler(t tool.Any) http.HandlerFunc {
 			writeText(w, result, err)
 		default:
 			result, err := t.Call(r.Context(), body)
-			writeJSON(w, result, err)
+			if err != nil {
+				refuse(w, err)
+				return
+			}
+			// An answer in which nothing succeeded has the status of its error, and keeps its items.
+			door.WriteJSON(w, status(w, result.Failure()), result)
 		}
 	}
-}
-
-// writeJSON gives an answer in which nothing succeeded the status of its error, and keeps its items.
-func writeJSON(w http.ResponseWriter, result job.Answer, err *fault.Error) {
-	if err != nil {
-		door.WriteError(w, err)
-		return
-	}
-	door.WriteJSON(w, status(w, result.Failure()), result)
 }
 
 func writeText(w http.ResponseWriter, result job.Answer, err *fault.Error) {

@@ -22,7 +22,7 @@ type Config struct {
 	TrustedProxies  []Proxy       `env:"PORTHOLE_TRUSTED_PROXIES" help:"Comma list of the reverse proxies (names, addresses or ranges) whose X-Forwarded-For, -Host and -Proto are believed."`
 	TLSCert         string        `env:"PORTHOLE_TLS_CERT" help:"PEM certificate chain. With it the gateway serves https, and rereads the file when it changes."`
 	TLSKey          string        `env:"PORTHOLE_TLS_KEY" help:"PEM private key of that certificate."`
-	MaxBody         config.Bytes  `env:"PORTHOLE_MAX_REQUEST_SIZE" default:"1MB" min:"1KB" max:"4MB" help:"Largest body of a request to the gateway."`
+	MaxBody         config.Bytes  `env:"PORTHOLE_MAX_REQUEST_SIZE" default:"1MB" min:"1KB" max:"4MB" help:"Largest body of a request to the gateway. That of rerank may be 8 times as large."`
 	ShutdownTimeout time.Duration `env:"PORTHOLE_SHUTDOWN_TIMEOUT" default:"30s" help:"How long open calls may go on after SIGTERM."`
 }
 

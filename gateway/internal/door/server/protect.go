@@ -41,7 +41,7 @@ func (s *Server) protect(route door.Route) http.HandlerFunc {
 		refuse = door.WriteError
 	}
 	return func(w http.ResponseWriter, r *http.Request) {
-		r.Body = http.MaxBytesReader(w, r.Body, int64(s.cfg.MaxBody))
+		r.Body = http.MaxBytesReader(w, r.Body, int64(s.cfg.MaxBody)*max(route.BodyFactor, 1))
 		w = timedWriter{w}
 		who, err := s.admit(route, r)
 		if err == nil {

@@ -34,7 +34,7 @@ func asJSON(v reflect.Value) any {
 	case List:
 		items := make([]any, v.Len())
 		for i := range items {
-			items[i] = v.Index(i).String()
+			items[i] = v.Index(i).Interface()
 		}
 		return items
 	default:

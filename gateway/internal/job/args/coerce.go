@@ -32,6 +32,11 @@ func (f *Field) store(dst reflect.Value, value any) (note string, err error) {
 		dst.Set(reflect.New(dst.Type().Elem()))
 		dst = dst.Elem()
 	}
+	if f.verbatim {
+		items := itemsOf(value)
+		dst.Set(reflect.ValueOf(items))
+		return "", f.checkEntries(len(items))
+	}
 	if f.Type == List {
 		list, err := f.list(value)
 		dst.Set(reflect.ValueOf(list))
@@ -178,10 +183,17 @@ func (f *Field) list(value any) ([]string, error) {
 			list = append(list, part)
 		}
 	}
-	if f.Max != nil && float64(len(list)) > *f.Max {
-		return nil, fault.New(fault.InvalidArgument, "%s has %d entries; the limit is %s. Split them over several calls.", f.Name, len(list), formatNumber(*f.Max))
+	if err := f.checkEntries(len(list)); err != nil {
+		return nil, err
 	}
 	return list, nil
+}
+
+func (f *Field) checkEntries(n int) error {
+	if f.Max != nil && float64(n) > *f.Max {
+		return fault.New(fault.InvalidArgument, "%s has %d entries; the limit is %s. Split them over several calls.", f.Name, n, formatNumber(*f.Max))
+	}
+	return nil
 }
 
 func (f *Field) parts(text string) []string {

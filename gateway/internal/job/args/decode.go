@@ -44,7 +44,7 @@ func (s *Set) DecodeObject(given map[string]any, dst any) (notes []string, err e
 			continue
 		}
 		switch earlier, repeated := values[f.Name]; {
-		case isUnset(value):
+		case f.isUnset(value):
 		case repeated && !reflect.DeepEqual(earlier, value):
 			return nil, fault.New(fault.InvalidArgument, "%s is given twice, also as %q, with different values. Give it once.", f.Name, name)
 		default:
@@ -100,6 +100,11 @@ func Object(raw []byte) (map[string]any, error) {
 		given = map[string]any{}
 	}
 	return given, nil
+}
+
+func (f *Field) isUnset(value any) bool {
+	_, isList := value.([]any)
+	return isUnset(value) && (!f.verbatim || !isList)
 }
 
 func isUnset(value any) bool {

@@ -4,7 +4,8 @@
 //	MaxResults int `json:"max_results" default:"10" min:"1" max:"50" help:"Results wanted."`
 //
 // A field is a string, bool, int, float64, []string, or a pointer to a scalar
-// where zero differs from unset. The other tags are:
+// where zero differs from unset. A []any is a list whose entries, empty ones too,
+// stay as they were sent. The other tags are:
 //
 //	enum      the values, a comma list, matched in any letter case
 //	alias     other names that models use for the argument, a comma list
@@ -45,6 +46,7 @@ type Field struct {
 
 	index    []int
 	split    bool
+	verbatim bool // a []any
 	synonyms map[string]string
 	// plural is the list that takes several of this argument, as urls is to url.
 	plural string
@@ -87,6 +89,7 @@ func newField(name string, f reflect.StructField) Field {
 		Enum: commaList(f.Tag.Get("enum")), Min: bound(f.Tag.Get("min")), Max: bound(f.Tag.Get("max")),
 		Required: f.Tag.Get("required") == "true",
 		index:    f.Index, split: f.Tag.Get("split") == "true", synonyms: map[string]string{},
+		verbatim: f.Type == reflect.TypeFor[[]any](),
 	}
 	for _, value := range field.Enum {
 		field.synonyms[spell.Fold(value)] = value

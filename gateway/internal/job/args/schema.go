@@ -13,7 +13,7 @@ import (
 // keyword makes some of them refuse the whole chat. Defaults and limits are
 // words in the description, as a client would enforce a maximum that we clamp.
 type property struct {
-	Type        Type      `json:"type"`
+	Type        Type      `json:"type,omitempty"`
 	Description string    `json:"description,omitempty"`
 	Enum        []string  `json:"enum,omitempty"`
 	Items       *property `json:"items,omitempty"`
@@ -33,7 +33,9 @@ func (s *Set) Schema() json.RawMessage {
 			out.WriteByte(',')
 		}
 		p := property{Type: f.Type, Description: f.Description(), Enum: f.Enum}
-		if f.Type == List {
+		if f.verbatim {
+			p.Items = &property{}
+		} else if f.Type == List {
 			p.Items, p.Enum = &property{Type: String, Enum: f.Enum}, nil
 		}
 		write(f.Name)
