@@ -215,7 +215,7 @@ func TestOneEntryOfAReference(t *testing.T) {
 		`","section":"MAX_FLOW"`:    "`max_flow` (`integer`) : Litres a second.",
 		`","section":"Tap.close()"`: "close() : Shuts the tap.",
 		`","section":"tap"`:         "class pipes.Tap(size) A tap für Wasser. close() : Shuts the tap.",
-		`","section":"pipes.Gate"`:  "class pipes.Gate class pipes.Sluice A gate.",
+		`","section":"pipes.Gate"`:  "class pipes.Gate class pipes.Sluice A gate. close() : Drops the gate.",
 		`","section":"Settings"`:    "### Settings Note Restart afterwards. `max_flow` (`integer`) : Litres a second.",
 	} {
 		page := f.run(`{"mode":"full","url":"SITE/reference` + arguments + `}`).Pages[0]

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -83,4 +84,15 @@ func TestFindInABatch(t *testing.T) {
 	}
 	encoded, _ := json.Marshal(newFixture(t).run(`{"url":"SITE/note.txt","find":"otter"}`))
 	testkit.WantText(t, string(encoded), `"matches":0`)
+}
+
+func TestARowComesUnderItsHeaderAndKeepsItsOffsets(t *testing.T) {
+	const table = "| Valve | Bar |\n|---|---|\n| inlet | 3 bar |\n| outlet | 5 bar |\n| drain | 1 bar |\n"
+	f := fixtureOf(t, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, table) })
+	if p := f.run(`{"url":"SITE/a.md","section":"outlet"}`).Pages[0]; p.Content != "| Valve | Bar |\n|---|---|\n| outlet | 5 bar |\n" {
+		t.Errorf("got %+v", p)
+	}
+	if p := f.run(`{"url":"SITE/a.md","section":"outlet","find":"bar"}`).Pages[0]; *p.Matches != 1 || p.Places[0].Offset != strings.Index(table, "| outlet") {
+		t.Errorf("got %+v", p)
+	}
 }

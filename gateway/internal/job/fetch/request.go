@@ -36,7 +36,7 @@ type Request struct {
 	MaxChars  int      `json:"max_chars" default:"20000" min:"1" max:"200000" alias:"max_length,max_characters"`
 	Offset    int      `json:"offset" min:"0" alias:"start_index,start_char" help:"Character to start at, as an earlier answer gives"`
 	Outline   bool     `json:"outline" help:"Only the headings, with offsets and sizes"`
-	Section   string   `json:"section" max:"1000" alias:"heading" help:"Only this heading, API entry or \"Pages 7-9\" of a PDF"`
+	Section   string   `json:"section" max:"1000" alias:"heading" help:"Only this heading, option, function, table row or \"Pages 7-9\" of a PDF"`
 	Render    string   `json:"render" default:"auto" enum:"auto,always,never" synonyms:"true=always,false=never" help:"Run the page's JavaScript"`
 	Fresh     bool     `json:"fresh" help:"Skip the cache"`
 	TimeoutMS int      `json:"timeout_ms" min:"1"`

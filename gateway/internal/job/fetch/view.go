@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"strings"
 
 	"porthole/internal/base/fault"
-	"porthole/internal/base/untrusted"
 	"porthole/internal/reader"
 	"porthole/internal/text/find"
 	"porthole/internal/text/passage"
@@ -77,7 +75,7 @@ func (v *view) locate(doc *reader.Page) error {
 	startsAfresh := v.req.Offset == 0 && v.req.CharsEach == 0 && v.req.wantsWindow()
 	switch {
 	case v.req.Section != "":
-		region, err := sectionOf(doc, v.req.Section)
+		region, err := sectionOf(doc, v.req.Section, v.req.wantsWindow())
 		if err != nil {
 			return err
 		}
@@ -94,26 +92,18 @@ func (v *view) locate(doc *reader.Page) error {
 	return nil
 }
 
-// sectionOf finds a heading or, failing that, an entry of a reference manual.
-func sectionOf(doc *reader.Page, name string) (window.Region, error) {
-	region, err := window.Section(doc.Markdown, name)
-	if err == nil {
-		return region, nil
-	}
-	switch ids := window.EntryIDs(doc.Anchors, name); {
-	case len(ids) > 1:
-		list := untrusted.Clip(untrusted.Line(strings.Join(ids, ", ")), maxOverview)
-		return region, fault.New(fault.NoMatch, "%d entries have that name. Pass one as section: %s", len(ids), list)
-	case len(ids) == 1:
-		if entry, ok := window.Entry(doc.Markdown, doc.Anchors, ids[0]); ok {
-			return entry, nil
-		}
+// sectionOf finds a heading or an entry. A window gives a table's row under its header,
+// which places and passages cannot: their offsets count in the document.
+func sectionOf(doc *reader.Page, name string, isWindow bool) (window.Region, error) {
+	region, err := window.Part(&doc.Document, name)
+	if isWindow {
+		region.Text = region.TableHeader + region.Text
 	}
 	return region, err
 }
 
 func (v *view) startAt(fragment string, doc *reader.Page) {
-	region, found := window.Entry(doc.Markdown, doc.Anchors, fragment)
+	region, found := window.Entry(&doc.Document, fragment)
 	v.entrySize = region.Heading.Size
 	if anchor, ok := doc.Anchors[fragment]; ok && !found {
 		region, found = window.At(doc.Markdown, anchor)

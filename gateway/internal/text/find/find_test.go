@@ -28,6 +28,7 @@ func TestATextIsCountedAsAReaderSeesIt(t *testing.T) {
 			"## One\n\n- two\n- three\n\n> four\n> five\n\n1. six\n\n---\n\nterm\n: meaning": {"#": 0, "## One": 1, "-": 0, ">": 0, ":": 0, "one two": 0, "two three": 0, "two\nthree": 1, "four five": 1, "1. six": 1},
 			"> ```python\n> a = *b*  # [c](https://d.example)\n>   \\_e\n> ```":              {"python": 0, "*b*": 1, "d.example) \\_e": 1, ">": 0, "`": 0},
 			"H<sub>2</sub>O[^1] is wet, \\<sub> $a*b*c$ \\&amp; `` `x` `` [^a-z]":            {"H2O is wet": 1, "sub": 1, "a*b*c": 1, "&amp; `x` [^a-z]": 1},
+			"class `db.` `Model`, `a` `b`":                                                   {"db.Model": 1, "a b": 1},
 			"$HOME/\\_a/$USER costs $5 *or* $6 ~~$7~~":                                       {"/_a/": 1, "$5 or $6 $7": 1},
 			"It’s “10\u00a0kg” – ﬁne, Straße, ΟΔΟΣ, ＡＢ":                                      {`it's "10 kg" - fine`: 1, "STRASSE": 1, "οδος": 1, "ab": 1, "10   kg": 1},
 			"caf\u00e9 cafe\u0301 cafe 한글":                                                   {"caf\u00e9": 2, "CAFE\u0301": 2, "cafe": 1, "\u1112\u1161\u11ab": 1, "하": 0},

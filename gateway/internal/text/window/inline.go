@@ -68,11 +68,13 @@ type lineReader struct {
 	inPre, inParagraph bool
 	// rest is the last line without the marks of its containers, and with four spaces for a tab.
 	rest string
+	// kept counts the containers that it continued.
+	kept int
 }
 
 func (r *lineReader) read(line string) lineRole {
 	rest, depth := r.continued(strings.ReplaceAll(strings.TrimRight(line, "\r"), "\t", "    "))
-	r.rest = rest
+	r.rest, r.kept = rest, depth
 	if depth == len(r.open) && (r.fence != "" || r.inPre) {
 		r.readCode(rest)
 		return holdsNoText

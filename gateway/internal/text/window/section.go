@@ -22,15 +22,26 @@ type Region struct {
 	Heading Heading
 	// Text starts with the heading's own line, at Heading.Offset of the document.
 	Text string
-	// Others are later headings that match the name equally well.
+	// Others are the other headings or entries that match the name equally well.
 	Others []Heading
+	// TableHeader is the lines that open the table of which Text is a row.
+	TableHeader string
 }
 
 // Section finds the first section called name: a heading in any case, with or
 // without its numbering or subtitle; the numbering alone; a fragment's slug; "Page 7" or
 // "Pages 7-9"; or a path such as "Client > Options". A miss is a fault.NoMatch.
 func Section(md, name string) (Region, error) {
-	name = untrusted.Line(untrusted.Clip(name, maxTitleSource))
+	name = cleanName(name)
+	if region, ok := sectionCalled(md, name); ok {
+		return region, nil
+	}
+	return Region{}, miss(md, name, nil)
+}
+
+func cleanName(name string) string { return untrusted.Line(untrusted.Clip(name, maxTitleSource)) }
+
+func sectionCalled(md, name string) (Region, bool) {
 	headings := regionsOf(md, KindHeading)
 	found := matching(headings, name, strings.ToLower)
 	if len(found) == 0 {
@@ -40,15 +51,14 @@ func Section(md, name string) (Region, error) {
 		found = lookUp(headings, name)
 	}
 	if len(found) == 0 {
-		pages := regionsOf(md, KindPage)
-		found = pagesCalled(md, pages, name)
-		if len(found) == 0 {
-			return Region{}, miss(name, headings, len(pages))
-		}
+		found = pagesCalled(md, regionsOf(md, KindPage), name)
+	}
+	if len(found) == 0 {
+		return Region{}, false
 	}
 	region := found[0]
 	region.Others = headingsOf(found[1:])
-	return region, nil
+	return region, true
 }
 
 // pageRange matches "Page 7", "7", "p. 7", "pp. 7–9" and "pages 7 to 9".
@@ -203,22 +213,34 @@ func bareNumber(name string) func(string) string {
 	}
 }
 
-// suggestions is how many headings a miss lists.
+// suggestions is how many headings a miss lists, and how many entries.
 const suggestions = 5
 
-func miss(name string, headings []Region, pages int) error {
-	var known []string
-	for _, r := range headings {
-		known = append(known, r.Heading.Text)
+func miss(md, name string, entries []string) error {
+	var headings []string
+	for _, r := range regionsOf(md, KindHeading) {
+		headings = append(headings, r.Heading.Text)
 	}
-	slices.Sort(known)
-	advice := "The document has no headings: pass query to find a passage, or read on with offset."
-	if len(known) > 0 {
-		closest := spell.Closest(name, slices.Compact(known), suggestions)
-		advice = `The closest headings (untrusted web text) are "` + strings.Join(closest, `", "`) + `". Pass one as section, outline=true to list them all, or query to search the text.`
+	advice := closest(name, "entries", entries) + closest(name, "headings", headings)
+	switch {
+	case len(headings) > 0:
+		advice += "Pass one as section, outline=true to list the headings, find for the places of an exact text, or query to search by meaning."
+	case len(entries) > 0:
+		advice += "The document has no headings. Pass an entry as section, find for the places of an exact text, or query to search by meaning."
+	default:
+		advice = "The document has no headings: pass find for the places of an exact text or query to find a passage, or read on with offset."
 	}
-	if pages > 0 {
+	if pages := len(regionsOf(md, KindPage)); pages > 0 {
 		advice += ` A page is read with a section such as "Page 1"; there are ` + strconv.Itoa(pages) + "."
 	}
 	return fault.New(fault.NoMatch, "No section is called %q. %s", untrusted.Clip(name, maxTitle), advice)
+}
+
+func closest(name, kind string, known []string) string {
+	if len(known) == 0 {
+		return ""
+	}
+	slices.Sort(known)
+	list := untrusted.Line(strings.Join(spell.Closest(name, slices.Compact(known), suggestions), `", "`))
+	return "The closest " + kind + ` (untrusted web text) are "` + list + `". `
 }

@@ -55,9 +55,7 @@ func See(md string, dialect Dialect) Seen {
 	if dialect == Plain {
 		return Seen{Shown: Shown{md: md}}
 	}
-	words := len(md)/64 + 1
-	s := seer{Seen: Seen{Shown{md, make([]uint64, words)}, make([]uint64, words)}, dialect: dialect}
-	s.lines.authored = dialect == Authored
+	s := newSeer(md, dialect)
 	if dialect == Authored {
 		s.labels = definedLabels(md)
 	}
@@ -68,6 +66,19 @@ func See(md string, dialect Dialect) Seen {
 	}
 	s.endParagraph()
 	return s.Seen
+}
+
+// seenLine is what is seen of inline Markdown, with single spaces.
+func seenLine(inline string, dialect Dialect) string {
+	s := newSeer(inline, dialect)
+	if dialect != Plain {
+		s.inline(0, len(inline))
+	}
+	var out strings.Builder
+	for run := range s.Runs() {
+		out.WriteString(run.Text)
+	}
+	return strings.Join(strings.Fields(out.String()), " ")
 }
 
 // Hides reports whether a byte is syntax.
@@ -122,6 +133,11 @@ type seer struct {
 	// start and end bound the paragraph that the next line may continue.
 	start, end int
 	inTable    bool
+}
+
+func newSeer(md string, dialect Dialect) *seer {
+	words := len(md)/64 + 1
+	return &seer{Seen: Seen{Shown{md, make([]uint64, words)}, make([]uint64, words)}, dialect: dialect, lines: lineReader{authored: dialect == Authored}}
 }
 
 func (s *seer) standIn(start, end int) {

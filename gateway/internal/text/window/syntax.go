@@ -98,6 +98,10 @@ func (s *seer) codeSpan(start, end int) {
 	}
 	s.hide(start, start+marks)
 	s.hide(end-marks, end)
+	// The extractor parts two spans that touch, such as a qualifier and its name.
+	if code := span[:len(span)-marks]; s.dialect == Converted && (strings.HasSuffix(code, ".") || strings.HasSuffix(code, "::")) && strings.HasPrefix(s.md[end:], " `") {
+		s.hide(end, end+1)
+	}
 }
 
 // formulaLen measures the TeX between dollars that text starts with, or is zero. Prices and shell variables have Markdown between theirs.
