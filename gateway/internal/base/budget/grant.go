@@ -65,7 +65,8 @@ func (g *Grant) Share() {
 	}
 }
 
-// Resize changes the amount held. It reports false, and changes nothing, when the pool has no room now.
+// Resize changes the amount held. It reports false, and changes nothing, when the pool has no room now;
+// what others have lent is then recalled, for the next try.
 func (g *Grant) Resize(weight int64) bool {
 	if g == nil {
 		return false
@@ -74,7 +75,11 @@ func (g *Grant) Resize(weight int64) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	change := weight - g.weight
-	if g.holders <= 0 || p.used+change > p.size {
+	if g.holders <= 0 {
+		return false
+	}
+	if short := p.used + change - p.size; short > 0 {
+		p.recall(short, g)
 		return false
 	}
 	g.weight = weight
@@ -100,17 +105,18 @@ func (g *Grant) Lend(recall func()) {
 	}
 }
 
-// recall asks for lent grants until they make up what is short, the lightest first.
-func (p *Pool) recall(short int64) {
-	slices.SortFunc(p.lent, func(a, b *Grant) int { return int(a.weight - b.weight) })
+// recall asks for lent grants until they make up what is short, the lightest first. Spared may be nil.
+func (p *Pool) recall(short int64, spared *Grant) {
+	lent := slices.DeleteFunc(slices.Clone(p.lent), func(g *Grant) bool { return g == spared })
+	slices.SortFunc(lent, func(a, b *Grant) int { return int(a.weight - b.weight) })
 	var total int64
-	for _, g := range p.lent {
+	for _, g := range lent {
 		total += g.weight
 	}
 	if total < short {
 		return // other work must end first, and that may free enough
 	}
-	for _, g := range p.lent {
+	for _, g := range lent {
 		if short <= 0 {
 			return
 		}

@@ -143,7 +143,7 @@ func (p *Pool) dispatch() {
 	for a := p.next(); a != nil; a = p.next() {
 		w := a.waiters[0]
 		if short := p.used + w.weight - p.size; short > 0 {
-			p.recall(short)
+			p.recall(short, nil)
 			return
 		}
 		a.waiters = slices.Delete(a.waiters, 0, 1)
