@@ -98,7 +98,7 @@ func New(s *Settings) (*App, error) {
 	})
 	a.Health = health.New(s.Health, health.Parts{
 		Stages: a.stages, SearXNG: a.searxng, Defaults: s.Search, Valkey: a.valkey, Metrics: a.metrics, InFlight: gate.InFlight, DataDir: s.DataDir, Hosted: providers.Set,
-		Budget: a.budget, MemoryLimit: s.Budget.Total(),
+		Embedder: a.embedder, Budget: a.budget, MemoryLimit: s.Budget.Total(),
 	})
 	return a, nil
 }

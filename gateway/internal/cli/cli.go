@@ -79,7 +79,7 @@ func (c *cli) root() *cobra.Command {
 	for _, spec := range tool.Specs() {
 		root.AddCommand(c.toolCommand(spec))
 	}
-	for _, command := range []*cobra.Command{c.serveCommand(), c.stdioCommand(), c.connectCommand(), c.doctorCommand(), c.tokenCommand()} {
+	for _, command := range []*cobra.Command{c.serveCommand(), c.stdioCommand(), c.connectCommand(), c.doctorCommand(), c.tokenCommand(), c.modelCommand()} {
 		command.GroupID = "gateway"
 		root.AddCommand(command)
 	}

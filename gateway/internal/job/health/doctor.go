@@ -38,7 +38,7 @@ type Check struct {
 
 // Doctor tries each part for real.
 func (m *Monitor) Doctor(ctx context.Context) []Check {
-	trials := []func(context.Context) []Check{m.trySearch, m.tryValkey, m.tryRenderer, m.tryWayOut, m.tryDataDir, m.showMemory, m.listHosted}
+	trials := []func(context.Context) []Check{m.trySearch, m.tryValkey, m.tryRenderer, m.tryRanker, m.tryWayOut, m.tryDataDir, m.showMemory, m.listHosted}
 	checks := make([][]Check, len(trials))
 	var group sync.WaitGroup
 	for i, try := range trials {

@@ -5,7 +5,9 @@ package health
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"porthole/internal/base/budget"
@@ -16,6 +18,7 @@ import (
 	"porthole/internal/base/metrics"
 	"porthole/internal/job/search"
 	"porthole/internal/reader"
+	"porthole/internal/text/embedding"
 	"porthole/internal/upstream/provider"
 	"porthole/internal/upstream/searxng"
 )
@@ -32,6 +35,7 @@ type Parts struct {
 	Defaults search.Config
 	Valkey   *kv.Client // nil when there is none
 	Metrics  *metrics.Recorder
+	Embedder *embedding.Embedder
 	Budget   *budget.Budget
 	// MemoryLimit is the budget's total, in bytes.
 	MemoryLimit int64
@@ -49,6 +53,8 @@ type Monitor struct {
 	mu     sync.Mutex
 	latest []Part
 	probed time.Time
+
+	rankerWorked atomic.Pointer[time.Time]
 }
 
 // New makes a monitor.
@@ -66,7 +72,7 @@ const (
 	Off  State = "off" // not set up, which is no fault
 )
 
-// Part is one of the four. Advice says what is lost without it, and how to get it.
+// Part is a service or the ranker. Advice says what is lost without it, and how to get it.
 type Part struct {
 	Name   string `json:"name"`
 	State  State  `json:"state"`
@@ -85,7 +91,7 @@ const (
 	adviceRenderer = "Pages that JavaScript draws come out thin. Put Chromium or Chrome on PATH (Debian: chromium-headless-shell), or set PORTHOLE_RENDERER to a running one's DevTools address."
 )
 
-// Parts probes the four parts cheaply.
+// Parts probes the gateway and its three services cheaply.
 func (m *Monitor) Parts(ctx context.Context) []Part {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -116,7 +122,7 @@ func (m *Monitor) Parts(ctx context.Context) []Part {
 
 // LogParts says which of the other parts were found, and how to add the others.
 func (m *Monitor) LogParts(ctx context.Context) {
-	for _, part := range m.Parts(ctx)[1:] {
+	for _, part := range slices.Concat(m.Parts(ctx)[1:], []Part{rankerPart(m.parts.Embedder.Unavailable())}) {
 		if part.State == Up {
 			slog.Info("found " + part.Name)
 		} else {
@@ -140,7 +146,7 @@ type Status struct {
 // Status gathers it.
 func (m *Monitor) Status(ctx context.Context) Status {
 	return Status{
-		Version: config.Version, UptimeSeconds: int(time.Since(m.started).Seconds()), Parts: m.Parts(ctx),
+		Version: config.Version, UptimeSeconds: int(time.Since(m.started).Seconds()), Parts: slices.Concat(m.Parts(ctx), []Part{m.probeRanker(ctx)}),
 		Engines: append([]searxng.Health{}, m.parts.SearXNG.Health()...), Cache: m.parts.Cache.Stats(),
 		Memory: m.memory(), RecentErrors: m.parts.Metrics.RecentErrors(),
 	}

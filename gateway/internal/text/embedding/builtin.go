@@ -19,7 +19,7 @@ import (
 
 const (
 	// processMemory is the child's peak without a text in hand, and threadMemory what each of the longest adds.
-	processMemory, threadMemory = 110_000_000, 16_000_000
+	processMemory, threadMemory = 90_000_000, 15_000_000
 	// maxThreads is as many as one call's texts keep busy.
 	maxThreads = 8
 	// turnsPerThread keeps the next text ready in the child, and lets a token's share of the turns fill every thread.
@@ -45,6 +45,8 @@ type builtIn struct {
 
 	mu      sync.Mutex
 	current *instance
+	// runsOn names the library that was loaded last.
+	runsOn string
 	// failure stands until restUntil.
 	failure   error
 	restUntil time.Time
@@ -219,6 +221,9 @@ func (b *builtIn) run(ctx context.Context, in *instance, library string) {
 		close(in.loaded)
 		return
 	}
+	b.mu.Lock()
+	b.runsOn = "ONNX Runtime " + in.process.version + " (" + library + ")"
+	b.mu.Unlock()
 	close(in.loaded)
 	b.leave(in)
 	began := time.Now()
@@ -253,10 +258,18 @@ func (b *builtIn) fail(in *instance, err error, lived time.Duration) {
 		}
 		b.rest = min(max(2*b.rest, firstRest), longestRest)
 		b.failure, b.restUntil = err, time.Now().Add(b.rest)
-		slog.Warn("the words rank alone for now", "for", b.rest, "why", fault.From(err).Message)
+		if !fault.Is(err, fault.Busy) {
+			slog.Warn("the words rank alone for now", "for", b.rest, "why", fault.From(err).Message)
+		}
 	}
 	b.mu.Unlock()
 	b.retire(in)
+}
+
+func (b *builtIn) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return minilm.Name + " on " + b.runsOn
 }
 
 func (b *builtIn) close() {

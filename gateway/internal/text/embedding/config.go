@@ -14,6 +14,8 @@ type Config struct {
 	Key      string `env:"PORTHOLE_RANKER_API_KEY" secret:"true" help:"That server's key, if it has one."`
 	ModelDir string `env:"PORTHOLE_MODEL_DIR" help:"Folder that holds the built-in model's folder; by default models in PORTHOLE_DATA_DIR."`
 	Runtime  string `env:"PORTHOLE_ONNXRUNTIME" help:"The ONNX Runtime library, or its folder, if it is not where the system keeps libraries."`
+
+	Hub config.Base `env:"HF_ENDPOINT" default:"https://huggingface.co" secret:"true" help:"The hub, or a mirror of it, from which porthole model pull downloads. Nothing else contacts it."`
 }
 
 // Ranker is Auto, Off or a server's address.

@@ -38,6 +38,7 @@ type source interface {
 	// unavailable says, without trying, why embed would fail.
 	unavailable() error
 	close()
+	fmt.Stringer
 }
 
 // Embedder is safe for concurrent use. A nil one is off.
@@ -117,7 +118,15 @@ func (e *Embedder) Prepare(ctx context.Context) {
 }
 
 // Available is false when the ranker is off, lacks a part or has failed lately. It tries nothing.
-func (e *Embedder) Available() bool { return e != nil && e.source.unavailable() == nil }
+func (e *Embedder) Available() bool { return e.Unavailable() == nil }
+
+// Unavailable says why Available is false, and what to do.
+func (e *Embedder) Unavailable() error {
+	if e == nil {
+		return errOff
+	}
+	return e.source.unavailable()
+}
 
 // BuiltIn reports whether the model is the built-in English one.
 func (e *Embedder) BuiltIn() bool {

@@ -120,7 +120,8 @@ func (s *server) ask(ctx context.Context, texts []string) ([]Vector, error) {
 	case http.StatusOK:
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return nil, fault.New(fault.ProviderFailed, "The embeddings server does not accept PORTHOLE_RANKER_API_KEY (status %d), which the operator must correct.", status)
-	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
+	// llama.cpp answers 500 to a text that is too long, and one such page must not rest it for all.
+	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity, http.StatusInternalServerError:
 		return nil, serverFailure("refused the request (status %d); its log says why.", status).Because(errRefused)
 	default:
 		return nil, serverFailure("failed with status %d; its log says why.", status)
@@ -181,5 +182,7 @@ func (s *server) unavailable() error {
 	}
 	return nil
 }
+
+func (s *server) String() string { return cmp.Or(s.cfg.Model, "the model") + " at PORTHOLE_RANKER" }
 
 func (s *server) close() { s.client.CloseIdleConnections() }

@@ -38,10 +38,10 @@ var (
 // In is the file's path under a folder of models.
 func (f File) In(dir string) string { return filepath.Join(dir, Name, filepath.FromSlash(f.name)) }
 
-// Present reports whether the files are there, without reading them.
+// Present reports whether the files are there, without reading them. It leaves a lack of rights for Verify to name.
 func Present(dir string) bool {
 	for _, f := range files {
-		if _, err := os.Stat(f.In(dir)); os.IsNotExist(err) {
+		if _, err := os.Stat(f.In(dir)); err != nil && !os.IsPermission(err) {
 			return false
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"unsafe"
 )
 
-// apiVersion is that of ONNX Runtime 1.17, the oldest that has been tried. Later ones serve it too.
+// apiVersion is that of ONNX Runtime 1.17. Later ones serve it too.
 const apiVersion = 17
 
 // The places of functions in OrtApi, which never change: see onnxruntime_c_api.h.
@@ -21,7 +21,6 @@ const (
 	run                    = 9
 	createSessionOptions   = 10
 	disableMemPattern      = 17
-	disableCPUMemArena     = 19
 	setIntraOpNumThreads   = 24
 	createTensorWithData   = 49
 	getTensorMutableData   = 51

@@ -32,6 +32,7 @@ const roles = {
   searxng: ["SearXNG", "Asks the search engines."],
   valkey: ["Valkey", "Keeps the cache."],
   renderer: ["Chromium", "Runs pages' JavaScript."],
+  ranker: ["Ranker", "Finds passages by meaning."],
 };
 
 /** @type {(session: Session, left: AbortSignal) => HTMLElement} */
