@@ -30,13 +30,13 @@ faults: ## crash, stop and freeze each container of such a copy under load
 	@bash scripts/trial.sh faults
 
 ## With Go
-build: ## build bin/porthole
+build: ## build bin/porthole (STATIC=1 for a Linux without glibc)
 	@bash scripts/build.sh
 run: build ## run the gateway alone
 	@exec bin/porthole serve $(if $(wildcard .env),--env-file .env)
 test: ## run the tests, and say which need a service that is missing
 	@bash scripts/test.sh
-lint: ## run go vet, golangci-lint, ShellCheck and actionlint, and check both go.mod files
+lint: ## run go vet, golangci-lint, ShellCheck, actionlint, ruff and mypy, and check both go.mod files
 	@bash scripts/lint.sh
 tidy: ## tidy the gateway's go.mod, and that of its tools, which follows it
 	go mod tidy -C gateway && go mod tidy -C gateway/tools

@@ -38,6 +38,7 @@ services:
       args:
         <<: *way-out
         GO_IMAGE: ${GO_IMAGE:-golang:1.26.8-bookworm}
+        BASE_IMAGE: ${BASE_IMAGE:-debian:13-slim}
         GOPROXY: ${GOPROXY:-}
         VERSION: ${PORTHOLE_VERSION:-dev}
     env_file:
@@ -48,6 +49,7 @@ services:
       SEARXNG_URL: ${SEARXNG_URL:-http://searxng:8080}
       VALKEY_URL: ${VALKEY_URL:-valkey://valkey:6379/0}
       PORTHOLE_RENDERER: ${PORTHOLE_RENDERER:-http://renderer:9222}
+      HF_ENDPOINT: ${HF_ENDPOINT:-}
       PORTHOLE_BIND: ${PORTHOLE_BIND:-127.0.0.1}
       PORTHOLE_PORT: ${PORTHOLE_PORT:-8000}
       PORTHOLE_SEARCH_RESERVE_ENGINES: ${PORTHOLE_SEARCH_RESERVE_ENGINES:-mojeek,yandex,bing,qwant,yahoo}
@@ -55,12 +57,15 @@ services:
       PORTHOLE_HOME: ""
       PORTHOLE_LISTEN: 0.0.0.0:8000
       PORTHOLE_DATA_DIR: /data
+      PORTHOLE_MODEL_DIR: ""
+      PORTHOLE_ONNXRUNTIME: ""
       PORTHOLE_CA_FILE: ${PORTHOLE_CA_FILE:+/run/porthole/ca.pem}
       PORTHOLE_TLS_CERT: ${PORTHOLE_TLS_CERT:+/run/porthole/cert.pem}
       PORTHOLE_TLS_KEY: ${PORTHOLE_TLS_KEY:+/run/porthole/key.pem}
       AGENT_VAULT_DIR: ${AGENT_VAULT_DIR:+/run/porthole/vault}
     volumes:
       - data:/data
+      - models:/data/models # apart, so that backups leave it out
       - { type: bind, source: "${PORTHOLE_CA_FILE:-/dev/null}", target: /run/porthole/ca.pem, read_only: true }
       - { type: bind, source: "${PORTHOLE_TLS_CERT:-/dev/null}", target: /run/porthole/cert.pem, read_only: true }
       - { type: bind, source: "${PORTHOLE_TLS_KEY:-/dev/null}", target: /run/porthole/key.pem, read_only: true }
@@ -138,3 +143,4 @@ networks:
 
 volumes:
   data: {}
+  models: {}

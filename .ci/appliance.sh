@@ -15,6 +15,12 @@ export COMPOSE_PROJECT_NAME=$project PORTHOLE_PORT=18431 PORTHOLE_BIN_DIR=$work/
 PATH=$PORTHOLE_BIN_DIR:$PATH
 url=http://127.0.0.1:$PORTHOLE_PORT
 
+# No stack here asks the real hub, and nothing listens at this address.
+models=${CI_CACHE:-/var/tmp/porthole-ci}/models
+PORTHOLE_MODEL_DIR=$models go run -C "$suites/../../gateway" ./cmd/porthole model pull
+export HF_ENDPOINT=http://gateway:9
+unset PORTHOLE_MODEL_DIR
+
 fail() {
   echo "FAIL: $*" >&2
   return 1
@@ -47,6 +53,18 @@ admin_token() { sed -n 's/^PORTHOLE_TOKEN=//p' .env | tr -d '\r'; }
 
 # status TOKEN [CURL OPTION...] is the HTTP status of a call that needs a token and no outside host.
 status() { curl --noproxy '*' -sS -o /dev/null -w '%{http_code}' -H "Authorization: Bearer $1" "${@:2}" -d '{}' "$url/v1/engines"; }
+
+# ranker TOKEN [CURL OPTION...] is its state, after the gateway has really tried it.
+ranker() { curl --noproxy '*' -sS -H "Authorization: Bearer $1" "${@:2}" "$url/v1/status" | grep -oE '"name":"ranker","state":"[a-z]+' | cut -d '"' -f 8; }
+
+# The first try may find it not yet looked for, or loading.
+ranker_comes_up() {
+  for _ in {1..20}; do
+    [ "$(ranker "$@")" != up ] || return 0
+    sleep 0.5
+  done
+  fail "the ranker is $(ranker "$@")"
+}
 
 remove_stack() {
   local kind filter=label=com.docker.compose.project=$project

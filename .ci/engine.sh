@@ -15,7 +15,7 @@ choose_engine() {
   # One that someone else started is theirs to stop.
   if on_engine docker info >/dev/null 2>&1; then offline=borrowed; fi
   export SEARXNG_IMAGE=standin/searxng VALKEY_IMAGE=standin/valkey RENDERER_IMAGE=standin/headless-shell
-  export GO_IMAGE=standin/golang-compiled PROXY_IMAGE=standin/nginx
+  export GO_IMAGE=standin/golang-compiled PROXY_IMAGE=standin/nginx BASE_IMAGE=standin/debian
 }
 
 on_engine() {

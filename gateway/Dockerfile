@@ -1,6 +1,7 @@
 # No BuildKit syntax here: Docker's classic builder must be able to build it.
-# compose.yaml pins the image that `make up` builds with.
+# compose.yaml pins the images that `make up` builds with.
 ARG GO_IMAGE=golang:1.26
+ARG BASE_IMAGE=debian:13-slim
 
 FROM ${GO_IMAGE} AS modules
 ARG GOPROXY
@@ -21,7 +22,7 @@ RUN xargs go build </imports
 COPY . .
 ARG VERSION=dev
 RUN go build -ldflags "-s -w -X porthole/internal/base/config.Version=${VERSION}" -o /out/ ./cmd/... \
- && install -d -o 65532 -g 65532 -m 700 /skeleton/data \
+ && install -d -o 65532 -g 65532 -m 700 /skeleton/data /skeleton/data/models \
  && PORTHOLE_PDF_CACHE_DIR=/pdf-engine /out/porthole pdf-precompile
 
 # The offline web and the MCP client of `make smoke` and `make faults`.
@@ -30,13 +31,17 @@ COPY --from=build /out/fixture /fixture
 USER 65532:65532
 ENTRYPOINT ["/fixture"]
 
-FROM scratch
+FROM ${BASE_IMAGE}
+# Debian's packages come over plain http, for which apt reads only the lower-case names.
+RUN export http_proxy="${http_proxy:-$HTTPS_PROXY}" no_proxy="${no_proxy:-$NO_PROXY}" \
+ && apt-get update -qq && apt-get install -y -qq --no-install-recommends libonnxruntime1.21 \
+ && rm -rf /var/lib/apt/lists/* && find / -xdev -type f -perm /6000 -exec chmod a-s {} +
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build --chown=65532:65532 /skeleton/ /
 COPY --from=build /pdf-engine /pdf-engine
 COPY --from=build /out/porthole /usr/local/bin/
 LABEL org.opencontainers.image.title=Porthole org.opencontainers.image.licenses=Apache-2.0
-ENV PATH=/usr/local/bin HOME=/tmp PORTHOLE_LISTEN=0.0.0.0:8000 PORTHOLE_DATA_DIR=/data PORTHOLE_PDF_CACHE_DIR=/pdf-engine
+ENV PATH=/usr/local/bin:/usr/bin HOME=/tmp PORTHOLE_LISTEN=0.0.0.0:8000 PORTHOLE_DATA_DIR=/data PORTHOLE_PDF_CACHE_DIR=/pdf-engine
 USER 65532:65532
 EXPOSE 8000
 ENTRYPOINT ["porthole"]

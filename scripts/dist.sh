@@ -23,6 +23,7 @@ for platform in ${PLATFORMS-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 wi
   [ "${platform%/*}" != windows ] || name=$name.exe
   say "Building $name"
   GOOS=${platform%/*} GOARCH=${platform#*/} bash "$work/porthole/scripts/build.sh" "$dist/$name"
+  [ "${platform%/*}" != linux ] || STATIC=1 GOOS=linux GOARCH=${platform#*/} bash "$work/porthole/scripts/build.sh" "$dist/$name-static"
 done
 
 STAMP=$(printf 'stamped_source() { printf %%s %q; }' "$source") \

@@ -10,6 +10,7 @@ compose config --quiet || die "Docker Compose cannot read the settings; the reas
 [ "${1:-}" = --no-build ] || [ -n "$(gateway_image)" ] || build_image
 say "Starting the containers"
 start_stack
+get_model
 
 say
 say "Porthole is up. This connects Claude Code; \`porthole connect --help\` lists the other clients."

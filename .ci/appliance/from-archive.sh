@@ -3,7 +3,10 @@
 
 the_stamped_installer_finds_its_archive() {
   PLATFORMS=linux/$(go env GOARCH) make -C "$origin" dist
-  prints "$(git -C "$origin" describe --tags --always)" "$origin"/dist/porthole-linux-* version
+  local binary
+  binary=$origin/dist/porthole-linux-$(go env GOARCH)
+  prints "$(git -C "$origin" describe --tags --always)" "$binary" version
+  refuses "not a dynamic executable" ldd "$binary-static"
   prints "make up" bash <"$origin/dist/install.sh"
 }
 step the_stamped_installer_finds_its_archive
@@ -19,6 +22,15 @@ make_up_and_make_smoke_read_a_Windows_env() {
   make smoke
 }
 step make_up_and_make_smoke_read_a_Windows_env
+
+a_copied_model_needs_no_way_out() {
+  PORTHOLE_MODEL_DIR=missing prints "expected a folder that holds" bash scripts/up.sh --no-build
+  PORTHOLE_MODEL_DIR=$models prints "The model .* is in" bash scripts/up.sh --no-build
+  ranker_comes_up "$(admin_token)"
+  compose cp gateway:/data/models "$work/carried"
+  cmp {"$models","$work/carried"}/all-MiniLM-L6-v2/onnx/model_quantized.onnx
+}
+step a_copied_model_needs_no_way_out
 
 a_bad_setting_is_named() {
   PORTHOLE_CALL_TIMEOUT=soon refuses 'PORTHOLE_CALL_TIMEOUT="soon": expected' bash scripts/up.sh --no-build
@@ -79,6 +91,7 @@ replicas_share_tokens_and_outlive_a_gateway() {
   same "$(compose ps --format '{{.Service}}' | sort | xargs)" "gateway gateway proxy renderer renderer searxng valkey"
   token=$(porthole token add alice)
   for _ in {1..6}; do same "$(over_TLS "$token")" 200; done
+  for _ in {1..4}; do url=https://localhost:$PORTHOLE_PORT ranker_comes_up "$token" --cacert cert.pem; done
   docker kill "$(compose ps --quiet gateway | head -n 1)"
   for _ in {1..20}; do same "$(over_TLS "$token")" 200; done
 }

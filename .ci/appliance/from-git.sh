@@ -16,12 +16,34 @@ step the_installer_writes_fresh_secrets_and_keeps_them
 
 make_up_prints_how_to_connect() {
   refuses "not running" porthole version
-  prints "$url/mcp" make up
+  make up >"$work/up.log" 2>&1 || fail "$(cat "$work/up.log")"
+  prints "$url/mcp" cat "$work/up.log"
   prints "Bearer $(admin_token)" porthole connect claude-code
   same "$(status "$(admin_token)") $(status wrong)" "200 401"
   prints "gateway" make logs
 }
 step make_up_prints_how_to_connect
+
+make_up_goes_on_without_the_model_and_pulls_it_when_it_can() {
+  prints "ranked by their words alone" cat "$work/up.log"
+  same "$(ranker "$(admin_token)")" off
+  cat >"$work/hub.conf" <<END
+daemon off; pid /tmp/pid; user root; events {}
+http {
+  access_log off;
+  $(printf '%s_temp_path /tmp; ' client_body proxy fastcgi uwsgi scgi)
+  server { listen 8080; location ~ ^/Xenova/([^/]+)/resolve/[0-9a-f]+/(.+) { alias /models/\$1/\$2; } }
+}
+END
+  trap 'docker rm --force "$project-hub"' EXIT
+  docker run --detach --name "$project-hub" --network "${project}_default" --network-alias hub --volume "$work/hub.conf:/hub.conf:ro" \
+    --volume "$models:/models:ro" --entrypoint nginx "${PROXY_IMAGE:-nginx:alpine}" -e stderr -c /hub.conf
+  HF_ENDPOINT=http://hub:8080 prints "Downloading onnx" bash scripts/up.sh --no-build
+  ranker_comes_up "$(admin_token)"
+  prints /usr/lib/.*/libonnxruntime.so.1.21 compose exec -T gateway sh -c 'cat /proc/[0-9]*/maps'
+  refuses "" grep -i "schema error" <(compose logs gateway)
+}
+step make_up_goes_on_without_the_model_and_pulls_it_when_it_can
 
 the_command_runs_in_the_container() {
   prints "$(git -C "$origin" describe --tags --always)" porthole version
@@ -39,6 +61,7 @@ the_containers_are_confined() {
   for service in gateway searxng valkey renderer; do
     same "$(inspect $service '{{.HostConfig.ReadonlyRootfs}} {{.HostConfig.CapDrop}} {{len .HostConfig.CapAdd}} {{ne .HostConfig.Memory 0}} {{ne .Config.User ""}}')" "true [ALL] 0 true true"
   done
+  same "$(compose exec -T gateway find /usr -type f -perm /6000)" ""
   same "$(compose ps --format '{{.Ports}}' | grep -oE '[^ ]+->')" "127.0.0.1:$PORTHOLE_PORT->"
 }
 step the_containers_are_confined
@@ -97,6 +120,7 @@ make_upgrade_keeps_what_is_the_operators() {
   cmp .env "$work/env"
   same "$(status "$(cat "$work/alice")")" 200
   same "$(inspect gateway '{{.Config.Labels.lab}}')" tides
+  ranker_comes_up "$(admin_token)"
   prints '^# mine' cat valkey/valkey.conf.edited
   prints 'default_lang: fr.*' compose exec -T searxng sh -c "cat \$SEARXNG_SETTINGS_PATH"
   prints '^ *- json' cat searxng/settings.merged.yml
@@ -143,6 +167,7 @@ step make_upgrade_searxng_keeps_only_a_healthy_image
 a_backup_restores_into_a_new_installation() {
   make down
   make backup FILE="$work/backup.tar.gz"
+  refuses "" grep MiniLM <(tar -xzOf "$work/backup.tar.gz" data.tar | tar -tf -)
   refuses "tokens or archives of its own" make restore FILE="$work/backup.tar.gz"
   docker volume rm "${project}_data"
   rm .env compose.override.yaml
@@ -152,6 +177,7 @@ a_backup_restores_into_a_new_installation() {
   bash scripts/up.sh --no-build
   cmp .env "$work/env"
   same "$(status "$(cat "$work/alice")") $(status "$(admin_token)")" "200 200"
+  ranker_comes_up "$(admin_token)"
   porthole token add bob # the gateway's user still owns the files
 }
 step a_backup_restores_into_a_new_installation

@@ -38,6 +38,7 @@ jobs:
           docker login "${image%%/*}" --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
           docker buildx build gateway --push --platform linux/amd64,linux/arm64 \
             --build-arg "GO_IMAGE=$(docker compose config --format json | jq -r .services.gateway.build.args.GO_IMAGE)" \
+            --build-arg "BASE_IMAGE=$(docker compose config --format json | jq -r .services.gateway.build.args.BASE_IMAGE)" \
             --build-arg "VERSION=$GITHUB_REF_NAME" \
             --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" \
             --tag "$image:$GITHUB_REF_NAME" --tag "$image:latest"

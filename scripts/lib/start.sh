@@ -109,6 +109,18 @@ start_stack() {
   die "The stack did not start; the reason is above."
 }
 
+# get_model gives the running gateways their model: from PORTHOLE_MODEL_DIR on this machine, or else the hub. They work without it.
+get_model() {
+  local dir model=all-MiniLM-L6-v2
+  dir=$(path_setting PORTHOLE_MODEL_DIR)
+  if [ -n "$dir" ]; then
+    tar -chf - -C "$dir" $model | compose exec -T gateway tar -xf - -C /data/models ||
+      say "PORTHOLE_MODEL_DIR=$dir: expected a folder that holds $model, so nothing was copied." >&2
+  fi
+  compose exec -T gateway porthole model pull --if-used </dev/null ||
+    say "Passages are ranked by their words alone until the model is there. Run \`make up\` again to get it; docs/ranker.md has the ways." >&2
+}
+
 # Docker can start a container that once failed to get its port with no network at all.
 forget_publisher() {
   { containers gateway --all --filter status=created && containers proxy --all --filter status=created; } | xargs docker rm >/dev/null 2>&1 || true
