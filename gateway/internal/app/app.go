@@ -32,6 +32,7 @@ import (
 	"porthole/internal/reader/document"
 	"porthole/internal/reader/render"
 	"porthole/internal/text/embedding"
+	"porthole/internal/text/passage"
 	"porthole/internal/tool"
 	"porthole/internal/upstream/provider"
 	"porthole/internal/upstream/searxng"
@@ -79,10 +80,10 @@ func New(s *Settings) (*App, error) {
 		Documents: document.New(s.Document), Renderer: render.New(s.Render, g), Scrapers: providers.scrapers,
 	}
 	pages := reader.New(s.Reader, a.stages)
-	model := providers.model()
+	model, ranker := providers.model(), passage.Ranker{Embedder: a.embedder}
 	searches := search.New(s.Search, a.searxng, a.stages.Cache, providers)
 	// research asks the hosted providers itself, so its searches need no stand-in.
-	researcher := research.New(s.Research, search.New(s.Search, a.searxng, a.stages.Cache, nil), pages, providers.searchers()...)
+	researcher := research.New(s.Research, search.New(s.Search, a.searxng, a.stages.Cache, nil), pages, ranker, providers.searchers()...)
 
 	a.limiter, a.usage = quota.New(s.Quota, a.valkey, s.Calls.Timeout), usage.NewCounter(a.valkey)
 	observers := []func(metrics.Call){a.metrics.Observe, a.usage.Observe}
@@ -92,8 +93,8 @@ func New(s *Settings) (*App, error) {
 	gate := tool.NewGate(s.Calls, a.budget, a.limiter, observers...)
 	a.archives = archive.New(s.Archive, s.DataDir)
 	a.Tools = tool.NewBox(gate, tool.Jobs{
-		Search: searches, Research: researcher, Fetch: fetch.New(s.Fetch, pages, model), HasModel: model != nil,
-		Rerank: rerank.New(wordRanker{}),
+		Search: searches, Research: researcher, Fetch: fetch.New(s.Fetch, pages, ranker, model), HasModel: model != nil,
+		Rerank: rerank.New(ranker),
 		Crawl:  crawl.New(s.Crawl, crawl.Parts{Guard: g, Download: a.stages.Download, Converter: pages, Browser: a.stages.Renderer, Cache: a.stages.Cache, Archives: a.archives}),
 	})
 	a.Health = health.New(s.Health, health.Parts{

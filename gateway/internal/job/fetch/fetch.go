@@ -18,6 +18,7 @@ import (
 	"porthole/internal/base/untrusted"
 	"porthole/internal/job"
 	"porthole/internal/reader"
+	"porthole/internal/text/passage"
 	"porthole/internal/web/weburl"
 )
 
@@ -30,12 +31,13 @@ type Config struct {
 type Service struct {
 	cfg    Config
 	reader *reader.Reader
+	ranker passage.Ranker
 	model  Model // nil unless the operator named one
 }
 
 // New makes the service.
-func New(cfg Config, r *reader.Reader, model Model) *Service {
-	return &Service{cfg: cfg, reader: r, model: model}
+func New(cfg Config, r *reader.Reader, ranker passage.Ranker, model Model) *Service {
+	return &Service{cfg: cfg, reader: r, ranker: ranker, model: model}
 }
 
 // Run answers a request that has its defaults. A page that fails is reported in its place.
@@ -52,6 +54,9 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 	}
 	if req.Links == LinksNone && !req.dropsLinks() {
 		resp.Notes = append(resp.Notes, "links=none was ignored, as mode=links is a list of addresses.")
+	}
+	if req.Query != "" {
+		s.ranker.Prepare(ctx)
 	}
 	views := s.readAll(ctx, req, addresses, resp)
 	demands := make([]int, len(views))
@@ -103,10 +108,10 @@ func (s *Service) read(ctx context.Context, req Request, address string, page *P
 	if err != nil {
 		return nil, err
 	}
-	v := &view{req: req, page: page, source: req.source(u)}
-	err = s.open(ctx, v, batch)
+	v := &view{req: req, page: page, source: req.source(u), ranker: s.ranker, batch: batch}
+	err = s.open(ctx, v)
 	if v.hasFullPage() && v.misses(err) && v.mayHaveMore(ctx) {
-		v, err = s.tryFullPage(ctx, v, err, batch)
+		v, err = s.tryFullPage(ctx, v, err)
 	}
 	if err != nil {
 		return nil, explainTimeout(err, u)
@@ -116,7 +121,7 @@ func (s *Service) read(ctx context.Context, req Request, address string, page *P
 }
 
 // open reads a view's source. The view then no longer needs the whole document, of which a batch could not hold twenty.
-func (s *Service) open(ctx context.Context, v *view, batch int) error {
+func (s *Service) open(ctx context.Context, v *view) error {
 	reading, err := s.reader.Read(ctx, v.source)
 	if err != nil {
 		return err
@@ -128,7 +133,7 @@ func (s *Service) open(ctx context.Context, v *view, batch int) error {
 		v.text = ""
 		return err
 	}
-	return v.detach(ctx, batch)
+	return v.detach(ctx)
 }
 
 func explainTimeout(err error, u *url.URL) error {

@@ -26,6 +26,7 @@ import (
 	"porthole/internal/reader/document"
 	"porthole/internal/reader/render"
 	"porthole/internal/testkit"
+	"porthole/internal/text/passage"
 	"porthole/internal/text/window"
 	"porthole/internal/web/download"
 )
@@ -90,7 +91,7 @@ func fixtureOf(t *testing.T, serve http.HandlerFunc) *fixture {
 		Guard: g, Cache: cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), nil), Download: download.New(config.Defaults[download.Config](), g),
 		Documents: document.New(config.Defaults[document.Config]()), Renderer: render.New(render.Config{Renderer: render.Where{Off: true}}, g),
 		Scrapers: func() []reader.Scraper { return nil },
-	}), nil)
+	}), passage.Ranker{}, nil)
 	return f
 }
 

@@ -11,7 +11,6 @@ import (
 	"porthole/internal/base/budget"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/job"
-	"porthole/internal/text/passage"
 	"porthole/internal/text/window"
 )
 
@@ -20,18 +19,19 @@ const shortText = 250_000
 
 // detach lets go of the document. A short text is copied. From a long one
 // the view takes now the most that it can be given, and later cuts that down.
-func (v *view) detach(ctx context.Context, batch int) error {
+func (v *view) detach(ctx context.Context) error {
 	if v.req.Find != "" {
 		v.text = ""
 		return budget.Keep(ctx, int64(placesSize(v.found.Places)))
 	}
-	shareIsKnown := batch == 1 || v.req.CharsEach > 0
+	shareIsKnown := v.batch == 1 || v.req.CharsEach > 0
 	isShort := len(v.text) <= shortText && (!v.req.wantsWindow() || v.length <= v.req.MaxChars)
 	if isShort && !shareIsKnown {
 		v.text = strings.Clone(v.text)
 		// Main text and full page are compared before the share is known.
 		if isCompared := v.hasFullPage() || v.page.Mode != ""; isCompared && v.req.Query != "" {
-			if _, err := v.selectPassages(ctx, v.req.MaxChars); err != nil {
+			var err error
+			if v.verdict, err = v.judgeWords(ctx, v.text); err != nil {
 				return err
 			}
 		}
@@ -39,7 +39,7 @@ func (v *view) detach(ctx context.Context, batch int) error {
 	}
 	chars := cmp.Or(v.req.CharsEach, v.req.MaxChars)
 	if !v.req.wantsWindow() && !shareIsKnown { // these cannot be cut down, so they get what is surely theirs
-		chars = max(chars/batch, 1)
+		chars = max(chars/v.batch, 1)
 	}
 	if err := v.fill(ctx, chars); err != nil {
 		return err
@@ -130,27 +130,6 @@ func (v *view) cutDown(chars int) {
 		v.show(short)
 		v.page.Headings = overview(v.page.Headings, min(chars/overviewShare, maxOverview))
 	}
-}
-
-func (v *view) selectPassages(ctx context.Context, chars int) (passages []passage.Passage, err error) {
-	passages, v.match, err = passage.Source{Title: v.page.Title, Markdown: v.text, Drop: v.drop}.Select(ctx, v.req.Query, chars)
-	return passages, err
-}
-
-func (v *view) fillPassages(ctx context.Context, chars int) error {
-	passages, err := v.selectPassages(ctx, chars)
-	if err != nil {
-		return err
-	}
-	for i := range passages {
-		passages[i].Offset += v.base
-	}
-	v.page.Passages, v.page.Content = passages, passage.Join(passages)
-	if len(passages) > 0 {
-		return nil
-	}
-	v.page.Notes = append(v.page.Notes, "Nothing in the text matches the query. Try other words, or fetch without query to read it.")
-	return scan(ctx, v.text, func() { v.page.Headings = copied(overview(v.outline(), min(chars, maxOverview))) })
 }
 
 func (v *view) fillOutline(chars int) {

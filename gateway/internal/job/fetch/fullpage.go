@@ -13,7 +13,6 @@ import (
 	"porthole/internal/reader/extract"
 	"porthole/internal/text/content"
 	"porthole/internal/text/find"
-	"porthole/internal/text/passage"
 )
 
 // fullPageTimeout bounds the second read, for which a finished answer waits.
@@ -31,7 +30,7 @@ func (v *view) misses(err error) bool {
 		return fault.Is(err, fault.NoMatch)
 	}
 	// A count of the main text may always fall short of the page's.
-	return err == nil && (v.req.Find != "" || v.req.Query != "" && v.match.Weak())
+	return err == nil && (v.req.Find != "" || v.req.Query != "" && v.verdict.LacksWords())
 }
 
 // mayHaveMore reports whether what the main text leaves out could match, which spares most misses a second download.
@@ -46,8 +45,8 @@ func (v *view) mayHaveMore(ctx context.Context) bool {
 	if v.req.Find != "" { // to say that a page lacks a text takes a look at all of it
 		return v.found.Matches == 0 || find.MayOccur(v.leftOut, v.req.Find)
 	}
-	_, match, err := passage.Source{Title: v.page.Title, Markdown: v.leftOut}.Select(ctx, v.req.Query, v.req.MaxChars)
-	return err == nil && match.Beats(v.match)
+	verdict, err := v.judgeWords(ctx, v.leftOut)
+	return err == nil && verdict.Beats(v.verdict)
 }
 
 // beats reports whether a view of the full page matches better than that of the main text, which misses.
@@ -55,15 +54,15 @@ func (v *view) beats(main *view) bool {
 	if v.req.Find != "" && v.req.Section == "" {
 		return main.found.Matches == 0 && v.found.Matches > 0
 	}
-	return v.req.Section != "" || v.match.Beats(main.match)
+	return v.req.Section != "" || v.verdict.Beats(main.verdict)
 }
 
 // tryFullPage gives a view of the full page if that is better, and otherwise main and its error.
-func (s *Service) tryFullPage(ctx context.Context, main *view, mainErr error, batch int) (*view, error) {
+func (s *Service) tryFullPage(ctx context.Context, main *view, mainErr error) (*view, error) {
 	ctx, cancel := job.AnswerDeadline(ctx, fullPageTimeout)
 	defer cancel()
 	full := main.ofFullPage()
-	err := s.open(ctx, full, batch)
+	err := s.open(ctx, full)
 	switch {
 	case err == nil && full.beats(main):
 		full.page.Cached = full.page.Cached && main.page.Cached
@@ -93,7 +92,7 @@ func (v *view) ofFullPage() *view {
 	if v.page.Extractor == "browser" { // with its menus, the download might not seem thin
 		req.Render, page.Render = string(reader.Always), string(reader.Always)
 	}
-	return &view{req: req, page: page, source: req.source(v.source.URL)}
+	return &view{req: req, page: page, source: req.source(v.source.URL), ranker: v.ranker, batch: v.batch}
 }
 
 func (p *Page) fullPageNote() string {

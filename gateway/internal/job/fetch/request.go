@@ -21,8 +21,8 @@ const (
 	LinksNone   = "none"
 )
 
-// MaxURLs is the max tag of Request.URLs.
-const MaxURLs = 20
+// MaxURLs and MaxChars are the max tags of Request.URLs and Request.MaxChars.
+const MaxURLs, MaxChars = 20, 200_000
 
 // Request is the arguments of fetch.
 type Request struct {

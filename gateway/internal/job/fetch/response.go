@@ -49,6 +49,11 @@ type Page struct {
 	Headings []window.Heading  `json:"headings,omitempty"`
 	Passages []passage.Passage `json:"passages,omitempty"`
 	Places   []find.Place      `json:"places,omitempty"`
+	// WeakMatch and Ranker are set with query. The first says that no passage answers well, and the second what chose them: "model" or "words".
+	WeakMatch *bool  `json:"weak_match,omitempty"`
+	Ranker    string `json:"ranker,omitempty"`
+	// Absent are the names in the query, such as Path.copy_into, that the text does not have.
+	Absent []string `json:"absent,omitempty"`
 	// Matches is set with find. It counts the occurrences in the text or section, listed or not.
 	Matches *int `json:"matches,omitempty"`
 	// FullPageMatches is set when the full page has more of them than the main text.
@@ -69,6 +74,8 @@ type Page struct {
 
 	// searched names the text in which Matches were counted.
 	searched string
+	// hasMore says that a larger max_chars would give more passages.
+	hasMore bool
 }
 
 var continuityNotes = map[reader.Continuity]string{

@@ -102,9 +102,7 @@ func (r *Response) footer(p *Page) []string {
 	case p.Matches != nil:
 		return append(lines, p.findFooter(next)...)
 	case len(p.Passages) > 0:
-		next.Section = "" // their offsets count from the document's start
-		best := slices.MaxFunc(p.Passages, func(a, b passage.Passage) int { return cmp.Compare(a.Score, b.Score) })
-		return append(lines, fmt.Sprintf("Passages from %d characters. To read on from one: %s", p.TotalChars, nextCall(next, p.URL, best.Offset)))
+		return append(lines, p.passageFooter(next))
 	case p.Content == "" && p.Truncated:
 		return append(lines, "The outline goes on. Next: "+nextCall(next, p.URL, p.NextOffset))
 	case p.Content == "" && len(p.Headings) > 0:
@@ -122,6 +120,9 @@ func (p *Page) facts() []string {
 	var facts []string
 	if !slices.Contains([]string{"html", ""}, p.Extractor) {
 		facts = append(facts, "extractor: "+p.Extractor)
+	}
+	if p.Ranker == passage.ByWords {
+		facts = append(facts, "ranker: words")
 	}
 	if p.PageCount == 1 {
 		facts = append(facts, "1 page")

@@ -15,8 +15,11 @@ import (
 
 // view is the text that a request is about, before it has a share of max_chars.
 type view struct {
-	req  Request
-	page *Page
+	req    Request
+	page   *Page
+	ranker passage.Ranker
+	// batch is the number of pages in the call.
+	batch int
 	// text is the document or one section, which then begins at base.
 	text   string
 	base   int
@@ -29,8 +32,8 @@ type view struct {
 	wanted int
 	// excerpt is the window in the page, which may yet be cut down.
 	excerpt window.Excerpt
-	// match is how well the text answers the query.
-	match passage.Match
+	// verdict is how well the text answers the query.
+	verdict passage.Verdict
 	// found is where the text of find occurs.
 	found find.Result
 	// filled is how many characters the page was filled for, once text has been let go.

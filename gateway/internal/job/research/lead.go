@@ -29,14 +29,19 @@ type lead struct {
 	// original is the better lead that says all that this one does.
 	original *lead
 	mirrors  []string
+
+	// notAbout has the question's subjects, if the page is about none of them.
+	notAbout []string
+	found    passage.Finding
 }
 
 // outcome is how a read ended: with a page or with an error.
 type outcome struct {
 	reader.Reading
 	// gist is the little of the page that best answers the question.
-	gist []passage.Passage
-	err  *fault.Error
+	gist     []passage.Passage
+	mentions passage.Mentions
+	err      *fault.Error
 }
 
 func (l *lead) running() bool { return !l.started.IsZero() && l.Page == nil && l.err == nil }
@@ -49,7 +54,7 @@ func (l *lead) document() passage.Source {
 	if l.Page == nil {
 		return passage.Source{}
 	}
-	return passage.Source{Title: l.Title, Markdown: l.Markdown, Site: l.site, Drop: window.DropFor(&l.Document)}
+	return passage.Source{Title: l.Title, Markdown: l.Markdown, Site: l.site, IsAside: l.notAbout != nil, Drop: window.DropFor(&l.Document)}
 }
 
 // repeats reports whether all that the lead says on the question is in the other,
@@ -82,12 +87,22 @@ const (
 	maxSnippet = 300
 )
 
-func (l *lead) source(passages []passage.Passage) Source {
+// minRivalCount is how often a page must have a name to be said to be about it.
+const minRivalCount = 3
+
+func (l *lead) source() Source {
+	passages := l.found.Passages
 	day, _, _ := strings.Cut(l.result.Published, "T")
 	s := Source{Title: l.result.Title, URL: l.result.URL, Date: day, Passages: passages, Mirrors: l.mirrors, Error: l.err}
 	if l.Page != nil {
 		s.Title, s.Date = cmp.Or(l.Title, s.Title), cmp.Or(l.Date, s.Date)
 		s.Cached, s.ReadAt = l.Cached, new(l.Confirmed.UTC().Truncate(time.Second))
+	}
+	if l.hasPassages() {
+		s.WeakMatch, s.NotAbout = l.found.Weak(), l.notAbout
+	}
+	if s.NotAbout != nil && l.mentions.RivalCount >= minRivalCount {
+		s.About = l.mentions.Rival
 	}
 	s.Title = untrusted.Clip(s.Title, maxTitle)
 	if len(passages) == 0 {

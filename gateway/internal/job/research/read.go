@@ -77,7 +77,8 @@ func (s *Service) readBest(call context.Context, leads []*lead, req Request, que
 
 func (s *Service) read(ctx context.Context, src reader.Source, questions []string) outcome {
 	var reading reader.Reading
-	gists, err := fault.Contain(func() (_ [][]passage.Passage, err error) {
+	var mentions passage.Mentions
+	gist, err := fault.Contain(func() (_ []passage.Passage, err error) {
 		reading, err = s.reader.Read(ctx, src)
 		if err != nil {
 			return nil, err
@@ -88,13 +89,16 @@ func (s *Service) read(ctx context.Context, src reader.Source, questions []strin
 		if reading.Image != nil {
 			return nil, fault.New(fault.NoText, "This is an image. Fetch it to see it.")
 		}
-		return passage.Trained().Select(ctx, []passage.Source{{Title: reading.Title, Markdown: reading.Markdown}}, questions, gistChars)
+		source := passage.Source{Title: reading.Title, Markdown: reading.Markdown}
+		mentions = passage.CountMentions(questions[0], src.URL, source)
+		found, _, err := passage.Ranker{}.SelectFrom(ctx, source, passage.Question{Queries: questions, MaxChars: gistChars})
+		return found.Passages, err
 	})
 	if err != nil {
 		reading.Release()
 		return outcome{err: fault.From(err)}
 	}
-	return outcome{Reading: reading, gist: gists[0]}
+	return outcome{Reading: reading, gist: gist, mentions: mentions}
 }
 
 func (r *race) record(a arrival) {

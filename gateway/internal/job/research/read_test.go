@@ -14,6 +14,7 @@ import (
 	"porthole/internal/job/search"
 	"porthole/internal/reader"
 	"porthole/internal/text/content"
+	"porthole/internal/text/passage"
 )
 
 // scripted reads each address as its path says: a delay, or hang, fail, panic or copy.
@@ -78,7 +79,7 @@ func TestRace(t *testing.T) {
 				}
 				pages, began := &scripted{}, time.Now()
 				var got []string
-				for _, l := range New(config.Defaults[Config](), nil, pages).readBest(t.Context(), fuse([]list{found}, 60), Request{MaxSources: c.wanted}, []string{"tide"}) {
+				for _, l := range New(config.Defaults[Config](), nil, pages, passage.Ranker{}).readBest(t.Context(), fuse([]list{found}, 60), Request{MaxSources: c.wanted}, []string{"tide"}) {
 					if got = append(got, l.result.Title); l.err != nil {
 						got[len(got)-1] += ":" + string(l.err.Code)
 					}
@@ -96,7 +97,7 @@ func TestRaceEndsBeforeTheCallsDeadline(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		leads := fuse([]list{listOf("https://a.example/hang", "https://b.example/1ms")}, 60)
-		got := New(config.Defaults[Config](), nil, &scripted{}).readBest(ctx, leads, Request{MaxSources: 2}, []string{"tide"})
+		got := New(config.Defaults[Config](), nil, &scripted{}, passage.Ranker{}).readBest(ctx, leads, Request{MaxSources: 2}, []string{"tide"})
 		if ctx.Err() != nil || len(got) != 2 || got[1].Page == nil {
 			t.Errorf("got %+v, with the call's context at %v", got, ctx.Err())
 		}

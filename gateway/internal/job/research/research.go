@@ -6,7 +6,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"porthole/internal/base/fault"
@@ -61,13 +60,14 @@ type Service struct {
 	cfg    Config
 	search *search.Service
 	reader Reader
+	ranker passage.Ranker
 	hosted []search.Fallback
 }
 
 // New makes the service. Each hosted provider adds its own list to the fusion,
 // so the search service should have no fallback, which would ask them twice.
-func New(cfg Config, s *search.Service, r Reader, hosted ...search.Fallback) *Service {
-	return &Service{cfg: cfg, search: s, reader: r, hosted: hosted}
+func New(cfg Config, s *search.Service, r Reader, ranker passage.Ranker, hosted ...search.Fallback) *Service {
+	return &Service{cfg: cfg, search: s, reader: r, ranker: ranker, hosted: hosted}
 }
 
 // Run answers a request that has its defaults. A source that fails is reported
@@ -78,13 +78,21 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 		return nil, fault.New(fault.InvalidArgument, `Give the question in query, as in {"query": "how deep is Lake Baikal"}.`)
 	}
 	resp := &Response{Query: queries[0], Sources: []Source{}}
+	s.ranker.Prepare(ctx)
 	job.ReportProgress(ctx, 0, 0, "searching")
 	lists, err := s.searchAll(ctx, req, queries, resp)
 	if err != nil {
 		return nil, err
 	}
 	questions := withoutOperators(queries)
-	ranked := spread(promoteTops(fuse(lists, s.cfg.FusionK), req.MaxSources), req.MaxSources)
+	ranked, err := s.byPromise(ctx, fuse(lists, s.cfg.FusionK), questions, req.MaxSources)
+	if err != nil {
+		return nil, err
+	}
+	if len(lists) > 1 {
+		ranked = promoteTops(ranked, req.MaxSources)
+	}
+	ranked = spread(ranked, req.MaxSources)
 	ctx, releasePages := context.WithCancel(ctx)
 	defer releasePages()
 	leads := s.readBest(ctx, ranked, req, questions)
@@ -96,31 +104,6 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 		return nil, err
 	}
 	return resp, nil
-}
-
-// cite gives the response each lead with its passages.
-func (s *Service) cite(ctx context.Context, leads []*lead, questions []string, maxChars int, resp *Response) error {
-	documents := make([]passage.Source, len(leads))
-	for i, l := range leads {
-		documents[i] = l.document()
-	}
-	chosen, err := passage.Trained().Select(ctx, documents, questions, maxChars)
-	if err != nil {
-		return err
-	}
-	size := 0
-	var marking sync.WaitGroup
-	for i, l := range leads {
-		resp.Sources = append(resp.Sources, l.source(chosen[i]))
-		resp.Cached = resp.Cached && l.Cached
-		var offsets []int
-		for _, p := range chosen[i] {
-			offsets, size = append(offsets, p.Offset), size+len(p.Text)
-		}
-		marking.Go(func() { s.reader.Mark(ctx, reader.Source{URL: l.url}, l.Version, offsets) })
-	}
-	marking.Wait()
-	return job.KeepAnswer(ctx, size)
 }
 
 // withoutOperators drops what a query says to the engines rather than asks of a page.

@@ -102,7 +102,7 @@ func TestResearch(t *testing.T) {
 	}
 	run := func(t *testing.T, req Request, hosted ...search.Fallback) *Response {
 		t.Helper()
-		resp, err := New(cfg, searches, read, hosted...).Run(t.Context(), req)
+		resp, err := New(cfg, searches, read, passage.Ranker{}, hosted...).Run(t.Context(), req)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -113,14 +113,14 @@ func TestResearch(t *testing.T) {
 		req := ask("how deep is Lake Veil", "ferry times", "Ferry  Times")
 		req.MaxChars = 200
 		reports := 0
-		resp, err := New(cfg, searches, read).Run(job.WithProgress(t.Context(), func(int, int, string) { reports++ }), req)
+		resp, err := New(cfg, searches, read, passage.Ranker{}).Run(job.WithProgress(t.Context(), func(int, int, string) { reports++ }), req)
 		if err != nil || resp.Failure() != nil || reports < 5 {
 			t.Fatalf("got %+v, %v, after %d reports", resp, err, reports)
 		}
 		text := resp.Text()
-		testkit.WantText(t, text, "[1] Not read. Error not_found", "Snippet: Snippet of gone", ferry, "Geography", depth, "Snippet: Snippet of birds")
-		if strings.Count(text, depth) != 1 || strings.Count(text, untrusted.Close) != 4 || len(resp.Sources[2].Mirrors) != 1 {
-			t.Errorf("want four sources, and the mirror once:\n%s", text)
+		testkit.WantText(t, text, "[3] Not read. Error not_found", "Snippet: Snippet of gone", ferry, "Geography", depth, "nothing to add: 1")
+		if strings.Count(text, depth) != 1 || strings.Count(text, untrusted.Close) != 3 || len(resp.Sources[0].Mirrors) != 1 || len(resp.LeftOut) != 1 {
+			t.Errorf("want the answer first, its mirror once, and the birds left out:\n%s", text)
 		}
 
 		before, size := downloads.Load(), 0
@@ -129,7 +129,7 @@ func TestResearch(t *testing.T) {
 			for _, p := range s.Passages {
 				next := args.Defaults[fetch.Request]()
 				next.URL, next.Offset = s.URL, p.Offset
-				got, err := fetch.New(config.Defaults[fetch.Config](), read, nil).Run(t.Context(), next)
+				got, err := fetch.New(config.Defaults[fetch.Config](), read, passage.Ranker{}, nil).Run(t.Context(), next)
 				if err != nil || !strings.HasPrefix(got.Pages[0].Content, p.Text) {
 					t.Errorf("reading on from %+v gives %+v, %v", p, got, err)
 				}
@@ -161,7 +161,7 @@ func TestResearch(t *testing.T) {
 		badDomain := ask("lost")
 		badDomain.IncludeDomains = []string{"no such"}
 		for _, req := range []Request{ask(" "), badDomain} {
-			_, err := New(cfg, searches, read).Run(t.Context(), req)
+			_, err := New(cfg, searches, read, passage.Ranker{}).Run(t.Context(), req)
 			testkit.WantFault(t, err, fault.InvalidArgument)
 		}
 	})
@@ -183,15 +183,15 @@ func TestResearch(t *testing.T) {
 				return nil, ctx.Err()
 			}),
 		)
-		if text := resp.Text(); !strings.HasSuffix(resp.Sources[0].URL, "/birds.md") || strings.Contains(text, "excluded") || strings.Contains(text, ferry) {
-			t.Errorf("want the agreed result first, and neither the excluded nor the private one read:\n%s", text)
+		if text := resp.Text(); len(resp.LeftOut) != 1 || strings.Contains(text, "excluded") || strings.Contains(text, ferry) {
+			t.Errorf("want the agreed result read, and neither the excluded nor the private one read:\n%s", text)
 		}
 		testkit.WantText(t, fmt.Sprint(resp.Notes), "Its quota is spent.", "too slow")
 	})
 
 	t.Run("fails when no search works", func(t *testing.T) {
 		engine.Status.Store(http.StatusInternalServerError)
-		_, err := New(cfg, searches, read).Run(t.Context(), ask("anything new"))
+		_, err := New(cfg, searches, read, passage.Ranker{}).Run(t.Context(), ask("anything new"))
 		testkit.WantFault(t, err, fault.EnginesFailed)
 	})
 }
@@ -218,7 +218,7 @@ func TestASourceShowsItsAgeAndFreshRenewsIt(t *testing.T) {
 	req := args.Defaults[Request]()
 	req.Query = "ferry times"
 	run := func() *Response {
-		resp, err := New(config.Defaults[Config](), searches, read).Run(t.Context(), req)
+		resp, err := New(config.Defaults[Config](), searches, read, passage.Ranker{}).Run(t.Context(), req)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -229,7 +229,7 @@ func TestASourceShowsItsAgeAndFreshRenewsIt(t *testing.T) {
 	if s := again.Sources[0]; !s.Cached || s.ReadAt == nil || downloads.Load() != before {
 		t.Errorf("got %+v", s)
 	}
-	testkit.WantText(t, again.Text(), "[1] (cached ", " s ago, fresh=true reloads)")
+	testkit.WantText(t, again.Text(), " (cached ", " s ago, fresh=true reloads)")
 	req.Fresh = true
 	if fresh := run(); fresh.Cached || strings.Contains(fresh.Text(), "cached") || downloads.Load() != before+1 {
 		t.Errorf("after %d downloads:\n%s", downloads.Load()-before, fresh.Text())

@@ -139,8 +139,11 @@ func (e *Embedder) BuiltIn() bool {
 
 // Forget drops the vectors that were kept, as a benchmark must between questions.
 func (e *Embedder) Forget() {
-	if e != nil {
-		e.kept.DeleteAll()
+	if e == nil {
+		return
+	}
+	for _, key := range e.kept.Keys() { // DeleteAll would leave their cost on the books
+		e.kept.Delete(key)
 	}
 }
 

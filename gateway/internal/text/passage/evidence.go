@@ -131,20 +131,28 @@ type reading struct {
 	weights *weighing // of the subject's terms that occur
 	all     *weighing // of every term that occurs, function words too
 	rare    set       // the terms that few units have
+	spelled set       // the terms that occur as more than a synonym
 	tally   tally
 }
 
 // sampleSize is how many bytes of a document vote on its language.
 const sampleSize = 1500
 
-// read fills in the evidence of every unit. It returns nil when nothing matches, or ctx ends.
+func (l *layout) sample() string {
+	middle := max(0, len(l.md)-sampleSize) / 3
+	return l.shown.Span(middle, min(len(l.md), middle+sampleSize))
+}
+
+// read fills in the evidence of every unit. It returns nil when the query has no words, or ctx ends.
 func read(ctx context.Context, question string, layouts []*layout) *reading {
 	var sample strings.Builder
 	for _, l := range layouts {
-		middle := max(0, len(l.md)-sampleSize) / 3
-		sample.WriteString(l.md[middle:min(len(l.md), middle+sampleSize)] + " ")
+		sample.WriteString(l.sample() + " ")
 	}
 	q := newQuery(question, sample.String())
+	if q.subject == 0 {
+		return nil
+	}
 	var t tally
 	var spelled set
 	for _, l := range layouts {
@@ -164,10 +172,7 @@ func read(ctx context.Context, question string, layouts []*layout) *reading {
 	for _, m := range q.known {
 		spelled |= m.same | m.alike
 	}
-	if !q.answered(spelled & t.found) {
-		return nil
-	}
-	r := &reading{query: q, tally: t, weights: t.weigh(q.subject&t.found, q.minor), all: t.weigh(t.found, q.minor)}
+	r := &reading{query: q, tally: t, spelled: spelled, weights: t.weigh(q.subject&t.found, q.minor), all: t.weigh(t.found, q.minor)}
 	for s := q.subject & t.found; s != 0; s &= s - 1 {
 		if t.with[s.first()] <= rareCount {
 			r.rare |= s & -s

@@ -35,6 +35,21 @@ const (
 	fPath       // what headings and header add
 	fAsked      // the share of a heading, question or lead-in that it follows
 
+	fTerm         // the share of the term that it defines
+	fTermFit      // how much of that term is in the query
+	fTermNamed    // the query spells a whole name that the term has
+	fEntry        // the share of its entry, or without one its section
+	fEntryOpens   // it is the first sentence of its entry
+	fHeadingOpens // it is the first sentence under its heading
+	fOpensEntryShare
+	fOpensHeadingShare
+	fEntryEarly
+	fEntryLength
+	fIsTerm
+	fIsLeadIn
+	fAfterLeadIn
+	fBlockSize
+
 	fLength
 	fEarly        // it is near the start of the document
 	fEarlyTopical // and the query is about the document's topic
@@ -55,38 +70,51 @@ const (
 	fName
 	fCue
 	fMethod
+
+	fRead // the embedding model has read it; the rest are beside the mean of all that it has read
+	fStretchLike
+	fUnitLike
+	fStretchWordsLike
+	fUnitWordsLike
+	fUnitBehind
 	featureCount
 )
 
-// Features describe a unit to the model.
+// Features describe a unit to the weights.
 type Features [featureCount]float32
 
 // survey is what the features need to know of a whole document.
 type survey struct {
 	*reading
 	*layout
+	likenesses likenesses
+	title      string
+	found      set
+	// matches says that the text has something to do with the query's words.
+	matches  bool
 	topic    set     // the terms of its title
 	topical  float32 // the fraction of the query that they make up
 	best     float32
 	leadEnd  int
-	sections map[int32]section // by the heading's unit
+	sections map[int32]section // by the unit of the heading or term
 }
 
 type section struct {
 	has      set
+	units    int
 	appendix bool
 }
 
 // appendices are headings under which a document cites rather than says.
 const appendices = "|references|notes|footnotes|citations|sources|bibliography|further reading|external links|see also|contents|table of contents|acknowledgments|acknowledgements|einzelnachweise|weblinks|literatur|références|referencias|примечания|参考文献|"
 
-func (r *reading) survey(l *layout, title string) *survey {
-	s := &survey{reading: r, layout: l, topic: r.gather(title).has, sections: map[int32]section{}}
+func (r *reading) survey(l *layout, title string, like likenesses) *survey {
+	s := &survey{reading: r, layout: l, likenesses: like, title: title, topic: r.gather(title).has, sections: map[int32]section{}}
 	var current section
 	heading, prose := int32(-1), false
 	for i := range l.units {
 		u := &l.units[i]
-		s.best = max(s.best, r.weights.of(u.has))
+		s.best, s.found = max(s.best, r.weights.of(u.has)), s.found|u.has
 		if l.kind(i) == window.KindHeading {
 			s.sections[heading] = current
 			name := strings.ToLower(strings.Trim(l.md[u.start:u.end], "#*_=-: \n"))
@@ -101,11 +129,17 @@ func (r *reading) survey(l *layout, title string) *survey {
 			prose = true
 		}
 		current.has |= u.has
+		current.units++
+		if u.term >= 0 {
+			entry := s.sections[u.term]
+			s.sections[u.term] = section{has: entry.has | u.has, units: entry.units + 1}
+		}
 	}
 	s.sections[heading] = current
 	if title == "" && len(l.units) > 0 && l.kind(0) == window.KindHeading {
 		s.topic = l.units[0].has
 	}
+	s.matches = s.best > 0 && r.answered(r.spelled&r.tally.found)
 	s.topical = float32((s.topic & r.subject).len()) / float32(r.subject.len())
 	return s
 }
@@ -119,25 +153,30 @@ func (s *survey) describe(i int, f *Features) bool {
 	b := &s.blocks[u.block]
 	var previous, next, around, path set
 	for j := max(0, i-reach); j < i; j++ {
-		if s.units[j].heading == u.heading || int32(j) == u.heading {
+		if s.units[j].heading == u.heading && s.units[j].term == u.term || int32(j) == u.heading {
 			around, previous = around|previous, s.units[j].has
 		}
 	}
-	if i+1 < len(s.units) && s.kind(i+1) != window.KindHeading {
+	if i+1 < len(s.units) && s.kind(i+1) != window.KindHeading && !s.isTerm(i+1) {
 		next = s.units[i+1].has
 	}
 	for h := u.heading; h >= 0; h = s.units[h].heading {
 		path |= s.units[h].has
 	}
+	if u.term >= 0 {
+		path |= s.units[u.term].has
+	}
 	paragraph := b.has
 	if b.Kind == window.KindTable {
 		path, paragraph = path|s.units[b.first].has, u.has
 	}
-	if (u.has|previous|next|around|path|paragraph|s.topic)&s.subject == 0 || u.words == 0 {
+	like, isRead := s.likenesses.of[i]
+	hasBearing := s.matches && (u.has|previous|next|around|path|paragraph|s.topic)&s.subject != 0
+	if !hasBearing && !isRead || u.words == 0 {
 		return false
 	}
 	// A header comes with its rows, and a heading that does not match says nothing alone.
-	if b.Kind == window.KindTable && int(u.end) <= b.Start+len(b.frame) || b.Kind == window.KindHeading && u.has&s.subject == 0 {
+	if s.isHeader(i) || b.Kind == window.KindHeading && u.has&s.subject == 0 {
 		return false
 	}
 
@@ -148,7 +187,7 @@ func (s *survey) describe(i int, f *Features) bool {
 		fCount:    float32((u.has & s.subject).len()) / float32(s.subject.len()),
 		fRare:     flag(u.same&s.rare != 0),
 		fDensity:  float32(u.matched) / (float32(u.words) + 5),
-		fRelative: own / s.best,
+		fRelative: own / max(s.best, 0.01),
 		fSpecific: share(u.has&^s.topic) / max(share(^s.topic), 0.1),
 
 		fBefore: share(previous &^ u.has), fAfter: share(next &^ u.has), fPrevious: share(previous), fNext: share(next),
@@ -156,7 +195,11 @@ func (s *survey) describe(i int, f *Features) bool {
 		fContext: share(u.has | previous | path | s.topic), fPath: share(path &^ (u.has | s.topic)),
 	}
 	s.describePlace(i, f)
+	s.describeEntry(i, f)
 	s.describeAnswer(i, f)
+	if isRead {
+		s.likenesses.describe(like, f)
+	}
 	return true
 }
 
@@ -184,6 +227,27 @@ func (s *survey) describePlace(i int, f *Features) {
 	f[fIsQuestion] = flag(s.md[u.end-1] == '?')
 	f[fLinks], f[fNumbers] = min(1, 4*float32(u.links)/words), min(1, 2*float32(u.numbers)/words)
 	f[fAppendix] = flag(s.sections[u.heading].appendix)
+}
+
+func (s *survey) describeEntry(i int, f *Features) {
+	u := &s.units[i]
+	opening := max(u.term, u.heading)
+	entry := s.sections[opening]
+	f[fEntry], f[fEntryLength] = s.weights.of(entry.has), float32(math.Log(float64(entry.units+1)))/4
+	f[fEntryEarly] = 2 / float32(1+max(1, i-int(opening)))
+	opens := flag(i == int(opening)+1)
+	if u.term >= 0 {
+		t := &s.units[u.term]
+		f[fTerm] = s.weights.of(t.has &^ s.topic)
+		f[fTermFit] = flag(f[fTerm] > 0) * float32(t.matched) / float32(max(t.words, 1))
+		f[fTermNamed] = flag(t.exact&s.names != 0)
+		f[fEntryOpens], f[fOpensEntryShare] = opens, opens*f[fEntry]
+	} else {
+		f[fHeadingOpens], f[fOpensHeadingShare] = opens, opens*f[fHeading]
+	}
+	f[fIsTerm], f[fIsLeadIn] = flag(s.isTerm(i)), flag(s.isLeadIn(i))
+	f[fAfterLeadIn] = flag(i > 0 && s.isLeadIn(i-1))
+	f[fBlockSize] = float32(math.Log(float64(u.end-u.start)+20)) / 6
 }
 
 func (s *survey) describeAnswer(i int, f *Features) {

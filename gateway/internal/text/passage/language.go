@@ -103,6 +103,32 @@ func detect(query, sample string) languageID {
 	return languageID(best)
 }
 
+// isEnglish reports whether a query and a sample of a text are both English, as far as can be told from so little.
+func isEnglish(query, sample string) bool {
+	const minWords, wordsPerFunctionWord = 120, 50
+	words, english := 0, 0
+	for w := range strings.FieldsSeq(strings.ToLower(sample)) {
+		// Code and figures say nothing, and "a" and "in" are words of many languages.
+		if strings.Trim(w, "abcdefghijklmnopqrstuvwxyz") == "" {
+			words++
+			english += int(flag(functionWords()[w] == 1))
+		}
+	}
+	lacksEnglishWords := words >= minWords && english*wordsPerFunctionWord < words
+	return detect(query, sample) == 0 && !lacksEnglishWords && foreignShare(sample) < 0.03 && foreignShare(query) < 0.25
+}
+
+// foreignShare is the fraction of letters that English does not have.
+func foreignShare(text string) float32 {
+	var letters, foreign float32
+	for _, r := range text {
+		if unicode.IsLetter(r) {
+			letters, foreign = letters+1, foreign+flag(r >= utf8.RuneSelf)
+		}
+	}
+	return foreign / max(letters, 1)
+}
+
 func (l languageID) isFunctionWord(folded string) bool {
 	return functionWords()[folded]&(1<<l|1<<len(latin)) != 0
 }

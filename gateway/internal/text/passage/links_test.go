@@ -16,7 +16,8 @@ func TestPassagesWithoutAddressesFitAndKeepTheirOffsets(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		md, maxChars := strings.Join(rapid.SliceOfN(pieces, 1, 30).Draw(t, "pieces"), ""), rapid.IntRange(1, 800).Draw(t, "maxChars")
-		passages, _, err := Source{Markdown: md, Drop: window.DropAll}.Select(t.Context(), "harbour tide", maxChars)
+		found, _, err := Ranker{}.SelectFrom(t.Context(), Source{Markdown: md, Drop: window.DropAll}, asking("harbour tide", maxChars))
+		passages := found.Passages
 		if err != nil || window.Length(Join(passages)) > maxChars {
 			t.Fatalf("got %q, %v", Join(passages), err)
 		}

@@ -11,9 +11,9 @@ const (
 	betterCover = 0.15
 )
 
-// Match says how much of a query a text has in one place: a unit with its heading, under the title.
-// The zero Match is that of a text with nothing of the query.
-type Match struct {
+// coverage says how much of a query a text has in one place: a unit with its heading, under the title.
+// The zero coverage is that of a text with nothing of the query.
+type coverage struct {
 	// weights has each term's share of the query. One that the text lacks is the rarest, and weighs most.
 	weights map[string]float32
 	// cover is the largest share that any place has.
@@ -22,16 +22,18 @@ type Match struct {
 	likeliest [][]string
 }
 
-// Empty reports whether the text has nothing of the query.
-func (m Match) Empty() bool { return m.weights == nil }
+// LacksWords reports whether another text is worth trying.
+func (v Verdict) LacksWords() bool { return v.coverage.cover < goodCover || len(v.Absent) > 0 }
 
-// Weak reports whether another text is worth trying.
-func (m Match) Weak() bool { return m.cover < goodCover }
+// Beats reports whether the ranker's choice has clearly more of the query than any place in the other text, or a name that it lacks.
+func (v Verdict) Beats(other Verdict) bool {
+	hasName := slices.ContainsFunc(other.Absent, func(name string) bool { return !slices.Contains(v.Absent, name) })
+	return hasName || v.coverage.beats(other.coverage)
+}
 
-// Beats reports whether the ranker's choice has clearly more of the query than any place in the other text.
-func (m Match) Beats(other Match) bool {
-	if other.Empty() {
-		return !m.Empty()
+func (m coverage) beats(other coverage) bool {
+	if other.weights == nil {
+		return m.weights != nil
 	}
 	return slices.ContainsFunc(m.likeliest, func(terms []string) bool {
 		var cover float32
@@ -42,28 +44,38 @@ func (m Match) Beats(other Match) bool {
 	})
 }
 
-func (r *reading) matchOf(l *layout, title string, chances []float64) Match {
-	topic := r.gather(title).has
-	terms := r.subject &^ r.straddling()
+// coverWeights weighs the query's terms, with those that the text lacks as the rarest.
+func (s *survey) coverWeights() *weighing {
 	// What the title says is the topic, which is common however seldom the text repeats it.
-	counts := r.tally
-	for s := topic; s != 0; s &= s - 1 {
-		counts.with[s.first()] = max(counts.with[s.first()], counts.texts/2)
+	counts := s.tally
+	for t := s.topic; t != 0; t &= t - 1 {
+		counts.with[t.first()] = max(counts.with[t.first()], counts.texts/2)
 	}
-	weights := counts.weigh(terms, r.minor)
-	m := Match{weights: map[string]float32{}}
-	for s := terms; s != 0; s &= s - 1 {
-		m.weights[r.terms[s.first()].form] = weights[s.first()]
+	return counts.weigh(s.subject&^s.straddling(), s.minor)
+}
+
+// inPlace is the terms of a unit with its heading and term, under the title.
+func (s *survey) inPlace(i int) set {
+	u := &s.units[i]
+	has := u.has | s.topic
+	for _, above := range [...]int32{u.heading, u.term} {
+		if above >= 0 {
+			has |= s.units[above].has
+		}
 	}
-	for i, u := range l.units {
-		has := u.has | topic
-		if u.heading >= 0 {
-			has |= l.units[u.heading].has
-		}
-		m.cover = max(m.cover, weights.of(has))
-		if chances[i] >= likely {
-			m.likeliest = append(m.likeliest, r.forms(has))
-		}
+	return has
+}
+
+func (s *survey) coverageOf(covers *weighing, likeliest []int) coverage {
+	m := coverage{weights: map[string]float32{}}
+	for t := s.subject; t != 0; t &= t - 1 {
+		m.weights[s.terms[t.first()].form] = covers[t.first()]
+	}
+	for i := range s.units {
+		m.cover = max(m.cover, covers.of(s.inPlace(i)))
+	}
+	for _, i := range likeliest {
+		m.likeliest = append(m.likeliest, s.forms(s.inPlace(i)))
 	}
 	return m
 }

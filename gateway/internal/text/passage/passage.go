@@ -1,16 +1,11 @@
-// Package passage chooses the parts of a document that answer a question, with
-// no language model. A document is divided into sentences, rows and code
-// blocks; a small trained model gives each its chance of holding the answer;
-// and the budget is filled with the best chances for their length.
 package passage
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"porthole/internal/base/budget"
 	"porthole/internal/base/untrusted"
 	"porthole/internal/text/window"
 )
@@ -22,6 +17,8 @@ type Passage struct {
 	Offset int `json:"offset"`
 	// Headings are those above it, the outermost first.
 	Headings []string `json:"headings,omitempty"`
+	// Term is the signature, option or setting that Text is about, unless Text starts with it.
+	Term string `json:"term,omitempty"`
 	// TableHeader is set when Text starts inside a table, below its header.
 	TableHeader string `json:"table_header,omitempty"`
 	// Score is the estimated chance that the answer is here and not elsewhere.
@@ -31,84 +28,14 @@ type Passage struct {
 
 	fence    string // set when Text is a part of a code block
 	moreRows bool   // the passage before it is of the same table
-}
-
-// Source is a document to choose from.
-type Source struct {
-	// Title tells the document's topic from what a query asks about it. Without
-	// one, the document's opening stands in.
-	Title    string
-	Markdown string
-	// Site groups the sources that together may not take the whole budget.
-	Site string
-	// Drop says which addresses the passages leave out. Those do not count against the budget.
-	Drop window.Drop
-}
-
-// Select returns the passages that best answer query, in page order, or none
-// when nothing matches. Joined, they have at most maxChars code points.
-func (s Source) Select(ctx context.Context, query string, maxChars int) ([]Passage, Match, error) {
-	passages, match, err := Trained().selectMatching(ctx, []Source{s}, []string{query}, maxChars)
-	if err != nil {
-		return nil, Match{}, err
-	}
-	return passages[0], match, nil
-}
-
-// Select chooses across sources, the most promising first, and returns each
-// one's passages; maxChars is for all together. The first query is the question,
-// and counts as much as all the others. What a source repeats of another is left out.
-// It waits its turn in the budget, and stops when ctx ends.
-func (m *Model) Select(ctx context.Context, sources []Source, queries []string, maxChars int) ([][]Passage, error) {
-	passages, _, err := m.selectMatching(ctx, sources, queries, maxChars)
-	return passages, err
-}
-
-// selectMatching also says how well the first source matches the first query.
-func (m *Model) selectMatching(ctx context.Context, sources []Source, queries []string, maxChars int) (_ [][]Passage, match Match, _ error) {
-	passages := make([][]Passage, len(sources))
-	if len(sources) == 0 || maxChars < 1 {
-		return passages, match, nil
-	}
-	units, weight := plan(sources, budget.WorkRoom(ctx))
-	work, err := budget.Work(ctx, weight)
-	if err != nil {
-		return nil, match, err
-	}
-	defer work.Release()
-	layouts, chances := make([]*layout, len(sources)), make([][]float64, len(sources))
-	for n, s := range sources {
-		layouts[n] = divide(ctx, s, maxChars, units)
-		chances[n] = make([]float64, len(layouts[n].units))
-	}
-	for i, query := range queries {
-		weight := 1 / float64(min(len(queries), 2))
-		if i > 0 {
-			weight /= float64(len(queries) - 1)
-		}
-		r := read(ctx, query, layouts)
-		if r == nil {
-			continue
-		}
-		m.judge(ctx, r, weight, sources, layouts, chances)
-		if i == 0 {
-			match = r.matchOf(layouts[0], sources[0].Title, chances[0])
-		}
-	}
-	chosen := choose(ctx, sources, layouts, chances, maxChars)
-	if err := ctx.Err(); err != nil { // each step stops short then
-		return nil, match, err
-	}
-	for n := range chosen {
-		passages[n] = layouts[n].passages(chosen[n], chances[n])
-	}
-	return passages, match, nil
+	// sameEntry says that the passage before it has given Term.
+	sameEntry bool
 }
 
 // passages joins the chosen units that touch. It copies them, so that they do not keep the document in memory.
 func (l *layout) passages(chosen []bool, chances []float64) []Passage {
 	var passages []Passage
-	at, offset, lastBlock := int32(0), 0, int32(-1)
+	at, offset, lastBlock, lastEntry := int32(0), 0, int32(-1), -1
 	for i := 0; i < len(chosen); i++ {
 		if !chosen[i] {
 			continue
@@ -116,6 +43,9 @@ func (l *layout) passages(chosen []bool, chances []float64) []Passage {
 		first := l.units[i]
 		at, offset = first.start, offset+window.Length(l.md[at:first.start])
 		p := Passage{Offset: offset, Headings: l.path(i), Score: chances[i], fence: strings.Clone(l.fence(i))}
+		if entry := l.entryOf(i); entry != i {
+			p.Term, p.sameEntry = l.label(entry), entry == lastEntry
+		}
 		if b := &l.blocks[first.block]; b.Kind == window.KindTable && int(first.start) > b.Start {
 			p.TableHeader, p.moreRows = untrusted.Clean(l.header(b)), first.block == lastBlock
 		}
@@ -127,7 +57,7 @@ func (l *layout) passages(chosen []bool, chances []float64) []Passage {
 		if p.Unlinked {
 			p.Text = untrusted.Clean(text)
 		}
-		passages, lastBlock = append(passages, p), l.units[i].block
+		passages, lastBlock, lastEntry = append(passages, p), l.units[i].block, l.entryOf(i)
 	}
 	return passages
 }
@@ -148,6 +78,11 @@ func (l *layout) path(i int) []string {
 	}
 	slices.Reverse(path)
 	return path
+}
+
+// Best is the likeliest of some passages, of which there must be one.
+func Best(passages []Passage) Passage {
+	return slices.MaxFunc(passages, func(a, b Passage) int { return cmp.Compare(a.Score, b.Score) })
 }
 
 // block is the passage as Markdown, with the fence or header that it needs.
@@ -172,21 +107,59 @@ func Join(passages []Passage) string {
 		} else if i > 0 {
 			out.WriteString(separator)
 		}
+		if p.Term != "" && !p.sameEntry {
+			out.WriteString(p.Term + separator)
+		}
 		out.WriteString(p.block())
 	}
 	return out.String()
 }
 
 // Format writes the passages for a model, each under a line with its offset
-// and, where it changes, its heading path. All of it is web text.
+// and, where they change, its headings and term. All of it is web text.
 func Format(passages []Passage) string {
 	blocks := make([]string, len(passages))
+	var last []string
 	for i, p := range passages {
-		path := ""
-		if len(p.Headings) > 0 && (i == 0 || !slices.Equal(p.Headings, passages[i-1].Headings)) {
-			path = " " + strings.Join(p.Headings, " > ")
+		line, place := fmt.Sprintf("[offset %d]", p.Offset), p.place()
+		if len(place) > 0 && !slices.Equal(place, last) {
+			line += " " + strings.Join(place, " > ")
 		}
-		blocks[i] = fmt.Sprintf("[offset %d]%s\n%s", p.Offset, path, p.block())
+		blocks[i], last = line+"\n"+p.block(), place
 	}
 	return strings.Join(blocks, separator)
+}
+
+func (p Passage) place() []string {
+	if p.Term == "" || slices.Contains(p.Headings, p.Term) {
+		return p.Headings
+	}
+	return append(slices.Clip(p.Headings), p.Term)
+}
+
+// maxGap, in bytes, is the most white space that a passage spans between units.
+const maxGap = 12
+
+// continues reports whether unit i can follow the one before it in one passage.
+// A heading starts a new one, so that a passage has one heading path.
+func (l *layout) continues(i int) bool {
+	u, previous := &l.units[i], &l.units[i-1]
+	return u.start-previous.end <= maxGap && l.kind(i) != window.KindHeading && (u.block == previous.block || l.fence(i)+l.fence(i-1) == "")
+}
+
+func (l *layout) gap(i int) int {
+	return l.shown.SpanLength(int(l.units[i-1].end), int(l.units[i].start))
+}
+
+// overhead is the most that Join adds to a passage that starts with unit i, a table's header aside.
+func (l *layout) overhead(i int) int {
+	return len(separator) + window.Length(Passage{fence: l.fence(i)}.block())
+}
+
+// fence is the opening fence of the code block that unit i is only a part of.
+func (l *layout) fence(i int) string {
+	if b := &l.blocks[l.units[i].block]; b.Kind == window.KindCode {
+		return b.frame
+	}
+	return ""
 }

@@ -29,7 +29,16 @@ type failer interface{ Fatalf(string, ...any) }
 
 // checked is Select, with what must hold of any result.
 func checked(t failer, md, query string, maxChars int) []Passage {
-	passages, _, _ := Source{Markdown: md}.Select(context.Background(), query, maxChars)
+	return checkedBy(t, Ranker{}, md, query, maxChars).Passages
+}
+
+func asking(query string, maxChars int) Question {
+	return Question{Queries: []string{query}, MaxChars: maxChars}
+}
+
+func checkedBy(t failer, r Ranker, md, query string, maxChars int) Finding {
+	found, _, _ := r.SelectFrom(context.Background(), Source{Markdown: md}, asking(query, maxChars))
+	passages := found.Passages
 	if joined := Join(passages); utf8.RuneCountInString(joined) > maxChars || !utf8.ValidString(joined) {
 		t.Fatalf("Select(%q, %q, %d) joins to %q", md, query, maxChars, joined)
 	}
@@ -40,7 +49,7 @@ func checked(t failer, md, query string, maxChars int) []Passage {
 		}
 		end = p.Offset + utf8.RuneCountInString(p.Text)
 	}
-	return passages
+	return found
 }
 
 func TestFindsTheAnswer(t *testing.T) {
@@ -158,7 +167,7 @@ func TestAcrossSources(t *testing.T) {
 	for i := range 60 {
 		fmt.Fprintf(&verbose, "The lighthouse keeper trims the great lamp of number %d.\n\n", i)
 	}
-	got, _ := Trained().Select(t.Context(), []Source{
+	selection, _ := Ranker{}.Select(t.Context(), []Source{
 		{Site: "a", Markdown: fact},
 		{Site: "b", Markdown: strings.ToUpper(fact[:3]) + fact[3:]},
 		{Site: "c", Markdown: strings.Replace(fact, "4", "6", 1)},
@@ -166,7 +175,11 @@ func TestAcrossSources(t *testing.T) {
 		{Site: "d", Markdown: verbose.String()},
 		{Site: "e", Markdown: "Ferries leave hourly."},
 		{Site: "f", Markdown: filler(3)},
-	}, []string{"lighthouse keeper trims lamp", "ferry"}, 1000)
+	}, Question{Queries: []string{"lighthouse keeper trims lamp", "ferry"}, MaxChars: 1000})
+	var got [][]Passage
+	for _, f := range selection.Findings {
+		got = append(got, f.Passages)
+	}
 	if len(got[0])+len(got[1]) != 1 || len(got[2]) != 1 || len(got[5]) != 1 || got[6] != nil {
 		t.Errorf("want a copy once, a differing number, the second query's match and no filler; got %+v", got)
 	}
@@ -202,6 +215,7 @@ func TestAnyResultIsVerbatimAndFits(t *testing.T) {
 	piece := rapid.SampledFrom([]string{
 		"tide ", "Tide turns here and there. ", "noon", "é", "潮汐。", "😀", "\n", "\n\n", "\r\n", "\n# ", "\n## tide\n", "\n- ", "\n```\n",
 		"\n| tide | b |\n|---|---|\n", "| noon | 潮汐 |\n", "\n[Page 2]\n", "\n---\n", "[a](b)", "          ",
+		"\n\n--tide\n: ", "\n\n`noon_at()`\n\n", "\n## `tide_h`\n", "\n\n  ", "The tide is:",
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		checked(t, strings.Join(rapid.SliceOfN(piece, 0, 150).Draw(t, "md"), ""), "tide noon 潮汐", rapid.IntRange(0, 400).Draw(t, "maxChars"))
@@ -222,7 +236,7 @@ func BenchmarkSelect(b *testing.B) {
 	md := strings.Repeat("## Tides\n\nThe tide turns at noon in the [harbour](https://example.com/h). It was measured in 1932.\n\n"+filler(20), 56)
 	b.SetBytes(int64(len(md)))
 	for b.Loop() {
-		_, _, _ = Source{Markdown: md}.Select(b.Context(), "when was the tide in the harbour measured", 2000)
+		_, _, _ = Ranker{}.SelectFrom(b.Context(), Source{Markdown: md}, asking("when was the tide in the harbour measured", 2000))
 	}
 }
 
@@ -252,7 +266,7 @@ func TestRankingStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	l := divide(ctx, Source{Markdown: filler(50)}, 1000, maxUnits)
 	cancel()
-	_, _, err := Source{Markdown: filler(50)}.Select(ctx, "harbour tide", 1000)
+	_, _, err := Ranker{}.SelectFrom(ctx, Source{Markdown: filler(50)}, asking("harbour tide", 1000))
 	if late := divide(ctx, Source{Markdown: l.md}, 1000, maxUnits); !errors.Is(err, context.Canceled) || len(late.units) > 0 || read(ctx, l.md[:50], []*layout{l}) != nil {
 		t.Errorf("got %v", err)
 	}
@@ -269,7 +283,9 @@ func TestPlanCoversTheCostliestTexts(t *testing.T) {
 	} {
 		sources := []Source{{Markdown: md}}
 		_, weight := plan(sources, budget.WorkRoom(t.Context()))
-		peak := testkit.PeakMemory(func() { _, _ = Trained().Select(t.Context(), sources, []string{"tide", "tides"}, 20_000) })
+		peak := testkit.PeakMemory(func() {
+			_, _ = Ranker{Embedder: &failing{}}.Select(t.Context(), sources, Question{Queries: []string{"tide", "tides"}, MaxChars: 20_000})
+		})
 		if t.Log(name, peak, weight); peak > weight {
 			t.Errorf("%s took %d bytes, and declared %d", name, peak, weight)
 		}

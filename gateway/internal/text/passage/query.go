@@ -40,11 +40,13 @@ type term struct {
 // query is a question, ready to be matched. It remembers the words that it has
 // seen, so it serves one goroutine.
 type query struct {
+	typed    string
 	language languageID
 	asks     answerKind
 	terms    []term
 	subject  set // the terms that are not function words
 	grams    set
+	names    set // identifiers, such as max_retries
 	minor    set // light words and single Han characters, which count for less
 
 	sieve     sieve
@@ -64,7 +66,7 @@ type match struct {
 
 func newQuery(text, sample string) *query {
 	text = untrusted.Clip(text, maxQuery)
-	q := &query{language: detect(text, sample), asks: kindAsked(text), known: map[string]match{}, related: map[string]match{}}
+	q := &query{typed: text, language: detect(text, sample), asks: kindAsked(text), known: map[string]match{}, related: map[string]match{}}
 	var tokens []term
 	scan(text, func(token string, kind tokenKind) {
 		t := term{kind: kind, form: token, stem: token}
@@ -115,6 +117,9 @@ func (q *query) add(t term) set {
 		q.terms = append(q.terms, t)
 	}
 	bit := set(1) << i
+	if t.kind == identifier {
+		q.names |= bit
+	}
 	if t.kind == gram || t.kind == ideograph {
 		q.grams |= bit
 		q.known[t.form] = match{exact: bit, same: bit}

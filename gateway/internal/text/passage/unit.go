@@ -15,6 +15,7 @@ type unit struct {
 	start, end int32
 	block      int32
 	heading    int32 // the unit of the nearest heading above it; for a heading, its parent
+	term       int32 // the unit that names its entry in a manual, which for a term is itself
 	evidence
 }
 
@@ -26,8 +27,8 @@ type block struct {
 	// the opening fence of code that is too long to be chosen whole.
 	frame string
 	has   set
-	// paid says that the budget has been charged for a table's header.
-	paid bool
+	// isName says that a heading is a term, as in a list of settings.
+	isName bool
 }
 
 // layout is a document divided for choosing.
@@ -39,6 +40,9 @@ type layout struct {
 	maxChars int
 	maxUnits int
 	heading  int32
+	term     int32
+	// indented says that the term's definition is, and so ends at the margin.
+	indented bool
 }
 
 // longUnit, in bytes, is where text that has no full stops is divided anyway.
@@ -47,7 +51,7 @@ const longUnit = 600
 // divide makes about maxUnits units at most.
 func divide(ctx context.Context, s Source, maxChars, maxUnits int) *layout {
 	md := s.Markdown
-	l := &layout{md: md, shown: window.Show(md, s.Drop), maxChars: maxChars, maxUnits: maxUnits, heading: -1, units: make([]unit, 0, min(len(md)/100, maxUnits))}
+	l := &layout{md: md, shown: window.Show(md, s.Drop), maxChars: maxChars, maxUnits: maxUnits, heading: -1, term: noTerm, units: make([]unit, 0, min(len(md)/100, maxUnits))}
 	for b := range window.Blocks(md) {
 		if ctx.Err() != nil {
 			break
@@ -56,6 +60,7 @@ func divide(ctx context.Context, s Source, maxChars, maxUnits int) *layout {
 			continue
 		}
 		l.blocks = append(l.blocks, block{Block: b, first: int32(len(l.units))})
+		l.closeEntry(b)
 		switch b.Kind {
 		case window.KindHeading:
 			l.addHeading(b)
@@ -64,8 +69,12 @@ func divide(ctx context.Context, s Source, maxChars, maxUnits int) *layout {
 		case window.KindTable:
 			l.addTable(b)
 		default:
-			l.addSentences(b)
-			l.attachLabel()
+			if size := l.termLen(b); size > 0 {
+				l.addEntry(b, size)
+			} else {
+				l.addSentences(b)
+				l.attachLabel()
+			}
 		}
 	}
 	return l
@@ -98,7 +107,7 @@ func (l *layout) add(start, end, size int) {
 			text = window.Cut(text[:reach], 0, window.Length(text[:size])-1).Text
 		}
 		if kept := len(strings.TrimRight(text, " \t\r\n")); kept > 0 && !l.absorbs(start+kept) {
-			l.units = append(l.units, unit{start: int32(start), end: int32(start + kept), block: int32(len(l.blocks) - 1), heading: l.heading})
+			l.units = append(l.units, unit{start: int32(start), end: int32(start + kept), block: int32(len(l.blocks) - 1), heading: l.heading, term: l.term})
 		}
 		start += len(text)
 	}
@@ -119,6 +128,7 @@ func (l *layout) addHeading(b window.Block) {
 	}
 	first := len(l.units)
 	l.add(b.Start, b.End, l.fit(b.Start, b.End, l.maxChars))
+	l.blocks[len(l.blocks)-1].isName = l.shown.SpanBytes(b.Start, b.End) <= maxLabelChars && window.IsTerm(strings.TrimLeft(l.shown.Span(b.Start, b.End), "# "))
 	if len(l.units) > first {
 		l.heading = int32(first)
 	}
@@ -160,6 +170,9 @@ func (l *layout) addTable(b window.Block) {
 }
 
 func (l *layout) addSentences(b window.Block) {
+	if b.Kind == window.KindText {
+		b.Start = b.End - len(strings.TrimLeft(l.md[b.Start:b.End], " "))
+	}
 	for start := b.Start; start < b.End; {
 		end := start + sentenceLen(l.md[start:b.End])
 		size := longUnit
@@ -182,11 +195,10 @@ func (l *layout) attachLabel() {
 		return
 	}
 	label, next := l.units[b.first-1], &l.units[b.first]
-	if previous := l.blocks[label.block]; previous.Kind != window.KindText || previous.first != b.first-1 || previous.End-previous.Start > maxLabel {
+	if previous := l.blocks[label.block]; previous.Kind != window.KindText || label.term == b.first-1 || previous.first != b.first-1 || previous.End-previous.Start > maxLabel {
 		return
 	}
-	text := l.md[label.start:label.end]
-	if last, _ := utf8.DecodeLastRuneInString(text); strings.ContainsRune(".?!。？！।", last) || int(next.end-label.start) > min(l.maxChars, longUnit) {
+	if endsSentence(l.md[label.start:label.end]) || int(next.end-label.start) > min(l.maxChars, longUnit) {
 		return
 	}
 	next.start = label.start

@@ -121,6 +121,19 @@ func (t term) standsAlone() bool {
 	return words <= maxTermWords/2
 }
 
+// IsTerm reports whether a line of Markdown is an option, a setting, a signature or a name in code or bold, and nothing more.
+func IsTerm(line string) bool {
+	// Most lines are ruled out at a glance: they end a sentence, or have no mark of a name.
+	if strings.HasSuffix(line, ".") && !strings.HasSuffix(line, "...") || !strings.ContainsAny(line, "`*-+_.(\\") {
+		return false
+	}
+	t := termOf(line, Converted)
+	shape := t.shape()
+	isIdentifier := strings.Contains(t.text, "_") && !strings.Contains(t.text, " ")
+	isField := strings.Contains(line, ":** ") || strings.Contains(line, "**: ") // "**Source:** main.go"
+	return !isField && (isIdentifier || shape != shapeWord && shape != shapeItalic) && t.standsAlone()
+}
+
 // runIn gives the term that a line opens with, if its description follows: "`--all`: Shows all" or "size - In bytes".
 // An item of a list needs no mark between the two.
 func runIn(line string, dialect Dialect, isItem bool) term {
