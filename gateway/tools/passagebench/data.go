@@ -8,34 +8,26 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"porthole/internal/base/untrusted"
 	"porthole/internal/reader/extract"
+	"porthole/internal/web/media"
 )
 
 type document struct {
 	ID, Title, Markdown string
 
 	html []byte // set for a web page
-}
 
-type question struct {
-	Doc, Source, Lang, Question string
-	Answers                     []string
-
-	document *document
-}
-
-func (q question) answeredBy(text string) bool {
-	if q.isOwn() {
-		// These answers must hold however the page's Markdown is wrapped and escaped.
-		text = strings.Join(strings.Fields(strings.ReplaceAll(text, `\`, "")), " ")
-	}
-	return slices.ContainsFunc(q.Answers, func(answer string) bool { return strings.Contains(text, answer) })
+	reducing sync.Once
+	reduced  string
+	places   []int
 }
 
 func load() ([]question, error) {
@@ -54,8 +46,9 @@ func load() ([]question, error) {
 		}
 		questions[i].document = documents[at]
 	}
-	own, err := loadOwn()
-	return append(questions, own...), err
+	own, ownErr := loadOwn()
+	onManuals, err := loadManuals()
+	return slices.Concat(questions, own, onManuals), errors.Join(ownErr, err)
 }
 
 // ownQuestions are model-labelled, on documentation and forum pages of WCXB.
@@ -90,7 +83,11 @@ func loadPage(path string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := extract.HTML(context.Background(), page, extract.Options{})
+	text, err := media.Detect(page, "text/html", "").Text(page)
+	if err != nil {
+		return nil, err
+	}
+	result, err := extract.HTML(context.Background(), text, extract.Options{URL: &url.URL{Scheme: "https", Host: "pages.example", Path: "/"}})
 	if err != nil {
 		return nil, err
 	}

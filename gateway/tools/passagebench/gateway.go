@@ -44,6 +44,9 @@ func serve(questions []question, searxng http.Handler) (g *gateway, err error) {
 		"HOME=" + g.home, "PORTHOLE_LISTEN=" + g.address, "SEARXNG_URL=" + g.sites[nil].URL,
 		"PORTHOLE_RENDERER=off", "PORTHOLE_ALLOW_PRIVATE=127.0.0.1",
 	}
+	for _, name := range []string{"PORTHOLE_RANKER", "PORTHOLE_MODEL_DIR", "PORTHOLE_ONNXRUNTIME"} {
+		g.cmd.Env = append(g.cmd.Env, name+"="+os.Getenv(name))
+	}
 	if err := g.cmd.Start(); err != nil {
 		return nil, err
 	}

@@ -7,23 +7,27 @@ import (
 	"maps"
 	"os"
 	"slices"
+
+	"porthole/internal/text/embedding"
 )
 
 var (
 	passagesDir = flag.String("passages", "", "folder with docs.jsonl.gz and questions.jsonl")
 	corpusDir   = flag.String("corpus", "", "folder of the WCXB pages, with truth.jsonl and pages/")
-	maxChars    = flag.Int("max-chars", 2000, "budget for one question")
 	verbose     = flag.Bool("v", false, "list the questions that are missed")
 )
 
 var commands = map[string]func(questions []question) error{
 	"fetch":    fetch,
+	"peer":     peer,
+	"rerank":   rerank,
 	"research": research,
 	"speed":    speed,
 	"train":    train,
 }
 
 func main() {
+	embedding.ServeIfWorker()
 	flag.Parse()
 	run := commands[flag.Arg(0)]
 	if run == nil || *passagesDir == "" || *corpusDir == "" {

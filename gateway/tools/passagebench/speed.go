@@ -16,6 +16,8 @@ import (
 // largePage, in bytes of Markdown, is the least that speed compares with extraction.
 const largePage = 40_000
 
+var byWords = inProcess(func(question) passage.Ranker { return passage.Ranker{} })
+
 // fastest is the best of several runs, which is what a quiet machine would give.
 func fastest(work func()) time.Duration {
 	best := time.Hour
@@ -45,7 +47,7 @@ func speed(questions []question) error {
 		}
 		q := question{Question: "what are the limits and how does it work: " + d.Title, document: d}
 		extracting := fastest(func() { _, _ = extract.HTML(context.Background(), d.html, extract.Options{}) })
-		ratios = append(ratios, float64(fastest(func() { q.ask(passage.Trained()) }))/float64(extracting))
+		ratios = append(ratios, float64(fastest(func() { byWords(q, 2000) }))/float64(extracting))
 	}
 	slices.Sort(ratios)
 	if len(ratios) > 0 {
@@ -66,7 +68,7 @@ func speed(questions []question) error {
 				md += md
 			}
 			md = window.Cut(md, 0, window.Length(md[:size])).Text
-			fmt.Printf("  %5d KB %7.1f ms", size/1000, fastest(func() { choose(passage.Trained(), passage.Source{Markdown: md}, asked[language].Question) }).Seconds()*1000)
+			fmt.Printf("  %5d KB %7.1f ms", size/1000, fastest(func() { byWords(question{Question: asked[language].Question, document: &document{Markdown: md}}, 2000) }).Seconds()*1000)
 		}
 		fmt.Println()
 	}
