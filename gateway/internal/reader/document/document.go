@@ -95,7 +95,7 @@ func (c *Converter) Convert(ctx context.Context, f File) (*Result, error) {
 	case errors.Is(err, worker.ErrMemory):
 		return nil, c.cfg.Limits.OutOfMemory()
 	case errors.Is(err, worker.ErrCrashed):
-		return nil, limits.Damaged(cmp.Or(formatName(f.Type.Name), f.Type.Name), err)
+		return nil, limits.Damaged(cmp.Or(formatName(f.Type.Name), wrapperNames[f.Type.Name], f.Type.Name), err)
 	}
 	return result, err
 }

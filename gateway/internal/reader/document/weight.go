@@ -36,7 +36,7 @@ const (
 // weigh bounds the memory that converting a file takes. The size of a compressed one says nothing of that.
 func weigh(f File) int64 {
 	switch name := f.Type.Name; {
-	case formatName(name) != "":
+	case formatName(name) != "", wrapperNames[name] != "":
 		return math.MaxInt64
 	case f.Type.IsText():
 		return baseWeight + weighText(f)

@@ -23,7 +23,7 @@ const (
 func decompress(answer *http.Response) (io.ReadCloser, error) {
 	switch strings.ToLower(answer.Header.Get("Content-Encoding")) {
 	case "gzip", "x-gzip":
-		return io.NopCloser(&gzipMembers{source: bufio.NewReader(answer.Body)}), nil
+		return io.NopCloser(Gunzip(answer.Body)), nil
 	case "deflate":
 		return zlib.NewReader(answer.Body)
 	case "br":
@@ -37,6 +37,9 @@ func decompress(answer *http.Response) (io.ReadCloser, error) {
 	}
 	return io.NopCloser(answer.Body), nil
 }
+
+// Gunzip unpacks gzip.
+func Gunzip(packed io.Reader) io.Reader { return &gzipMembers{source: bufio.NewReader(packed)} }
 
 // gzipMembers ends with the last member, as a browser does. Sites append line
 // ends and comments to a cached page, which gzip.Reader takes for a bad header.

@@ -31,8 +31,13 @@ func Detect(body []byte, header, name string) Type {
 			t.Name = HTML
 		}
 		return t
+	case isTar(body): // before PDF, since it holds its files as they are
+		return Type{Name: Tar}
 	case isPDF(body, t):
 		return Type{Name: PDF}
+	}
+	if kind := messageType(body, t, name); kind != "" {
+		return Type{Name: kind}
 	}
 	found := parse(mimetype.Detect(head).String()).Name
 	if binary := binaryType(body, head, found); binary != "" {
@@ -114,6 +119,8 @@ func binaryType(body, head []byte, found string) string {
 		return ""
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		return cmp.Or(packageType(body), found)
+	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
+		return cmp.Or(compoundType(body), found)
 	case found != Binary && !strings.HasPrefix(found, "text/"):
 		return found
 	case controls > 1 && controls*strayShare > len(head):

@@ -27,7 +27,14 @@ const (
 	ODS      = "application/vnd.oasis.opendocument.spreadsheet"
 	ODP      = "application/vnd.oasis.opendocument.presentation"
 	EPUB     = "application/epub+zip"
+	DOC      = "application/msword"
+	XLS      = "application/vnd.ms-excel"
+	RTF      = "application/rtf"
+	EML      = "message/rfc822"
+	MHT      = "multipart/related"
 	Zip      = "application/zip"
+	Gzip     = "application/gzip"
+	Tar      = "application/x-tar"
 	Binary   = "application/octet-stream"
 )
 

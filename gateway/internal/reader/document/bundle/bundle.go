@@ -5,7 +5,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"math"
@@ -13,7 +12,6 @@ import (
 	"path"
 	"strings"
 
-	"porthole/internal/base/fault"
 	"porthole/internal/reader/document/blocks"
 	"porthole/internal/reader/document/limits"
 	"porthole/internal/reader/document/xmltree"
@@ -51,12 +49,7 @@ func key(name string) string {
 }
 
 // Fail records that the file is damaged, unless err is a refusal of ours.
-func (b *Bundle) Fail(err error) {
-	if _, ours := errors.AsType[*fault.Error](err); !ours {
-		err = limits.Damaged(b.format, err)
-	}
-	b.err = cmp.Or(b.err, err)
-}
+func (b *Bundle) Fail(err error) { b.err = cmp.Or(b.err, limits.OrDamaged(b.format, err)) }
 
 // Failed reports whether reading on is pointless.
 func (b *Bundle) Failed() bool { return b.err != nil }

@@ -2,6 +2,8 @@
 package limits
 
 import (
+	"errors"
+
 	"porthole/internal/base/config"
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/document/worker"
@@ -23,6 +25,14 @@ func Exceeded(what, setting string) error {
 // Damaged is the refusal for a file that breaks its format's rules.
 func Damaged(format string, cause error) error {
 	return fault.New(fault.Malformed, "The %s file is damaged or incomplete. Look for another copy or an HTML version.", format).Because(cause)
+}
+
+// OrDamaged is err if that is a refusal of ours, and otherwise says that the file is damaged.
+func OrDamaged(format string, err error) error {
+	if _, ours := errors.AsType[*fault.Error](err); ours {
+		return err
+	}
+	return Damaged(format, err)
 }
 
 // Locked is the refusal for an encrypted file.
