@@ -15,7 +15,6 @@ import (
 	"porthole/internal/reader/extract"
 	"porthole/internal/text/content"
 	"porthole/internal/web/media"
-	"porthole/internal/web/weburl"
 )
 
 // File is a download. All but Body and Type are optional.
@@ -24,10 +23,22 @@ type File struct {
 	Type media.Type
 	Name string
 	URL  *url.URL
+	// Member is the path of a file inside an archive or a message, to be read in its place.
+	Member string
 	// Page says what to take from a web page.
 	Page PageOptions
+	// Part asks a PDF or an image for something other than its text.
+	Part Part
 	// Started is called when the wait for a turn is over.
 	Started func()
+}
+
+// Part is pictures of some pages, or the recognised text of one. The zero Part is neither.
+type Part struct {
+	// Pictures is the most to draw of the pages First to Last, after Skip of them. A Last of 0 is the last page.
+	Pictures, First, Last, Skip int
+	// Recognise is the number of a scanned page.
+	Recognise int
 }
 
 // PageOptions are those of extract.Options that a caller chooses.
@@ -43,6 +54,8 @@ type Result struct {
 	extract.Result
 	// NoMatch is set, and Markdown is empty, when the selector matches nothing.
 	NoMatch *fault.Error
+	// HoldsPage means that the file is no web page, but its text is that of one inside it.
+	HoldsPage bool
 
 	memory *budget.Grant
 }
@@ -79,10 +92,7 @@ func (c *Converter) Close() { c.workers.Close() }
 // Convert returns the file as Markdown. A web page may come out empty; any other file
 // that does is an error, and one with no title of its own gets its name.
 func (c *Converter) Convert(ctx context.Context, f File) (*Result, error) {
-	j := job{Type: f.Type, Name: f.Name, Page: f.Page, Limits: c.cfg.Limits, MaxImage: c.cfg.MaxImage, PDFCache: c.cfg.pdfCache()}
-	if f.URL != nil {
-		j.URL = weburl.Public(f.URL) // or every relative link would spell out the caller's password
-	}
+	j := c.newJob(f)
 	convert := c.inWorker
 	if weight := weigh(f); weight <= min(maxInProcess, budget.WorkRoom(ctx)/2) {
 		convert = func(ctx context.Context, j job, f File) (*Result, error) { return c.inProcess(ctx, j, f, weight) }

@@ -21,16 +21,26 @@ import (
 	"porthole/internal/reader/extract"
 	"porthole/internal/text/content"
 	"porthole/internal/web/media"
+	"porthole/internal/web/weburl"
 )
 
 // job is all that a conversion needs beside the file's bytes, in a form that can go to a worker.
 type job struct {
 	Type      media.Type
 	Name, URL string
+	Member    string
 	Page      PageOptions
 	Limits    limits.Limits
 	MaxImage  config.Bytes
 	PDFCache  string
+}
+
+func (c *Converter) newJob(f File) job {
+	j := job{Type: f.Type, Name: f.Name, Member: f.Member, Page: f.Page, Limits: c.cfg.Limits, MaxImage: c.cfg.MaxImage, PDFCache: c.cfg.pdfCache()}
+	if f.URL != nil {
+		j.URL = weburl.Public(f.URL) // or every relative link would spell out the caller's password
+	}
+	return j
 }
 
 // formatName is "" for a type that is not compressed.

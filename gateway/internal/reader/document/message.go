@@ -1,7 +1,6 @@
 package document
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -95,6 +94,5 @@ func (u *unwrapping) convertPart(ctx context.Context, text mail.Text, options Pa
 	if address, err := weburl.Parse(text.Location); err == nil && strings.HasPrefix(text.Location, "http") {
 		part.URL = weburl.Public(address)
 	}
-	part.Page.Mode = cmp.Or(options.Mode, extract.Main)
 	return part.convert(ctx, text.Body, u.engine)
 }

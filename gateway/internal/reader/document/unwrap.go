@@ -1,11 +1,12 @@
 package document
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"bytes"
+	"net/url"
 	"path"
 	"strings"
 
@@ -33,6 +34,21 @@ const (
 	maxLinkPrefix = 200
 )
 
+// IsPacked reports whether a media type is that of an Office file, a book, an archive or the like, which seldom change.
+func IsPacked(mediaType string) bool { return formatName(mediaType) != "" || wrapperNames[mediaType] != "" }
+
+// WithMemberRoute spells "files.zip#a.pdf" as "files.zip#/a.pdf": only a route is kept apart by the cache, and names a member.
+func WithMemberRoute(u *url.URL) *url.URL {
+	name := strings.TrimSuffix(strings.ToLower(u.Path), ".gz")
+	ending := path.Ext(name)
+	if u.Fragment == "" || weburl.IsRoute(u.Fragment) || ending != ".zip" && ending != ".tar" && ending != ".tgz" && ending != ".eml" {
+		return u
+	}
+	routed := *u
+	routed.Fragment, routed.RawFragment = "/"+u.Fragment, ""
+	return &routed
+}
+
 // unwrapping is the way from a download to the file in it that is read. Its job is that of the file at hand.
 type unwrapping struct {
 	job
@@ -44,15 +60,12 @@ type unwrapping struct {
 	depth int
 }
 
-// unwrapAndConvert is convert for any file. A route in its address, as in "files.zip#/a.pdf", names a member.
+// unwrapAndConvert is convert for any file.
 func (j job) unwrapAndConvert(ctx context.Context, body []byte, engine *pdf.Engine) (*Result, error) {
 	if wrapperNames[j.Type.Name] == "" {
 		return j.convert(ctx, body, engine)
 	}
-	u := &unwrapping{job: j, engine: engine, left: int64(j.Limits.Unpacked), linkPrefix: "#/"}
-	if address := j.address(); address != nil && weburl.IsRoute(address.Fragment) {
-		u.wanted = strings.Trim(address.Fragment[1:], "/")
-	}
+	u := &unwrapping{job: j, engine: engine, wanted: strings.Trim(j.Member, "/"), left: int64(j.Limits.Unpacked), linkPrefix: "#/"}
 	if whole, _, _ := strings.Cut(j.URL, "#"); len(whole) <= maxLinkPrefix {
 		u.linkPrefix = strings.NewReplacer("(", "%28", ")", "%29").Replace(whole) + "#/"
 	}
@@ -62,6 +75,7 @@ func (j job) unwrapAndConvert(ctx context.Context, body []byte, engine *pdf.Engi
 	}
 	// No browser could draw a packed page, and nothing that it points to is fetched for it.
 	result.Elsewhere, result.Scripted, result.Refresh, result.Wall = extract.Elsewhere{}, false, "", ""
+	result.HoldsPage = u.Type.IsHTML() || u.Type.Name == media.MHT
 	result.Title = cmp.Or(result.Title, u.Name)
 	result.Document = Clean(result.Document)
 	return result, nil
