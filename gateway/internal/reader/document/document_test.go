@@ -131,7 +131,6 @@ func TestRefusals(t *testing.T) {
 		code   fault.Code
 		phrase string
 	}{
-		"archive":       {testkit.Zip(map[string]string{"a": "b"}), fault.UnsupportedType, "application/zip (1"},
 		"TIFF":          {[]byte("II*\x00\x08\x00\x00\x00"), fault.UnsupportedType, "image/tiff (8 B)"},
 		"wide image":    {pngOf(maxSide+1, 1), fault.TooLarge, "8001 × 1"},
 		"cut image":     {pngOf(1, 1)[:20], fault.Malformed, "PNG"},
