@@ -21,6 +21,7 @@ type Writer struct {
 	out      strings.Builder
 	indents  []int // where the text of each open list item starts
 	cells    int
+	hidden   hiddenCounts
 	err      error
 }
 

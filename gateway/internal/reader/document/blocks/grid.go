@@ -1,7 +1,6 @@
 package blocks
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -60,7 +59,7 @@ func rightEdges(rows [][]string) (edges []int) {
 func (w *Writer) tablesAndTitles(rows [][]string) {
 	width := 0
 	for i, row := range rows {
-		rows[i] = trimmed(row)
+		rows[i] = Trimmed(row)
 		width = max(width, filled(rows[i]))
 	}
 	gathered := rows[:0] // the table, then the loose lines that follow it
@@ -88,8 +87,8 @@ func (w *Writer) tablesAndTitles(rows [][]string) {
 	flush()
 }
 
-// trimmed trims a row's cells, and drops the empty ones at its end.
-func trimmed(row []string) []string {
+// Trimmed trims a row's cells, and drops the empty ones at its end.
+func Trimmed(row []string) []string {
 	for i, cell := range row {
 		row[i] = strings.TrimSpace(cell)
 	}
@@ -171,19 +170,10 @@ func continues(table [][]string, row []string) bool {
 
 // isNumeric covers amounts, dates and times.
 func isNumeric(cell string) bool {
+	if strings.Contains(cell, "</su") {
+		cell = scriptTags.Replace(cell)
+	}
 	return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter)
 }
 
-// Sheet adds one sheet of a workbook under its name.
-func (w *Writer) Sheet(name string, rows [][]string) {
-	w.Heading(2, name)
-	w.Grid(rows)
-}
-
-// HiddenSheets gives the notes on the sheets that a person would not see.
-func HiddenSheets(count int) []string {
-	if count == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("Hidden sheets are left out (%d).", count)}
-}
+var scriptTags = strings.NewReplacer("<sup>", "", "</sup>", "", "<sub>", "", "</sub>", "")

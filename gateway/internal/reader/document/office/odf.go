@@ -13,12 +13,11 @@ import (
 )
 
 type odfReader struct {
-	w            *blocks.Writer
-	styles       map[string]*xmltree.Node
-	listStyles   map[string]*xmltree.Node
-	lastNumber   map[string]int // of the latest list in each style, for one that continues it
-	notes        footnotes
-	hiddenSheets int
+	w          *blocks.Writer
+	styles     map[string]*xmltree.Node
+	listStyles map[string]*xmltree.Node
+	lastNumber map[string]int // of the latest list in each style, for one that continues it
+	notes      footnotes
 }
 
 // OpenDocument converts a text, a spreadsheet or a presentation; format is its ending.
@@ -46,7 +45,7 @@ func OpenDocument(body []byte, format string, l limits.Limits) (*content.Documen
 	m.Title = cmp.Or(m.Title, strings.TrimPrefix(out.title, "Slide 1: "))
 	doc, err := file.Document(r.w, m)
 	if err == nil {
-		doc.Notes = blocks.HiddenSheets(r.hiddenSheets)
+		doc.Notes = r.w.Notes()
 	}
 	return doc, err
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"porthole/internal/reader/document/blocks"
 	"porthole/internal/reader/document/xmltree"
 )
 
@@ -54,13 +55,13 @@ func (r *odfReader) cells(tr *xmltree.Node) (row [][]block) {
 func (r *odfReader) sheets(body *xmltree.Node) {
 	for sheet := range body.ConsumeAll("table") {
 		if r.styles[sheet.Attr("style-name")].Child("table-properties").Attr("display") == "false" {
-			r.hiddenSheets++
+			r.w.HiddenSheet()
 			continue
 		}
 		var rows [][]string
 		for row := range r.rows(sheet) {
 			rows = append(rows, flattenRow(row))
 		}
-		r.w.Sheet(sheet.Attr("name"), rows)
+		r.w.Sheet(blocks.Sheet{Name: sheet.Attr("name"), Rows: rows})
 	}
 }

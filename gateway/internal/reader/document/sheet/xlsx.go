@@ -22,23 +22,20 @@ func XLSX(body []byte, l limits.Limits) (*content.Document, error) {
 	file := bundle.Open(body, "XLSX", l)
 	w := blocks.New(l)
 	m := bundle.Metadata(file.OptionalXML("docProps/core.xml"))
-	hidden := 0
 	file.CheckSize()
 	if !file.Failed() {
-		var err error
-		hidden, err = writeSheets(w, body, l)
-		if err != nil {
+		if err := writeSheets(w, body, l); err != nil {
 			file.Fail(err)
 		}
 	}
 	doc, err := file.Document(w, m)
 	if err == nil {
-		doc.Notes = blocks.HiddenSheets(hidden)
+		doc.Notes = w.Notes()
 	}
 	return doc, err
 }
 
-func writeSheets(w *blocks.Writer, body []byte, l limits.Limits) (hidden int, err error) {
+func writeSheets(w *blocks.Writer, body []byte, l limits.Limits) error {
 	book, err := excelize.OpenReader(bytes.NewReader(body), excelize.Options{
 		UnzipSizeLimit:    int64(l.Unpacked),
 		UnzipXMLSizeLimit: int64(l.Unpacked), // a larger part would go to a temporary file
@@ -47,7 +44,7 @@ func writeSheets(w *blocks.Writer, body []byte, l limits.Limits) (hidden int, er
 		CultureInfo:      excelize.CultureNameEnUS,
 	})
 	if err != nil {
-		return 0, fmt.Errorf("opening the workbook: %w", err)
+		return fmt.Errorf("opening the workbook: %w", err)
 	}
 	defer book.Close()
 	if book.Styles != nil && book.Styles.NumFmts != nil {
@@ -60,17 +57,17 @@ func writeSheets(w *blocks.Writer, body []byte, l limits.Limits) (hidden int, er
 	unsaved := unsavedResults(book)
 	for i, name := range book.GetSheetList() {
 		if visible, err := book.GetSheetVisible(name); err == nil && !visible { // a bad name fails below
-			hidden++
+			w.HiddenSheet()
 			continue
 		}
 		rows, err := readSheet(book, name, w)
 		if err != nil {
-			return 0, fmt.Errorf("reading sheet %d: %w", i+1, err)
+			return fmt.Errorf("reading sheet %d: %w", i+1, err)
 		}
 		calculate(book, name, rows, unsaved)
-		w.Sheet(name, rows)
+		w.Sheet(blocks.Sheet{Name: name, Rows: rows})
 	}
-	return hidden, nil
+	return nil
 }
 
 func readSheet(book *excelize.File, name string, w *blocks.Writer) (all [][]string, err error) {

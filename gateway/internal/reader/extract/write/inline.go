@@ -79,20 +79,11 @@ func (w *writer) emphasis(n *dom.Node, mark string) {
 
 // script writes a superscript or subscript as HTML, since 10² must not read 102.
 func (w *writer) script(n *dom.Node) {
-	if isPlainRaised(n.Line(8)) || n.Holds&dom.Block != 0 || n.Holds&dom.Link != 0 && n.FindNear(leadsSomewhere) != nil {
+	if markdown.IsPlainRaised(n.Line(8)) || n.Holds&dom.Block != 0 || n.Holds&dom.Link != 0 && n.FindNear(leadsSomewhere) != nil {
 		w.children(n)
 		return
 	}
 	w.within(n, "<"+n.Tag.String()+">", "</"+n.Tag.String()+">")
-}
-
-// isPlainRaised reports whether raised text means the same on the line.
-func isPlainRaised(text string) bool {
-	switch text {
-	case "st", "nd", "rd", "th", "®", "™", "TM", "©", "*", "†":
-		return true
-	}
-	return strings.TrimFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) == ""
 }
 
 // leadsSomewhere reports whether n is a link whose brackets will set its text apart.
