@@ -58,7 +58,7 @@ func (a *attempt) convert(ctx context.Context, resp *download.Response, kind med
 
 func (a *attempt) fill(ctx context.Context, d *draft, resp *download.Response, kind media.Type, rendered bool) error {
 	result, err := a.Documents.Convert(ctx, document.File{
-		Body: resp.Body, Type: kind, Name: resp.FileName(), URL: resp.URL, Started: func() { a.outlive(true) },
+		Body: resp.Body, Type: kind, Name: resp.FileName(), URL: resp.URL, Member: a.src.URL.Fragment, Started: func() { a.outlive(true) },
 		Page: document.PageOptions{Mode: a.src.Mode, Selector: a.src.Selector, WithLinks: a.forCrawl, Rendered: rendered},
 	})
 	if err != nil {
@@ -76,7 +76,7 @@ func (a *attempt) fill(ctx context.Context, d *draft, resp *download.Response, k
 	if note := StatusNote(resp.Status); note != "" {
 		d.Notes = append(d.Notes, note)
 	}
-	if !d.html && (a.src.Selector != "" || a.src.Mode == extract.Links) {
+	if !d.html && !result.HoldsPage && (a.src.Selector != "" || a.src.Mode == extract.Links) {
 		d.Notes = append(d.Notes, "selector and mode=links apply to HTML pages only, so this is the whole file.")
 	}
 	switch {

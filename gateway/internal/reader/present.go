@@ -7,13 +7,12 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"porthole/internal/base/budget"
 	"porthole/internal/base/cache"
+	"porthole/internal/reader/document"
 	"porthole/internal/web/download"
-	"porthole/internal/web/media"
 	"porthole/internal/web/weburl"
 )
 
@@ -138,7 +137,7 @@ func (r *Reader) save(ctx context.Context, a *attempt, d *draft) savedCopy {
 }
 
 func (r *Reader) lifetime(d *draft) time.Duration {
-	if d.Pages > 0 || strings.HasPrefix(d.ContentType, "application/vnd.o") || d.ContentType == media.EPUB {
+	if d.Pages > 0 || document.IsPacked(d.ContentType) {
 		return r.cfg.FileLifetime
 	}
 	return r.cfg.PageLifetime

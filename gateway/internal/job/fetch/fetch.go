@@ -18,6 +18,7 @@ import (
 	"porthole/internal/base/untrusted"
 	"porthole/internal/job"
 	"porthole/internal/reader"
+	"porthole/internal/reader/document"
 	"porthole/internal/text/passage"
 	"porthole/internal/web/weburl"
 )
@@ -108,7 +109,7 @@ func (s *Service) read(ctx context.Context, req Request, address string, page *P
 	if err != nil {
 		return nil, err
 	}
-	v := &view{req: req, page: page, source: req.source(u), ranker: s.ranker, batch: batch}
+	v := &view{req: req, page: page, source: req.source(document.WithMemberRoute(u)), ranker: s.ranker, batch: batch}
 	err = s.open(ctx, v)
 	if v.hasFullPage() && v.misses(err) && v.mayHaveMore(ctx) {
 		v, err = s.tryFullPage(ctx, v, err)

@@ -61,7 +61,7 @@ func ServeIfWorker() {
 	engine := pdf.NewEngine(runtime.GOMAXPROCS(0))
 	worker.Serve(func(j job, body []byte, memory int64) (*Result, error) {
 		j.Limits.Memory = config.Bytes(memory)
-		return j.convert(context.Background(), body, engine) // the parent keeps the time
+		return j.unwrapAndConvert(context.Background(), body, engine) // the parent keeps the time
 	})
 }
 
