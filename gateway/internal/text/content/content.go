@@ -20,6 +20,11 @@ type Document struct {
 	Notes []string `json:"notes,omitempty"`
 	// Image is set when the file is itself a picture.
 	Image *Image `json:"image,omitempty"`
+	// Scanned lists in order the pages whose text is a picture, and not in Markdown. An image counts as page 1.
+	Scanned []int `json:"scanned,omitempty"`
+	// Pictures are those that mode=image asked for, of PictureCount in all.
+	Pictures     []Picture `json:"pictures,omitempty"`
+	PictureCount int       `json:"picture_count,omitempty"`
 }
 
 // MaxLeftOut is the size in bytes at which Document.LeftOut is cut.
@@ -53,6 +58,15 @@ type Anchor struct {
 type Image struct {
 	MIMEType string `json:"mime_type"`
 	Data     []byte `json:"data"`
+}
+
+// Picture shows a page of a PDF, a part of one, or a screen of a web page.
+type Picture struct {
+	Image
+	// Label is such as "Page 7" or "Screen 2".
+	Label  string `json:"label"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
 }
 
 // Link is a reference that a page makes, with an absolute address.

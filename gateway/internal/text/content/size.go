@@ -9,6 +9,9 @@ func (d *Document) Size() int {
 	if d.Image != nil {
 		size += len(d.Image.Data)
 	}
+	for _, picture := range d.Pictures {
+		size += len(picture.Data) + stringOverhead
+	}
 	for fragment, anchor := range d.Anchors {
 		size += len(fragment) + len(anchor.Heading) + len(anchor.Term) + stringOverhead
 	}
