@@ -21,14 +21,8 @@ func (r *pageReader) styleAt(index int) style {
 		size = 1
 	}
 	r.object, r.style = object, style{size: float32(size), font: r.fontAt(object)}
-	switch upright := abs(m[0]) >= abs(m[1]); {
-	case upright && m[0] < 0:
-		r.style.turn = 2
-	case !upright && m[1] > 0:
-		r.style.turn = 1
-	case !upright:
-		r.style.turn = 3
-	}
+	r.style.turn = matrix(m).turn()
+	r.tag = int32(r.tagOf(object, 0, 0, 0, 0, 0))
 	if r.style.bitmap && size < 2 { // its glyphs carry the scale
 		left, right := r.extent(index)
 		r.style.size = max(r.style.size, 2*(right-left))
@@ -81,16 +75,26 @@ func (r *pageReader) baseline(index int) float32 {
 
 // view turns a point of the page as the current style is turned.
 func (r *pageReader) view(x, y float32) (across, depth float32) {
+	p := r.viewPoint(point{x, y}, r.style.turn)
+	return p.x, p.y
+}
+
+// viewPoint takes a point from the file's coordinates to those of text with so many quarter turns.
+func (r *pageReader) viewPoint(p point, turn int8) point {
 	left, top, right, bottom := r.box[0], r.box[1], r.box[2], r.box[3]
-	switch r.style.turn {
+	switch turn {
 	case 1:
-		return y - bottom, x - left
+		return point{p.y - bottom, p.x - left}
 	case 2:
-		return right - x, y - bottom
+		return point{right - p.x, p.y - bottom}
 	case 3:
-		return top - y, right - x
+		return point{top - p.y, right - p.x}
 	}
-	return x - left, top - y
+	return point{p.x - left, top - p.y}
+}
+
+func (r *pageReader) viewBox(b box, turn int8) box {
+	return boxOf(r.viewPoint(point{b.left, b.top}, turn), r.viewPoint(point{b.right, b.bottom}, turn))
 }
 
 // height is the page's, as seen by text with so many quarter turns.
@@ -102,3 +106,44 @@ func (r *pageReader) height(turn int8) float32 {
 }
 
 func abs(x float32) float32 { return max(x, -x) }
+
+type point struct{ x, y float32 }
+
+// box is a rectangle whose left and top are its smaller coordinates.
+type box struct{ left, top, right, bottom float32 }
+
+func boxOf(a, b point) box { return box{min(a.x, b.x), min(a.y, b.y), max(a.x, b.x), max(a.y, b.y)} }
+
+func (b box) width() float32  { return b.right - b.left }
+func (b box) height() float32 { return b.bottom - b.top }
+
+func (b box) union(other box) box {
+	return box{min(b.left, other.left), min(b.top, other.top), max(b.right, other.right), max(b.bottom, other.bottom)}
+}
+
+// matrix is a PDF's a, b, c, d, e and f.
+type matrix [6]float32
+
+var identity = matrix{0: 1, 3: 1}
+
+func (m matrix) apply(p point) point {
+	return point{m[0]*p.x + m[2]*p.y + m[4], m[1]*p.x + m[3]*p.y + m[5]}
+}
+
+func (m matrix) then(n matrix) matrix {
+	origin := n.apply(point{m[4], m[5]})
+	return matrix{m[0]*n[0] + m[1]*n[2], m[0]*n[1] + m[1]*n[3], m[2]*n[0] + m[3]*n[2], m[2]*n[1] + m[3]*n[3], origin.x, origin.y}
+}
+
+// turn is the nearest number of quarter turns, against the clock.
+func (m matrix) turn() int8 {
+	switch level := abs(m[0]) >= abs(m[1]); {
+	case level && m[0] < 0:
+		return 2
+	case level:
+		return 0
+	case m[1] > 0:
+		return 1
+	}
+	return 3
+}

@@ -1,10 +1,17 @@
 package pdf
 
-import "unicode"
+import (
+	"slices"
+	"unicode"
+)
 
 // page is the text of a page in the order in which it is drawn.
 type page struct {
 	lines []line
+	// shapes are what else is drawn, in that order, as text with the page's turn sees it.
+	shapes []shape
+	// turn is that of most of the text.
+	turn int8
 	// pictured says that a page with next to no text shows something else.
 	pictured bool
 	damaged  bool
@@ -24,13 +31,16 @@ type font struct{ bold, mono, bitmap bool }
 type word struct {
 	start, end         int // in the page's text
 	left, right, depth float32
-	spaced             bool // pdfium saw a space before it
+	spaced             bool  // pdfium saw a space before it
+	tag                int32 // its marked-content id, or -1
 	style
 }
 
 // pageReader holds the functions that are called for each character or word.
 type pageReader struct {
 	*instance
+	shapeReader
+	tagOf                                                          function
 	unicodeAt, objectAt, boxAt, originAt, matrixAt, sizeAt, fontOf function
 	hasForms                                                       bool
 	fontNames                                                      map[string]font
@@ -41,6 +51,8 @@ type pageReader struct {
 	fonts    map[uint64]font
 	object   uint64 // the last one whose style was asked for
 	style    style
+	tag      int32
+	turn     int8 // that of most of the text
 	text     []byte
 	words    []word
 }
@@ -48,6 +60,7 @@ type pageReader struct {
 func newPageReader(in *instance) *pageReader {
 	return &pageReader{
 		instance: in, fonts: map[uint64]font{}, fontNames: map[string]font{}, hasForms: in.number("FPDF_GetFormType", in.document) != 0,
+		shapeReader: newShapeReader(in), tagOf: in.function("FPDFPageObj_GetMarkedContentID"),
 		unicodeAt: in.function("FPDFText_GetUnicode"), objectAt: in.function("FPDFText_GetTextObject"),
 		boxAt: in.function("FPDFText_GetLooseCharBox"), matrixAt: in.function("FPDFText_GetMatrix"),
 		originAt: in.function("FPDFText_GetCharOrigin"),
@@ -65,16 +78,17 @@ func (r *pageReader) read(index int) page {
 	}
 	r.call("FPDF_GetPageBoundingBox", handle, r.scratch)
 	r.box = r.floats()
-	r.textPage = r.call("FPDFText_LoadPage", handle)
+	r.readShapes(handle)
+	r.textPage = r.loadText(handle)
 	r.text, r.words, r.object = r.text[:0], r.words[:0], 0
 	clear(r.fonts)
-	var p page
+	p := page{shapes: slices.Clone(r.shapes), turn: r.turn}
 	unreadable := r.readWords()
 	if unreadable > len(r.text) {
 		p.pictured = true // the fonts do not say which characters they draw
 	} else {
 		p.lines = buildLines(r.text, r.words, r.height)
-		p.pictured = len(r.words) <= fewWords && r.hasPicture(handle)
+		p.pictured = len(r.words) <= fewWords && r.hasPicture()
 	}
 	r.call("FPDFText_ClosePage", r.textPage)
 	r.call("FPDF_ClosePage", handle)
@@ -92,16 +106,19 @@ func (r *pageReader) loadPage(index int) uint64 {
 	return handle
 }
 
-// hasPicture looks for an image, or for so many shapes that they may be letters.
-func (r *pageReader) hasPicture(handle uint64) bool {
-	const image, group, manyShapes = 3, 5, 100
-	count := r.number("FPDFPage_CountObjects", handle)
-	for i := range min(count, manyShapes) {
-		if kind := r.number("FPDFPageObj_GetType", r.call("FPDFPage_GetObject", handle, uint64(i))); kind == image || kind == group {
-			return true
-		}
+// loadText shows pdfium the page with its text upright, since it sorts each row of the page as shown from left to right.
+func (r *pageReader) loadText(handle uint64) uint64 {
+	if rotation := r.call("FPDFPage_GetRotation", handle); rotation != uint64(r.turn) {
+		r.call("FPDFPage_SetRotation", handle, uint64(r.turn))
+		defer r.call("FPDFPage_SetRotation", handle, rotation)
 	}
-	return count > manyShapes
+	return r.call("FPDFText_LoadPage", handle)
+}
+
+// hasPicture looks for an image, or for so many shapes that they may be letters.
+func (r *pageReader) hasPicture() bool {
+	const manyObjects = 100
+	return r.objects > manyObjects || slices.ContainsFunc(r.shapes, func(s shape) bool { return s.kind == imageShape })
 }
 
 func (r *pageReader) at(f function, index int) uint64 {
@@ -133,6 +150,7 @@ func (r *pageReader) readWords() (unreadable int) {
 		if first < 0 {
 			first = i
 			r.words = append(r.words, word{start: len(r.text), spaced: spaced, style: r.styleAt(i)})
+			r.words[len(r.words)-1].tag = r.tag
 		}
 		switch {
 		case c >= ' ' && c < 0x7f:
