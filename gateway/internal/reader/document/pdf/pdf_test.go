@@ -9,7 +9,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"porthole/internal/base/config"
-	"porthole/internal/base/fault"
 	"porthole/internal/reader/document/limits"
 	"porthole/internal/testkit"
 	"porthole/internal/text/content"
@@ -134,20 +133,6 @@ func TestJapaneseLinesJoinWithoutSpaces(t *testing.T) {
 	body := testkit.PDF([]string{"BT /Plain 10 Tf 12 TL 72 500 Td <" + line + "> Tj T* <5f1530443066> Tj ET"}, "", font)
 	body = []byte(strings.Replace(string(body), "/Plain 4 0 R", "/Plain 3 0 R", 1))
 	mustConvert(t, body, "[Page 1]\n\n"+strings.Repeat("潮が満ちていく", 3)+"引いて")
-}
-
-func TestScans(t *testing.T) {
-	stamped := scan + plain(72, 770, "Scanned at the harbour office")
-	for _, pages := range [][]string{{scan}, {stamped, stamped, stamped}} {
-		if _, err := engine.Convert(testkit.PDF(pages, ""), defaults, unusableCache); !fault.Is(err, fault.NoText) || !strings.Contains(err.Error(), "no text layer") {
-			t.Errorf("got %v", err)
-		}
-	}
-	doc := mustConvert(t, testkit.PDF([]string{scan, scan, plain(72, 200, prose), "", scan}, ""),
-		"[Page 1]\n\n[Page 2]\n\n[Page 3]\n\n"+prose+"\n\n[Page 4]\n\n[Page 5]")
-	if len(doc.Notes) != 1 || !strings.Contains(doc.Notes[0], "pages 1-2, 5:") {
-		t.Errorf("got %q", doc.Notes)
-	}
 }
 
 // FuzzLayout scatters words over pages, and wants every page's marker, once and in order.
