@@ -10,8 +10,11 @@ import (
 	"porthole/internal/web/media"
 )
 
-// Convert turns text in UTF-8 into Markdown. Prose passes through unchanged.
+// Convert turns text in UTF-8 into Markdown. Prose passes through, with LF for a lone CR.
 func Convert(text []byte, t media.Type) *content.Document {
+	if bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\r\n")) {
+		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
 	language := t.Language()
 	switch language {
 	case "":
