@@ -112,11 +112,18 @@ func (j job) convertFile(ctx context.Context, body []byte, engine *pdf.Engine) (
 }
 
 func (j job) convertText(ctx context.Context, body []byte) (*content.Document, error) {
-	decoded, err := j.Type.Text(body)
+	decoded, notes, err := j.Type.Decode(body)
 	if err != nil {
 		return nil, limits.Damaged("text", err)
 	}
-	decoded = text.Uncoloured(decoded)
+	doc, err := j.convertDecoded(ctx, text.Uncoloured(decoded))
+	if err == nil {
+		doc.Notes = append(doc.Notes, notes...)
+	}
+	return doc, err
+}
+
+func (j job) convertDecoded(ctx context.Context, decoded []byte) (*content.Document, error) {
 	switch {
 	case len(decoded) == 0:
 		return &content.Document{}, nil
@@ -132,7 +139,7 @@ func (j job) convertText(ctx context.Context, body []byte) (*content.Document, e
 }
 
 func (j job) convertPage(ctx context.Context, body []byte) (*Result, error) {
-	source, err := j.Type.Text(body)
+	source, notes, err := j.Type.Decode(body)
 	if err != nil {
 		return nil, fault.New(fault.Malformed, "The page's text cannot be decoded. Use another source.").Because(err)
 	}
@@ -150,6 +157,7 @@ func (j job) convertPage(ctx context.Context, body []byte) (*Result, error) {
 	if noMatch != nil {
 		page.Markdown = ""
 	}
+	page.Notes = append(page.Notes, notes...)
 	page.Document, page.Refresh = Clean(page.Document), strings.Clone(page.Refresh)
 	for i, link := range page.Links {
 		page.Links[i].URL, page.Links[i].Text = strings.Clone(link.URL), line(link.Text)
