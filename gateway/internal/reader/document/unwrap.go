@@ -25,6 +25,7 @@ import (
 // wrapperNames are the formats that are read by way of another: one that they hold, or their modern form.
 var wrapperNames = map[string]string{
 	media.Gzip: "gzip", media.Zip: "zip", media.Tar: "tar", media.EML: "EML", media.MHT: "MHT",
+	media.DOC: "DOC", media.RTF: "RTF", media.XLS: "XLS",
 }
 
 const (
@@ -35,7 +36,9 @@ const (
 )
 
 // IsPacked reports whether a media type is that of an Office file, a book, an archive or the like, which seldom change.
-func IsPacked(mediaType string) bool { return formatName(mediaType) != "" || wrapperNames[mediaType] != "" }
+func IsPacked(mediaType string) bool {
+	return formatName(mediaType) != "" || wrapperNames[mediaType] != ""
+}
 
 // WithMemberRoute spells "files.zip#a.pdf" as "files.zip#/a.pdf": only a route is kept apart by the cache, and names a member.
 func WithMemberRoute(u *url.URL) *url.URL {
@@ -96,6 +99,8 @@ func (u *unwrapping) read(ctx context.Context, body []byte) (*Result, error) {
 		return u.readArchive(ctx, body, members.Tar)
 	case media.EML, media.MHT:
 		return u.readMIME(ctx, body)
+	case media.DOC, media.RTF, media.XLS:
+		return u.readOlder(ctx, body)
 	}
 	if u.wanted != "" {
 		return nil, fault.New(fault.NotFound, "The #fragment leads into a file that holds no others. Fetch the address without it.")
