@@ -31,10 +31,7 @@ func (f *file) document(l limits.Limits) (*content.Document, error) {
 		}
 	}
 	switch {
-	case hasText:
-	case len(scanned) > 0:
-		return nil, fault.New(fault.NoText, "The PDF has no text layer: it is a scan, or its text is drawn as pictures (pages: %d). "+
-			"Porthole does no OCR; look for an HTML or text version.", len(f.pages))
+	case hasText, len(scanned) > 0:
 	case len(damaged) > 0 || len(f.pages) == 0:
 		return nil, limits.Damaged("PDF", errors.New("no page loads"))
 	default:
@@ -42,16 +39,13 @@ func (f *file) document(l limits.Limits) (*content.Document, error) {
 	}
 
 	markHeadings(f, body)
-	doc := &content.Document{Metadata: f.Metadata, Extractor: "pdf", Pages: len(f.pages)}
+	doc := &content.Document{Metadata: f.Metadata, Extractor: "pdf", Pages: len(f.pages), Scanned: scanned}
 	doc.Title = cmp.Or(doc.Title, largestLine(f.pages[0].lines, body))
 	w := writer{blocks.New(l), body, newVocabulary(f.pages)}
 	w.words.joinAcrossPages(f.pages)
 	for i, p := range f.pages {
 		w.Raw("[Page " + strconv.Itoa(i+1) + "]")
 		w.page(p.lines)
-	}
-	if len(scanned) > 0 {
-		doc.Notes = append(doc.Notes, "No text layer on "+pageList(scanned)+": what is scanned or drawn there is missing here.")
 	}
 	if len(damaged) > 0 {
 		doc.Notes = append(doc.Notes, "The file is damaged: "+pageList(damaged)+" could not be read.")
