@@ -142,8 +142,8 @@ func isTitle(rows [][]string, width int) bool {
 	case len(rows) == 1 || strings.HasSuffix(row[first], ":"):
 		return true
 	}
-	// A title with a comma in it, above the real header.
-	return filled(rows[1]) > 2 && !slices.ContainsFunc(rows[1], isNumeric)
+	// A title with a comma in it, above the real header; a cell that is merged down into that is part of it.
+	return filled(rows[1]) > 2 && !slices.Contains(rows[1], row[first]) && !slices.ContainsFunc(rows[1], isNumeric)
 }
 
 // continues reports whether a row after a gap belongs to the table above it,

@@ -96,3 +96,17 @@ func Tick(checked bool) string {
 	}
 	return "[ ]"
 }
+
+// ScriptNamed reads the vertical alignment of Word and Excel.
+func ScriptNamed(alignment string) Script {
+	switch alignment {
+	case "superscript":
+		return Raised
+	case "subscript":
+		return Lowered
+	}
+	return OnLine
+}
+
+// NotChosen stands for a drop-down that has no value.
+const NotChosen = "[not chosen]"

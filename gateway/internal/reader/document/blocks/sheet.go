@@ -136,7 +136,7 @@ func (g *merger) settle(m Merge) Merge {
 }
 
 // maxRepeated, in bytes, is the longest text that is written again in each row.
-const maxRepeated = 300
+const maxRepeated = 200
 
 func (g *merger) repeat(m Merge, hasText []bool) {
 	if m.Rows == 0 {
@@ -144,7 +144,7 @@ func (g *merger) repeat(m Merge, hasText []bool) {
 	}
 	text := g.Rows[m.Row][m.Column]
 	if len(text) > maxRepeated {
-		text = "(as above)"
+		text = "(same)"
 	}
 	for r := m.Row + 1; r < m.Row+m.Rows; r++ {
 		if hasText[r] && !g.put(r, m.Column, text) {

@@ -4,8 +4,6 @@ package office
 import (
 	"cmp"
 	"fmt"
-	"iter"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -54,34 +52,6 @@ func flatten(all []block) string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-// tableOf makes a table, unless it has one column and so only frames its content.
-func tableOf(cells iter.Seq[[][]block]) []block {
-	var framed []block
-	var rows [][]string
-	width := 0
-	for row := range cells {
-		width = max(width, len(row))
-		if width < 2 {
-			framed = append(framed, slices.Concat(row...)...)
-		}
-		if texts := flattenRow(row); slices.ContainsFunc(texts, func(text string) bool { return text != "" }) {
-			rows = append(rows, texts)
-		}
-	}
-	if width < 2 {
-		return framed
-	}
-	return []block{{kind: table, rows: rows}}
-}
-
-func flattenRow(row [][]block) []string {
-	texts := make([]string, len(row))
-	for i, cell := range row {
-		texts[i] = flatten(cell)
-	}
-	return texts
 }
 
 var (

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 
+	"porthole/internal/reader/document/activex"
 	"porthole/internal/reader/document/blocks"
 	"porthole/internal/reader/document/bundle"
 	"porthole/internal/reader/document/limits"
@@ -22,6 +23,13 @@ type wordReader struct {
 	lists     *numbering
 	sources   map[string]noteSource // by kind and id
 	notes     footnotes
+	w         *blocks.Writer
+	// plain is the look of a paragraph before its style, and plainStyle the style of one that names none.
+	plain      wordLook
+	plainStyle string
+	looks      map[styledKey]wordLook
+	control    *control
+	fields     []field
 }
 
 type noteSource struct {
@@ -35,9 +43,8 @@ func DOCX(body []byte, l limits.Limits) (*content.Document, error) {
 	main := file.Relations("").Find("officeDocument", "word/document.xml")
 	r := &wordReader{file: file, relations: file.Relations(main), styles: map[string]*xmltree.Node{}, sources: map[string]noteSource{}}
 	part := func(kind string) string { return r.relations.Find(kind, "word/"+kind+".xml") }
-	for style := range file.OptionalXML(part("styles")).All("style") {
-		r.styles[style.Attr("styleId")] = style
-	}
+	r.w, r.looks, r.fields = blocks.New(l), map[styledKey]wordLook{}, make([]field, 1)
+	r.readStyles(file.OptionalXML(part("styles")))
 	r.lists = newNumbering(file.OptionalXML(part("numbering")))
 	for _, kind := range []string{"footnote", "endnote"} {
 		relations := file.Relations(part(kind + "s"))
@@ -45,12 +52,25 @@ func DOCX(body []byte, l limits.Limits) (*content.Document, error) {
 			r.sources[kind+"Reference"+note.Attr("id")] = noteSource{note, relations}
 		}
 	}
-	out := output{w: blocks.New(l)}
+	out := output{w: r.w}
 	file.StreamXML(main, func(root *xmltree.Node) { r.read(root, out.add) })
 	out.finish(r.notes)
 	m := bundle.Metadata(file.OptionalXML("docProps/core.xml"))
 	m.Title = cmp.Or(m.Title, out.title)
 	return file.Document(out.w, m)
+}
+
+func (r *wordReader) readStyles(root *xmltree.Node) {
+	r.plain = r.plain.with(root.Child("docDefaults", "rPrDefault", "rPr"))
+	for style := range root.All("style") {
+		id := style.Attr("styleId")
+		if id != "" {
+			r.styles[id] = style
+		}
+		if isDefault := style.Attr("default"); style.Attr("type") == "paragraph" && (isDefault == "1" || isDefault == "true") {
+			r.plainStyle = id
+		}
+	}
 }
 
 func (r *wordReader) read(parent *xmltree.Node, add sink) {
@@ -59,7 +79,15 @@ func (r *wordReader) read(parent *xmltree.Node, add sink) {
 		case "p":
 			add(r.paragraph(n)...)
 		case "tbl":
-			add(tableOf(r.rows(n))...)
+			add(tableOf(r.w, r.rows(n))...)
+		case "sdt":
+			outer := r.control
+			r.read(n, add)
+			r.control = outer
+		case "sdtPr":
+			r.control = controlOf(n)
+		case "oMathPara", "oMath":
+			add(block{text: equation(n)})
 		case "del", "moveFrom", "Fallback":
 		default:
 			r.read(n, add)
@@ -73,8 +101,11 @@ func (r *wordReader) blocks(parent *xmltree.Node) []block { return collect(r.rea
 func (r *wordReader) paragraph(p *xmltree.Node) []block {
 	properties := p.Child("pPr")
 	styleID := value(properties, "pStyle")
-	text := runs{hidden: r.hides(r.styles[styleID], false)}
-	r.inline(p, &text)
+	var text runs
+	l := r.styled(r.plain, cmp.Or(styleID, r.plainStyle))
+	l.dropCap = properties.Child("framePr").Attr("dropCap") != ""
+	r.inline(p, l, &text)
+	r.field().replaced = false // or a field that never ends would take the rest
 	b := block{text: text.String()}
 	outline, list, depth := value(properties, "outlineLvl"), value(properties, "numPr", "numId"), value(properties, "numPr", "ilvl")
 	for i := 0; styleID != "" && i < maxStyleChain; i++ {
@@ -102,75 +133,78 @@ func (r *wordReader) paragraph(p *xmltree.Node) []block {
 
 func value(n *xmltree.Node, path ...string) string { return n.Child(path...).Attr("val") }
 
-// runs is a paragraph's text in the making.
-type runs struct {
-	strings.Builder
-	floating []block
-	raised   bool
-	hidden   bool // unless a run says otherwise
-}
-
-func (r *wordReader) inline(parent *xmltree.Node, out *runs) {
+func (r *wordReader) inline(parent *xmltree.Node, l wordLook, out *runs) {
 	for _, n := range parent.Nodes() {
 		switch n.Name {
 		case "t":
-			out.WriteString(n.Text())
+			r.characters(n.Text(), l.look, out)
+		case "sym", "symEx":
+			r.characters(wordSymbol(n), look{Style: l.Style}, out)
 		case "r":
-			r.run(n, out)
+			if own := r.runLook(n, l); !own.hidden {
+				r.inline(n, own, out)
+			} else if mark := n.Child("fldChar"); mark != nil {
+				r.fieldMark(mark, own.look, &runs{})
+			}
 		case "tab", "ptab":
-			out.WriteByte('\t')
+			out.mark("\t", l.look)
 		case "br", "cr":
-			out.WriteByte('\n')
+			out.mark("\n", l.look)
 		case "noBreakHyphen":
-			out.WriteByte('-')
+			out.Add("-", l.Style)
 		case "hyperlink":
-			label := runs{hidden: out.hidden}
-			r.inline(n, &label)
-			out.WriteString(link(label.String(), r.relations[n.Attr("id")].Target))
-		case "footnoteReference", "endnoteReference":
-			out.WriteString(r.note(n.Name + n.Attr("id")))
-		case "docPr":
-			out.WriteString(picture(n.Attr("descr")))
-		case "txbxContent":
-			out.floating = append(out.floating, r.blocks(n)...)
-		case "graphicData":
-			out.floating = append(out.floating, graphic(r.file, r.relations, n)...)
-			r.inline(n, out)
-		case "oMath":
-			out.WriteString("$" + formula(n) + "$")
+			var label runs
+			r.inline(n, l, &label)
+			out.link(&label, r.relations[n.Attr("id")].Target)
+		case "sdt":
+			outer := r.control
+			r.control = controlOf(n.Child("sdtPr"))
+			r.inline(n.Child("sdtContent"), l, out)
+			r.control = outer
+		case "fldChar":
+			r.fieldMark(n, l.look, out)
+		case "instrText":
+			r.field().instruction = append(r.field().instruction, n.Text()...)
+		case "fldSimple":
+			if n.First("t") == nil && n.First("sym") == nil {
+				out.Add(drawnByField(n.Attr("instr")), l.Style)
+			}
+			r.inline(n, l, out)
 		case "pPr", "rPr", "del", "moveFrom", "Fallback", "rt":
 		default:
-			r.inline(n, out)
+			r.object(n, l, out)
 		}
 	}
 }
 
-func (r *wordReader) run(n *xmltree.Node, out *runs) {
-	if r.hides(n, out.hidden) {
-		return
-	}
-	raised := value(n, "rPr", "vertAlign") == "superscript"
-	if raised && !out.raised && isExponent(n.Child("t").Text()) {
-		out.WriteByte('^')
-	}
-	out.raised = raised
-	r.inline(n, out)
-}
-
-// hides reports whether a run or a style, or one that it is based on, hides
-// text. If none says, the answer is usual.
-func (r *wordReader) hides(n *xmltree.Node, usual bool) bool {
-	for i := 0; n != nil && i < maxStyleChain; i++ {
-		if vanish := n.Child("rPr", "vanish"); vanish != nil {
-			return vanish.Attr("val") != "0" && vanish.Attr("val") != "false"
+// object reads what a paragraph holds beside characters.
+func (r *wordReader) object(n *xmltree.Node, l wordLook, out *runs) {
+	switch n.Name {
+	case "footnoteReference", "endnoteReference":
+		out.mark(r.note(n.Name+n.Attr("id")), l.look)
+	case "docPr":
+		out.mark(picture(n.Attr("descr")), l.look)
+	case "txbxContent":
+		out.floating = append(out.floating, r.blocks(n)...)
+	case "graphicData":
+		out.floating = append(out.floating, graphic(r.file, r.relations, n)...)
+		r.inline(n, l, out)
+	case "oMathPara":
+		for line := range n.All("oMath") {
+			out.mark("\n"+equation(line)+"\n", l.look)
 		}
-		n = r.styles[cmp.Or(value(n, "rPr", "rStyle"), value(n, "basedOn"))]
+	case "oMath":
+		out.mark(equation(n), l.look)
+	case "OLEObject":
+		if strings.HasPrefix(n.Attr("ProgID"), "Equation.") {
+			out.mark(unreadFormula, l.look)
+		}
+	case "control":
+		out.mark(activex.Text(r.file, r.relations[n.Attr("id")].Target)+" ", l.look)
+	default:
+		r.inline(n, l, out)
 	}
-	return usual
 }
-
-// isExponent tells the raised 5 of 10^5 from the "th" of a date.
-func isExponent(text string) bool { return strings.TrimLeft(text, "0123456789-−+") != text }
 
 func (r *wordReader) note(key string) (mark string) {
 	source, ok := r.sources[key]
@@ -183,21 +217,34 @@ func (r *wordReader) note(key string) (mark string) {
 	return r.notes.add(r.blocks(source.node))
 }
 
-// rows keeps every cell of a table in its column: the places that a merged cell covers stay empty.
-func (r *wordReader) rows(table *xmltree.Node) iter.Seq[[][]block] {
-	return func(yield func([][]block) bool) {
+// rows keeps every cell of a table in its column.
+func (r *wordReader) rows(table *xmltree.Node) iter.Seq[[]cell] {
+	return func(yield func([]cell) bool) {
 		for tr := range table.ConsumeAll("tr") {
-			if tr.Child("trPr", "del") != nil {
-				continue
-			}
-			row := make([][]block, min(number(value(tr, "trPr", "gridBefore"), 0), maxSpan))
-			for tc := range tr.All("tc") {
-				span := min(max(number(value(tc, "tcPr", "gridSpan"), 1), 1), maxSpan)
-				row = append(append(row, r.blocks(tc)), make([][]block, span-1)...)
-			}
-			if !yield(row) {
+			if tr.Child("trPr", "del") == nil && !yield(r.cells(tr, make([]cell, min(number(value(tr, "trPr", "gridBefore"), 0), maxSpan)))) {
 				return
 			}
 		}
 	}
+}
+
+// cells appends those of a row, or of a content control in it.
+func (r *wordReader) cells(parent *xmltree.Node, row []cell) []cell {
+	for _, n := range parent.Nodes() {
+		switch n.Name {
+		case "tc":
+			place, merge := cell{content: r.blocks(n)}, n.Child("tcPr", "vMerge")
+			place.continues = merge != nil && merge.Attr("val") != "restart"
+			span := min(max(number(value(n, "tcPr", "gridSpan"), 1), 1), maxSpan)
+			row = append(append(row, place), make([]cell, span-1)...)
+		case "sdt":
+			outer := r.control
+			r.control = controlOf(n.Child("sdtPr"))
+			row = r.cells(n, row)
+			r.control = outer
+		default:
+			row = r.cells(n, row)
+		}
+	}
+	return row
 }

@@ -15,7 +15,7 @@ func graphic(file *bundle.Bundle, relations bundle.Relations, data *xmltree.Node
 	}
 	if reference := data.Child("relIds"); reference != nil {
 		for p := range file.OptionalXML(relations[reference.Attr("dm")].Target).All("p") {
-			all = append(all, block{kind: item, text: joined(p, "t")})
+			all = append(all, block{kind: item, text: drawingText(p, look{}, nil)})
 		}
 	}
 	return all
@@ -52,5 +52,9 @@ func chart(root *xmltree.Node) []block {
 	if rows == nil {
 		return nil
 	}
-	return []block{{text: "Chart: " + joined(root.Child("chart", "title"), "t")}, {kind: table, rows: rows}}
+	var title []string
+	for p := range root.Child("chart", "title").All("p") {
+		title = append(title, drawingText(p, look{}, nil))
+	}
+	return []block{{text: "Chart: " + strings.Join(title, " ")}, {kind: table, rows: rows}}
 }

@@ -53,7 +53,7 @@ func newNumbering(root *xmltree.Node) *numbering {
 	return n
 }
 
-// next gives the label of a list's next item, or "" for a bullet.
+// next gives the label of a list's next item, or "" for a plain bullet.
 func (n *numbering) next(id string, depth int) string {
 	l := n.lists[id]
 	if l == nil {
@@ -72,10 +72,13 @@ func (n *numbering) next(id string, depth int) string {
 		l.counts[depth] = max(l.counts[depth], current(depth)) + 1
 	}
 	clear(l.counts[depth+1:])
-	if format := value(l.levels[depth], "numFmt"); format == "bullet" || format == "none" {
+	label := value(l.levels[depth], "lvlText")
+	switch value(l.levels[depth], "numFmt") {
+	case "bullet":
+		return bullet(wordLook{}.with(l.levels[depth].Child("rPr")).font, label)
+	case "none":
 		return ""
 	}
-	label := value(l.levels[depth], "lvlText")
 	for level := range depth + 1 {
 		label = strings.ReplaceAll(label, "%"+strconv.Itoa(level+1), spell(current(level), value(l.levels[level], "numFmt")))
 	}

@@ -13,11 +13,15 @@ import (
 )
 
 type odfReader struct {
+	file       *bundle.Bundle
 	w          *blocks.Writer
 	styles     map[string]*xmltree.Node
 	listStyles map[string]*xmltree.Node
-	lastNumber map[string]int // of the latest list in each style, for one that continues it
+	fonts      map[string]string // families, by the names that styles use
+	controls   map[string]string // what each control of a form shows, by its id
+	lastNumber map[string]int    // of the latest list in each style, for one that continues it
 	notes      footnotes
+	look       look // of the cell or shape at hand
 }
 
 // OpenDocument converts a text, a spreadsheet or a presentation; format is its ending.
@@ -27,13 +31,16 @@ func OpenDocument(body []byte, format string, l limits.Limits) (*content.Documen
 	if file.Has(manifest) && bytes.Contains(file.Read(manifest), []byte("encryption-data")) {
 		return nil, limits.Locked(format)
 	}
-	r := &odfReader{w: blocks.New(l), styles: map[string]*xmltree.Node{}, listStyles: map[string]*xmltree.Node{}, lastNumber: map[string]int{}}
-	r.readStyles(file.OptionalXML("styles.xml").Child("styles"))
+	r := &odfReader{file: file, w: blocks.New(l), styles: map[string]*xmltree.Node{}, listStyles: map[string]*xmltree.Node{}, lastNumber: map[string]int{}}
+	r.fonts, r.controls = map[string]string{}, map[string]string{}
+	common := file.OptionalXML("styles.xml")
+	r.readStyles(common.Child("font-face-decls"))
+	r.readStyles(common.Child("styles"))
 	out := output{w: r.w}
 	file.StreamXML("content.xml", func(root *xmltree.Node) {
 		for part := range root.Consume() {
 			switch part.Name {
-			case "automatic-styles": // the format puts them before the body
+			case "font-face-decls", "automatic-styles": // the format puts them before the body
 				r.readStyles(part)
 			case "body":
 				r.readBody(part, out.add)
@@ -52,10 +59,14 @@ func OpenDocument(body []byte, format string, l limits.Limits) (*content.Documen
 
 func (r *odfReader) readStyles(parent *xmltree.Node) {
 	for _, style := range parent.Nodes() {
-		if style.Is("list-style") {
-			r.listStyles[style.Attr("name")] = style
-		} else {
-			r.styles[style.Attr("name")] = style
+		switch name := style.Attr("name"); {
+		case name == "":
+		case style.Is("font-face"):
+			r.fonts[name] = style.Attr("font-family")
+		case style.Is("list-style"):
+			r.listStyles[name] = style
+		default:
+			r.styles[name] = style
 		}
 	}
 }
@@ -86,7 +97,18 @@ func (r *odfReader) readElement(n *xmltree.Node, add sink) {
 	case "list":
 		add(r.list(n, "", 0)...)
 	case "table":
-		add(tableOf(r.rows(n))...)
+		add(tableOf(r.w, r.table().rows(n))...)
+	case "forms":
+		r.readForms(n)
+	case "control":
+		add(block{text: r.controls[n.Attr("control")]})
+	case "frame", "custom-shape", "rect", "ellipse":
+		if tex := r.formula(n); tex != "" {
+			add(block{text: tex})
+			return
+		}
+		defer r.inherit(r.styled(look{}, n.Attr("style-name")))()
+		r.read(n, add)
 	case "desc":
 		add(block{text: picture(n.Text())})
 	case "tracked-changes", "annotation", "notes":
@@ -103,22 +125,9 @@ func (r *odfReader) blocks(parent *xmltree.Node) []block { return collect(r.read
 
 func (r *odfReader) block(n *xmltree.Node) []block { return collect(r.readElement, n) }
 
-// hides reports whether an element's style, or one that it inherits from, hides
-// text. If none says, the answer is usual.
-func (r *odfReader) hides(n *xmltree.Node, usual bool) bool {
-	name := n.Attr("style-name")
-	for i := 0; name != "" && i < maxStyleChain; i++ {
-		if display := r.styles[name].Child("text-properties").Attr("display"); display != "" {
-			return display == "none"
-		}
-		name = r.styles[name].Attr("parent-style-name")
-	}
-	return usual
-}
-
 func (r *odfReader) paragraph(n *xmltree.Node) []block {
-	text := runs{hidden: r.hides(n, false)}
-	r.inline(n, &text)
+	var text runs
+	r.inline(n, r.styled(r.look, n.Attr("style-name")), &text)
 	b := block{text: text.String()}
 	name := n.Attr("style-name")
 	for i := 0; name != "" && b.kind == paragraph && i < maxStyleChain; i++ {
@@ -134,42 +143,47 @@ func (r *odfReader) paragraph(n *xmltree.Node) []block {
 // layoutSpace is white space that only lays the XML out.
 var layoutSpace = strings.NewReplacer("\n", " ", "\t", " ")
 
-func (r *odfReader) inline(parent *xmltree.Node, out *runs) {
+func (r *odfReader) inline(parent *xmltree.Node, inherited look, out *runs) {
 	const maxSpaces = 200
 	for _, n := range parent.Nodes() {
-		if r.hides(n, out.hidden) {
+		l := r.styled(inherited, n.Attr("style-name"))
+		if l.hidden {
 			continue
 		}
 		switch n.Name {
 		case "":
-			out.WriteString(layoutSpace.Replace(n.Data))
+			out.text(layoutSpace.Replace(n.Data), l)
 		case "s":
-			out.WriteString(strings.Repeat(" ", min(number(n.Attr("c"), 1), maxSpaces)))
+			out.Add(strings.Repeat(" ", min(number(n.Attr("c"), 1), maxSpaces)), l.Style)
 		case "tab":
-			out.WriteByte('\t')
+			out.mark("\t", l)
 		case "line-break":
-			out.WriteByte('\n')
+			out.mark("\n", l)
 		case "a":
 			var label runs
-			r.inline(n, &label)
-			out.WriteString(link(label.String(), n.Attr("href")))
-			out.floating = append(out.floating, label.floating...)
+			r.inline(n, l, &label)
+			out.link(&label, n.Attr("href"))
 		case "note":
-			out.WriteString(r.notes.add(r.blocks(n.Child("note-body"))))
-		case "span":
-			style := r.styles[n.Attr("style-name")].Child("text-properties")
-			if strings.HasPrefix(style.Attr("text-position"), "super") && isExponent(n.Text()) {
-				out.WriteByte('^')
+			out.mark(r.notes.add(r.blocks(n.Child("note-body"))), l)
+		case "control":
+			out.mark(r.controls[n.Attr("control")]+" ", l)
+		case "fieldmark", "fieldmark-start":
+			out.mark(fieldValue(n), l)
+		case "content-control":
+			if state := contentControl(n); state != "" {
+				out.mark(state, l)
+			} else {
+				r.inline(n, l, out)
 			}
-			outer := out.hidden
-			out.hidden = false
-			r.inline(n, out)
-			out.hidden = outer
 		case "frame", "custom-shape", "g":
-			out.floating = append(out.floating, r.blocks(n)...)
+			if tex := r.formula(n); tex != "" {
+				out.mark(tex, l)
+			} else {
+				out.floating = append(out.floating, r.block(n)...)
+			}
 		case "annotation", "ruby-text":
 		default:
-			r.inline(n, out)
+			r.inline(n, l, out)
 		}
 	}
 }
@@ -177,8 +191,8 @@ func (r *odfReader) inline(parent *xmltree.Node, out *runs) {
 func (r *odfReader) list(n *xmltree.Node, styleName string, depth int) (all []block) {
 	styleName = cmp.Or(n.Attr("style-name"), styleName)
 	var style *xmltree.Node
-	for level := range r.listStyles[styleName].All("list-level-style-number") {
-		if number(level.Attr("level"), 0) == depth+1 && level.Attr("num-format") != "" {
+	for _, level := range r.listStyles[styleName].Nodes() {
+		if number(level.Attr("level"), 0) == depth+1 {
 			style = level
 		}
 	}
@@ -196,7 +210,7 @@ func (r *odfReader) list(n *xmltree.Node, styleName string, depth int) (all []bl
 			inner := r.block(c)
 			if len(inner) > 0 && !labelled {
 				count, labelled = number(entry.Attr("start-value"), count+1), true
-				inner[0] = asItem(inner[0], style, count, depth)
+				inner[0] = r.asItem(inner[0], style, count, depth)
 			}
 			all = append(all, inner...)
 		}
@@ -207,13 +221,16 @@ func (r *odfReader) list(n *xmltree.Node, styleName string, depth int) (all []bl
 	return all
 }
 
-// asItem labels a list entry's first block; a nil style is a bullet.
-func asItem(b block, style *xmltree.Node, count, depth int) block {
+// asItem labels a list entry's first block.
+func (r *odfReader) asItem(b block, style *xmltree.Node, count, depth int) block {
 	if b.kind == heading || b.kind == table {
 		return b
 	}
 	b.kind, b.level = item, depth
-	if style != nil {
+	if style.Attr("num-format") == "" {
+		font, _ := r.font(cmp.Or(style.Child("text-properties"), r.styles[style.Attr("style-name")].Child("text-properties")))
+		b.label = bullet(font, style.Attr("bullet-char"))
+	} else {
 		b.label = style.Attr("num-prefix") + spell(count, style.Attr("num-format")) + cmp.Or(style.Attr("num-suffix"), ".")
 	}
 	return b

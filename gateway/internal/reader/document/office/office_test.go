@@ -72,7 +72,7 @@ func slides(first string) (*content.Document, error) {
 		"ppt/slides/slide1.xml":            `<sld><cSld><spTree><sp><nvSpPr><nvPr><ph type="title"/></nvPr></nvSpPr><txBody><p><r><t>Last</t></r></p></txBody></sp></spTree></cSld></sld>`,
 		"ppt/slides/slide2.xml":            first,
 		"ppt/slides/_rels/slide2.xml.rels": `<Relationships><Relationship Id="c" Target="../charts/chart1.xml"/></Relationships>`,
-		"ppt/charts/chart1.xml": `<chartSpace><chart><title><t>Catch</t></title><ser><tx><v>Cod</v></tx>
+		"ppt/charts/chart1.xml": `<chartSpace><chart><title><p><r><t>Catch</t></r></p></title><ser><tx><v>Cod</v></tx>
 			<cat><pt idx="0"><v>May</v></pt><pt idx="1"><v>June</v></pt></cat><val><pt idx="1"><v>7</v></pt></val></ser></chart></chartSpace>`,
 	}), small)
 }
@@ -119,6 +119,10 @@ func TestRomanNumerals(t *testing.T) {
 func FuzzParts(f *testing.F) {
 	for _, seed := range []string{wordBody, chartSlide, repeatedCell("x"), `<c><body><text><list><list-item><h>a<s c="2"/><note/></h></list-item></list></text></body></c>`} {
 		f.Add(seed)
+	}
+	f.Add(styledSheet)
+	for paragraph := range wordParagraphs {
+		f.Add("<d><p>" + paragraph + "</p></d>")
 	}
 	f.Fuzz(func(t *testing.T, part string) {
 		for _, read := range []func(string) (*content.Document, error){word, slides, openDocument} {

@@ -22,11 +22,12 @@ func PPTX(body []byte, l limits.Limits) (*content.Document, error) {
 	}
 	relations := file.Relations(main)
 	out := output{w: blocks.New(l)}
-	count := 0
+	count, layouts := 0, layouts{}
 	for id := range file.XML(main).Child("sldIdLst").All("sldId") {
 		part := relations[relationID(id)].Target
 		root := file.XML(part)
-		s := &slideReader{file: file, relations: file.Relations(part)}
+		s := &slideReader{file: file, w: out.w, relations: file.Relations(part)}
+		s.layout = layouts.read(file, s.relations.Find("slideLayout", ""))
 		shapes := s.shapes(root.Child("cSld", "spTree"))
 		count++
 		if count == 1 {
@@ -52,6 +53,8 @@ func relationID(n *xmltree.Node) string {
 type slideReader struct {
 	file      *bundle.Bundle
 	relations bundle.Relations
+	w         *blocks.Writer
+	layout    *layout
 	title     string
 }
 
@@ -66,6 +69,9 @@ func (s *slideReader) shapes(parent *xmltree.Node) (all []block) {
 		case "graphicFrame":
 			data := n.Child("graphic", "graphicData")
 			all = append(append(all, s.table(data.Child("tbl"))...), graphic(s.file, s.relations, data)...)
+			if strings.HasPrefix(data.First("oleObj").Attr("progId"), "Equation.") {
+				all = append(all, block{text: unreadFormula})
+			}
 		case "grpSp", "AlternateContent", "Choice":
 			all = append(all, s.shapes(n)...)
 		}
@@ -75,34 +81,37 @@ func (s *slideReader) shapes(parent *xmltree.Node) (all []block) {
 
 func (s *slideReader) shape(n *xmltree.Node) []block {
 	placeholder := n.Child("nvSpPr", "nvPr", "ph")
-	role := placeholder.Attr("type")
+	role, styles := placeholder.Attr("type"), s.layout.styles(placeholder)
 	switch {
 	case role == "sldNum", role == "dt", role == "ftr", role == "hdr":
 		return nil
 	case (role == "title" || role == "ctrTitle") && s.title == "":
-		s.title = blocks.OneLine(flatten(s.paragraphs(n.Child("txBody"), false)))
+		s.title = blocks.OneLine(flatten(s.paragraphs(n.Child("txBody"), styles, false)))
 		return nil
 	}
-	return s.paragraphs(n.Child("txBody"), placeholder != nil && (role == "" || role == "body" || role == "obj"))
+	return s.paragraphs(n.Child("txBody"), styles, placeholder != nil && (role == "" || role == "body" || role == "obj"))
 }
 
 // paragraphs reads a text. In a slide's body, bullets are the default.
-func (s *slideReader) paragraphs(body *xmltree.Node, bulleted bool) (all []block) {
+func (s *slideReader) paragraphs(body *xmltree.Node, styles textStyles, bulleted bool) (all []block) {
+	styles = append(textStyles{body.Child("lstStyle")}, styles...)
 	var count counts
 	for p := range body.All("p") {
 		properties := p.Child("pPr")
-		b := block{text: s.text(p), level: min(number(properties.Attr("lvl"), 0), len(count)-1)}
+		level := min(number(properties.Attr("lvl"), 0), len(count)-1)
+		inherited, bullet := styles.of(properties, level)
+		b := block{text: drawingText(p, inherited, s.relations), level: level}
 		if strings.TrimSpace(b.text) == "" {
 			continue
 		}
 		clear(count[b.level+1:])
 		if auto := properties.Child("buAutoNum"); auto != nil {
-			b.kind, b.label = item, blocks.Number(number(auto.Attr("startAt"), 1)+count[b.level])
+			b.kind, b.label = item, autoNumber(number(auto.Attr("startAt"), 1)+count[b.level], auto.Attr("type"))
 			count[b.level]++
 		} else {
 			count[b.level] = 0
 			if properties.Child("buChar") != nil || bulleted && properties.Child("buNone") == nil {
-				b.kind = item
+				b.kind, b.label = item, bullet
 			}
 		}
 		all = append(all, b)
@@ -110,35 +119,16 @@ func (s *slideReader) paragraphs(body *xmltree.Node, bulleted bool) (all []block
 	return all
 }
 
-func (s *slideReader) text(p *xmltree.Node) string {
-	var out strings.Builder
-	for _, n := range p.Nodes() {
-		switch equation := n.First("oMath"); {
-		case equation != nil:
-			out.WriteString("$" + formula(equation) + "$")
-		case n.Is("br"):
-			out.WriteByte('\n')
-		case n.Is("r"), n.Is("fld"):
-			text := n.Child("t").Text()
-			if number(n.Child("rPr").Attr("baseline"), 0) > 0 && isExponent(text) {
-				out.WriteByte('^')
-			}
-			out.WriteString(link(text, s.relations[n.Child("rPr", "hlinkClick").Attr("id")].Target))
-		}
-	}
-	return out.String()
-}
-
 func (s *slideReader) table(n *xmltree.Node) []block {
-	var cells [][][]block
+	var rows [][]cell
 	for tr := range n.All("tr") {
-		var row [][]block
+		var row []cell
 		for tc := range tr.All("tc") {
-			row = append(row, s.paragraphs(tc.Child("txBody"), false))
+			row = append(row, cell{content: s.paragraphs(tc.Child("txBody"), nil, false), rows: number(tc.Attr("rowSpan"), 1), columns: number(tc.Attr("gridSpan"), 1)})
 		}
-		cells = append(cells, row)
+		rows = append(rows, row)
 	}
-	return tableOf(slices.Values(cells))
+	return tableOf(s.w, slices.Values(rows))
 }
 
 func (s *slideReader) notes() block {
@@ -150,7 +140,7 @@ func (s *slideReader) notes() block {
 	var all []block
 	for shape := range s.file.XML(part).All("sp") {
 		if placeholder := shape.Child("nvSpPr", "nvPr", "ph"); placeholder == nil || placeholder.Attr("type") == "body" {
-			all = append(all, s.paragraphs(shape.Child("txBody"), false)...)
+			all = append(all, s.paragraphs(shape.Child("txBody"), nil, false)...)
 		}
 	}
 	return speakerNotes(all)

@@ -67,12 +67,28 @@ func readRows(text []byte, separator rune, w *blocks.Writer, l limits.Limits) ([
 		}
 		// The reader skips empty lines, which may part two tables.
 		if start, _ := r.FieldPos(0); start > end+1 {
-			rows = append(rows, nil)
+			rows = withGap(rows)
 		}
 		end, _ = r.FieldPos(len(row) - 1)
-		rows, cells = append(rows, row), cells+len(row)
+		width := len(row)
+		if row = blocks.Trimmed(row); len(row) < width {
+			row = append([]string(nil), row...) // frees the rest
+		}
+		if len(row) == 0 {
+			rows = withGap(rows)
+		} else {
+			rows, cells = append(rows, row), cells+len(row)
+		}
 	}
 	return nil, nil // the writer holds the refusal
+}
+
+// withGap ends rows with one empty row, however many the file has.
+func withGap(rows [][]string) [][]string {
+	if len(rows) > 0 && len(rows[len(rows)-1]) == 0 {
+		return rows
+	}
+	return append(rows, nil)
 }
 
 // excelHint is the first line by which Excel is told the separator.

@@ -44,7 +44,9 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 func TestCSVLayouts(t *testing.T) {
 	for about, c := range map[string]struct{ text, want string }{
 		"thousands or decimals":   {"a;b\nx;1,234\n", "| a | b |\n|---|---|\n| x | 1,234 |"},
-		"thousands beside a pair": {"a,b\n\"3,4\",\"12,000\"\n", "| a | b |\n|---|---|\n| 3.4 | 12,000 |"},
+		"thousands beside a pair": {"a,b\n\"3,4\",\"12,000\"\n", "| a | b |\n|---|---|\n| 3,4 | 12,000 |"},
+		"pairs":                   {"boat,piers\nTern,\"1,4\"\nSkua,2\nAuk,\"12,3\"\n", "| boat | piers |\n|---|---|\n| Tern | 1,4 |\n| Skua | 2 |\n| Auk | 12,3 |"},
+		"pairs among ranges":      {"a;b\nx;1,4\ny;2,5-7\n", "| a | b |\n|---|---|\n| x | 1,4 |\n| y | 2,5-7 |"},
 		"lists":                   {"a\tb\n1,2\tx\n1,2,3\ty\n", "| a | b |\n|---|---|\n| 1,2 | x |\n| 1,2,3 | y |"},
 		"dotted codes":            {"a;b\n0,5;10.100.100\n2;10.0.1\n", "| a | b |\n|---|---|\n| 0.5 | 10.100.100 |\n| 2 | 10.0.1 |"},
 		"one column":              {"name\nNorth; old\nSouth\n", "| name |\n|---|\n| North; old |\n| South |"},

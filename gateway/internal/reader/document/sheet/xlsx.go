@@ -19,23 +19,32 @@ const english = "[$-409]"
 
 // XLSX converts a workbook, with each cell as its number format shows it.
 func XLSX(body []byte, l limits.Limits) (*content.Document, error) {
-	file := bundle.Open(body, "XLSX", l)
-	w := blocks.New(l)
-	m := bundle.Metadata(file.OptionalXML("docProps/core.xml"))
-	file.CheckSize()
-	if !file.Failed() {
-		if err := writeSheets(w, body, l); err != nil {
-			file.Fail(err)
+	b := &workbook{file: bundle.Open(body, "XLSX", l), w: blocks.New(l)}
+	m := bundle.Metadata(b.file.OptionalXML("docProps/core.xml"))
+	b.file.CheckSize()
+	if !b.file.Failed() {
+		if err := b.write(body, l); err != nil {
+			b.file.Fail(err)
 		}
 	}
-	doc, err := file.Document(w, m)
+	doc, err := b.file.Document(b.w, m)
 	if err == nil {
-		doc.Notes = w.Notes()
+		doc.Notes = append(b.w.Notes(), b.notes...)
 	}
 	return doc, err
 }
 
-func writeSheets(w *blocks.Writer, body []byte, l limits.Limits) error {
+type workbook struct {
+	file  *bundle.Bundle
+	book  *excelize.File
+	w     *blocks.Writer
+	notes []string
+	formatting
+	// parts names each sheet's.
+	parts map[string]string
+}
+
+func (b *workbook) write(body []byte, l limits.Limits) error {
 	book, err := excelize.OpenReader(bytes.NewReader(body), excelize.Options{
 		UnzipSizeLimit:    int64(l.Unpacked),
 		UnzipXMLSizeLimit: int64(l.Unpacked), // a larger part would go to a temporary file
@@ -54,23 +63,64 @@ func writeSheets(w *blocks.Writer, body []byte, l limits.Limits) error {
 			}
 		}
 	}
+	b.book = book
+	if err := b.readShared(); err != nil {
+		return err
+	}
 	unsaved := unsavedResults(book)
 	for i, name := range book.GetSheetList() {
 		if visible, err := book.GetSheetVisible(name); err == nil && !visible { // a bad name fails below
-			w.HiddenSheet()
-			continue
-		}
-		rows, err := readSheet(book, name, w)
-		if err != nil {
+			b.w.HiddenSheet()
+		} else if err := b.writeSheet(name, unsaved); err != nil {
 			return fmt.Errorf("reading sheet %d: %w", i+1, err)
 		}
-		calculate(book, name, rows, unsaved)
-		w.Sheet(blocks.Sheet{Name: name, Rows: rows})
 	}
 	return nil
 }
 
-func readSheet(book *excelize.File, name string, w *blocks.Writer) (all [][]string, err error) {
+// readShared reads what all sheets refer to.
+func (b *workbook) readShared() error {
+	main := b.file.Relations("").Find("officeDocument", "xl/workbook.xml")
+	root, relations := b.file.OptionalXML(main), b.file.Relations(main)
+	b.parts = map[string]string{}
+	for sheet := range root.Child("sheets").All("sheet") {
+		b.parts[sheet.Attr("name")] = relations[sheet.Attr("id")].Target
+	}
+	styles := b.file.OptionalXML(relations.Find("styles", "xl/styles.xml"))
+	b.styles, b.is1904 = readStyles(styles), isTrue(root.Child("workbookPr").Attr("date1904"))
+	if strikesByRule(styles) {
+		b.notes = append(b.notes, "The workbook has a conditional format that strikes text through; cells that only it strikes are not marked.")
+	}
+	return b.readStrings(b.unpacked(relations.Find("sharedStrings", "xl/sharedStrings.xml")))
+}
+
+// unpacked is excelize's copy of a part or, if it has that under another spelling, a second one.
+func (b *workbook) unpacked(part string) []byte {
+	held, _ := b.book.Pkg.Load(part)
+	if data, ok := held.([]byte); ok || !b.file.Has(part) {
+		return data
+	}
+	return b.file.Read(part)
+}
+
+func (b *workbook) writeSheet(name string, unsaved map[string]bool) error {
+	rows, err := readSheet(b.book, name, b.w, unsaved)
+	if err != nil {
+		return err
+	}
+	calculate(b.book, name, rows, unsaved)
+	s := blocks.Sheet{Name: name, Rows: rows}
+	if err := b.apply(b.unpacked(b.parts[name]), &s); err != nil {
+		return err
+	}
+	b.addControls(b.parts[name], &s)
+	b.w.Sheet(s)
+	return nil
+}
+
+// readSheet drops the empty cells at the end of a row, so that formulas
+// filled down past the data do not count, but keeps those yet to be calculated.
+func readSheet(book *excelize.File, name string, w *blocks.Writer, unsaved map[string]bool) (all [][]string, err error) {
 	rows, err := book.Rows(name)
 	if err != nil {
 		return nil, err
@@ -80,6 +130,16 @@ func readSheet(book *excelize.File, name string, w *blocks.Writer) (all [][]stri
 		row, err := rows.Columns()
 		if err != nil {
 			return nil, err
+		}
+		end := len(row)
+		for end > 0 && strings.TrimSpace(row[end-1]) == "" {
+			if cell, _ := excelize.CoordinatesToCellName(end, len(all)+1); unsaved[cell] { // no name is not among them
+				break
+			}
+			end--
+		}
+		if end < len(row) {
+			row = append([]string(nil), row[:end]...) // frees the rest
 		}
 		all, cells = append(all, row), cells+len(row)
 	}

@@ -103,7 +103,7 @@ func withoutMathML(n *dom.Node, display bool) (string, bool, bool) {
 	if tex := sourceNear(n); tex != "" {
 		return tex, display, true
 	}
-	if tex := fromMarkup(n.Attr("data-mathml")); tex != "" {
+	if tex := FromMarkup(n.Attr("data-mathml")); tex != "" {
 		return tex, display, true
 	}
 	if n.Data != "mjx-container" && n.FindNear(isLayout) == nil {
@@ -122,8 +122,8 @@ func isLayout(n *dom.Node) bool {
 	return n.HasClass("katex-html") || isClass(n, "base") || n.HasClass("mjx-math") || n.HasClass("mrow") || n.Tag == atom.Svg
 }
 
-// fromMarkup translates the MathML that MathJax 2 keeps in an attribute.
-func fromMarkup(mathML string) string {
+// FromMarkup translates MathML, such as MathJax 2 keeps in an attribute, to TeX.
+func FromMarkup(mathML string) string {
 	if mathML == "" {
 		return ""
 	}
