@@ -43,9 +43,22 @@ func (f *formatting) readStrings(part []byte) error {
 
 // matters spares a plain sheet its second reading.
 func (f *formatting) matters(part []byte) bool {
+	const maxSigns = 30 // more searches would take as long as the reading
 	has := func(text string) bool { return bytes.Contains(part, []byte(text)) }
-	return len(f.rich) > 0 || slices.ContainsFunc(f.styles, func(s cellStyle) bool { return s != cellStyle{} }) ||
-		slices.ContainsFunc([]string{`hidden="1"`, `hidden="t`, `hidden='`, `ht="0"`, `width="0"`, "mergeCell", "rPr", "controls>"}, has)
+	signs := []string{`hidden="1"`, `hidden="t`, `ht="0"`, `width="0"`, "='", "mergeCell", "rPr", "controls>"}
+	if len(f.rich) > 0 {
+		signs = append(signs, `t="s"`)
+	}
+	timesMatter := f.is1904 || has("v>-")
+	for i, style := range f.styles {
+		if style.font != (font{}) || style.duration != "" && timesMatter {
+			if i == 0 { // the style of a cell that names none
+				return true
+			}
+			signs = append(signs, `s="`+strconv.Itoa(i)+`"`)
+		}
+	}
+	return len(signs) > maxSigns || slices.ContainsFunc(signs, has)
 }
 
 func (f *formatting) apply(part []byte, s *blocks.Sheet) error {
