@@ -3,80 +3,37 @@ package pdf
 import (
 	"encoding/binary"
 	"math"
-	"regexp"
 )
 
-// styleAt makes the style of a character the current one.
-func (r *pageReader) styleAt(index int) style {
-	object := uint64(uint32(r.at(r.objectAt, index)))
-	if object == r.object || object == 0 {
-		return r.style
-	}
-	r.at(r.matrixAt, index)
-	m := r.floats()
-	// The font's own size is often 1, with the scale in the matrix.
-	scale := math.Abs(float64(m[0]*m[3]-m[1]*m[2])) / math.Hypot(float64(m[0]), float64(m[1]))
-	size := math.Abs(math.Float64frombits(r.at(r.sizeAt, index))) * scale
-	if !(size > 0.1 && size < 1e4) {
-		size = 1
-	}
-	r.object, r.style = object, style{size: float32(size), font: r.fontAt(object)}
-	r.style.turn = matrix(m).turn()
-	r.tag = int32(r.tagOf(object, 0, 0, 0, 0, 0))
-	if r.style.bitmap && size < 2 { // its glyphs carry the scale
-		left, right := r.extent(index)
-		r.style.size = max(r.style.size, 2*(right-left))
-	}
-	return r.style
+// charBox is the room that a character's font gives it.
+func (r *pageReader) charBox(index int32, turn int8) box {
+	r.at(r.boxAt, int(index))
+	b := r.floats()
+	return r.viewBox(box{b[0], b[1], b[2], b[3]}, turn)
 }
 
-// Few fonts set the flags for these, but their names tell.
-var (
-	boldName = regexp.MustCompile(`(?i)bold|black|heavy|demi|-medi(ital)?$|(cm|sf)(ss)?bx|cmb\d|libertine.?B`)
-	monoName = regexp.MustCompile(`(?i)mono($|[^t])|monl|courier|consol|menlo|monaco|typewriter|code(pro|-)|(cm|sf|tx)(sl|i)?tt|cursor`)
-)
-
-func (r *pageReader) fontAt(object uint64) font {
-	handle := uint64(uint32(r.fontOf(object, 0, 0, 0, 0, 0)))
-	f, known := r.fonts[handle]
-	if known {
-		return f
-	}
-	var name []byte
-	if size := r.number("FPDFFont_GetBaseFontName", handle, r.scratch, scratchSize); size > 1 && size <= scratchSize {
-		name = r.written(size - 1)
-	}
-	f, known = r.fontNames[string(name)]
-	if !known {
-		f = font{bold: boldName.Match(name), mono: monoName.Match(name), bitmap: len(name) == 0}
-		r.fontNames[string(name)] = f
-	}
-	r.fonts[handle] = f
-	return f
+// ink is the box of what a character draws.
+func (r *pageReader) ink(index int32, turn int8) box {
+	r.inkAt(r.textPage, uint64(index), r.scratch, r.scratch+16, r.scratch+8, r.scratch+24)
+	return r.viewBox(boxOf(r.writtenPoint(0), r.writtenPoint(16)), turn)
 }
 
 // extent is where a character starts and ends along its line.
-func (r *pageReader) extent(index int) (left, right float32) {
-	r.at(r.boxAt, index)
-	box := r.floats()
-	a, _ := r.view(box[0], box[1])
-	b, _ := r.view(box[2], box[3])
-	return min(a, b), max(a, b)
+func (r *pageReader) extent(c character) (left, right float32) {
+	b := r.charBox(c.index, r.runs[c.run].turn)
+	return b.left, b.right
 }
 
-// baseline is how far below the top a character stands.
-func (r *pageReader) baseline(index int) float32 {
-	r.originAt(r.textPage, uint64(index), r.scratch, r.scratch+8, 0, 0)
-	origin := r.written(16)
-	x, y := math.Float64frombits(binary.LittleEndian.Uint64(origin)), math.Float64frombits(binary.LittleEndian.Uint64(origin[8:]))
-	_, depth := r.view(float32(x), float32(y))
-	return depth
+// origin is where a character starts on its baseline.
+func (r *pageReader) origin(c character) point {
+	r.originAt(r.textPage, uint64(c.index), r.scratch, r.scratch+8, 0, 0)
+	return r.viewPoint(r.writtenPoint(0), r.runs[c.run].turn)
 }
 
-// view turns a point of the page as the current style is turned.
-func (r *pageReader) view(x, y float32) (across, depth float32) {
-	p := r.viewPoint(point{x, y}, r.style.turn)
-	return p.x, p.y
+// writtenPoint reads two C doubles from the scratch space.
+func (r *pageReader) writtenPoint(offset int) point {
+	data := r.written(offset + 16)[offset:]
+	return point{float32(math.Float64frombits(binary.LittleEndian.Uint64(data))), float32(math.Float64frombits(binary.LittleEndian.Uint64(data[8:])))}
 }
 
 // viewPoint takes a point from the file's coordinates to those of text with so many quarter turns.
@@ -119,6 +76,18 @@ func (b box) height() float32 { return b.bottom - b.top }
 
 func (b box) union(other box) box {
 	return box{min(b.left, other.left), min(b.top, other.top), max(b.right, other.right), max(b.bottom, other.bottom)}
+}
+
+func (b box) holds(p point) bool {
+	return b.left <= p.x && p.x <= b.right && b.top <= p.y && p.y <= b.bottom
+}
+
+func (b box) overlaps(other box) bool {
+	return b.left <= other.right && other.left <= b.right && b.top <= other.bottom && other.top <= b.bottom
+}
+
+func (b box) within(other box) box {
+	return box{max(b.left, other.left), max(b.top, other.top), min(b.right, other.right), min(b.bottom, other.bottom)}
 }
 
 // matrix is a PDF's a, b, c, d, e and f.

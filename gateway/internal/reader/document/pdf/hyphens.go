@@ -1,6 +1,8 @@
 package pdf
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,6 +29,8 @@ func newVocabulary(pages []page) vocabulary {
 	v := vocabulary{}
 	var lengths [64]bool // spares most words the lookup
 	previous := ""
+	var splits [][2]string
+	lines := 0
 	for _, p := range pages {
 		for _, l := range p.lines {
 			if head, tail, ok := split(previous, l.text); ok {
@@ -35,8 +39,9 @@ func newVocabulary(pages []page) vocabulary {
 					lengths[len(word)%len(lengths)] = true
 				}
 				v[tail]-- // this use is no evidence that it is a word
+				splits = append(splits, [2]string{head, tail})
 			}
-			previous = l.text
+			previous, lines = l.text, lines+1
 		}
 	}
 	if len(v) == 0 {
@@ -51,7 +56,51 @@ func newVocabulary(pages []page) vocabulary {
 			}
 		}
 	}
+	if !v.hyphenates(splits, lines) {
+		for _, s := range splits {
+			v[s[0]+"-"+s[1]]++
+		}
+	}
 	return v
+}
+
+// hyphenates is false for a document that shows that it breaks lines only at the
+// hyphens that its words have, as word processors and browsers do unless told otherwise.
+func (v vocabulary) hyphenates(splits [][2]string, lines int) bool {
+	const linesToTell = 50 // for each hyphen; text that is hyphenated has one in about ten
+	broken, compounds := 0, 0
+	for _, s := range splits {
+		switch head, tail := s[0], s[1]; {
+		case head == "" || tail == "":
+		case v[head+tail] > v[head+"-"+tail]:
+			broken++
+		case v[head+"-"+tail] > 0 || isCompound(head, tail):
+			compounds++
+		}
+	}
+	return broken > 0 && compounds < 8*broken || broken == 0 && lines < linesToTell*len(splits) && (compounds < 3 || 2*compounds < len(splits))
+}
+
+// English writes these with a hyphen, after or before another word.
+var (
+	compoundEnds = strings.Fields("adjusted aware based binding centered centred conscious containing controlled defined dependent derived dimensional " +
+		"driven effective efficient eligible enabled facing family focused free friendly funded generated income independent induced intensive known " +
+		"level linked looking mediated operated oriented owned party purpose quality range readable related resistant rich risk scale " +
+		"sensitive shaped sized soluble specific sponsored term treated year")
+	compoundStarts = strings.Fields("self well quasi twenty thirty forty fifty sixty seventy eighty ninety two three five third")
+	// prefixes are no words of their own.
+	prefixes = strings.Fields("anti auto bio counter down fore hyper inter macro micro multi over photo poly post semi super trans ultra under")
+)
+
+// isCompound judges a word that the document has nowhere else.
+func isCompound(head, tail string) bool {
+	switch {
+	case utf8.RuneCountInString(head) == 1 && head[0] < utf8.RuneSelf, len(tail) == 1: // nobody breaks off one letter
+		return true
+	case slices.Contains(compoundEnds, tail):
+		return len(head) > 3 && !slices.Contains(prefixes, head)
+	}
+	return slices.Contains(compoundStarts, head) && len(tail) > 3 && !slices.Contains([]string{"ness", "some", "fold", "ishly", "ishness"}, tail)
 }
 
 func (v vocabulary) count(word string) {
@@ -78,6 +127,10 @@ func (v vocabulary) lineJoin(text, next string) (drop int, between string) {
 		return 0, ""
 	case (last == '/' || last == '_') && strings.Contains(text[strings.LastIndexByte(text, ' ')+1:], "://"):
 		return 0, ""
+	case (last == '–' || last == '‐' || last == '‑') && !strings.HasSuffix(text[:len(text)-size], " ") && len(text) > size:
+		return 0, "" // a range, or a hyphen that is surely the word's
+	case strings.HasSuffix(text, " -") && unicode.IsLetter(first) && option.MatchString(text):
+		return 0, "" // it leads one more option of a command
 	case !hyphenated, strings.HasSuffix(text, " -"):
 		return 0, " "
 	case head == "" || tail == "":
@@ -93,11 +146,13 @@ func (v vocabulary) lineJoin(text, next string) (drop int, between string) {
 		return 1, ""
 	case tail == "and" || tail == "or" || tail == "und" || tail == "oder": // "pre- and post-"
 		return 0, " "
-	case compound > 0, hasMoreHyphens, changesCase, areBothWords:
+	case compound > 0, hasMoreHyphens, changesCase, areBothWords, isCompound(head, tail):
 		return 0, ""
 	}
 	return 1, ""
 }
+
+var option = regexp.MustCompile(` --?[a-zA-Z]`)
 
 // joinAcrossPages moves the end of a word up to the page that has its start.
 func (v vocabulary) joinAcrossPages(pages []page) {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"porthole/internal/reader/document/blocks"
 )
 
 // Distances in this package are in points or, as here, in font sizes.
@@ -62,28 +64,60 @@ func buildLines(text []byte, words []word, height func(turn int8) float32) (line
 func buildLine(text []byte, words []word, main word) line {
 	l := line{depth: main.depth, style: main.style}
 	l.bold, l.mono = lineFont(words, main.size)
-	var out strings.Builder
-	out.Grow(words[len(words)-1].end - words[0].start + len(words) + 2)
-	current, start := cell{left: words[0].left, right: words[0].right}, 0
+	scripts := scriptsOf(text, words)
+	var out blocks.Runs
+	var look blocks.Style
+	current := cell{left: words[0].left, right: words[0].right}
+	endCell := func() {
+		current.text, out = out.String(), blocks.Runs{}
+		l.cells = append(l.cells, current)
+	}
+	// A list's marker belongs to its item, however far it stands, and is not struck with it.
+	hasMarker := len(words) > 1 && markerLength(string(text[words[0].start:words[0].end])+" ") > 0
 	for i, w := range words {
+		before := look
+		look = blocks.Style{Struck: w.struck && (i > 0 || !hasMarker || !words[1].struck)}
+		if scripts != nil {
+			look.Script = scripts[i]
+		}
 		if i > 0 {
 			previous := words[i-1]
-			gap := max(w.left-previous.right, previous.left-w.right)
-			// A list's marker belongs to its item, however far it stands.
-			if gap > cellGap*l.size && (i > 1 || markerLength(out.String()+" ") == 0) {
-				current.text = out.String()[start:]
-				l.cells = append(l.cells, current)
-				current, start = cell{left: w.left, right: w.right}, out.Len()
+			gap := gapBetween(previous, w)
+			if gap > cellGap*l.size && !w.bound && (i > 1 || !hasMarker) {
+				endCell()
+				current = cell{left: w.left, right: w.right}
 			}
-			out.WriteString(separator(text, previous, w, gap, l.mono))
+			between := blocks.Style{Struck: look.Struck && before.Struck}
+			if before.Script == look.Script {
+				between.Script = look.Script
+			}
+			if before.Script == blocks.OnLine && look.Script != blocks.OnLine && gap < wordGap*previous.size {
+				w.spaced = false // pdfium's guess
+			}
+			out.Add(separator(text, previous, w, gap, l.mono), between)
 		}
-		out.Write(text[w.start:w.end])
+		out.Add(string(text[w.start:w.end]), look)
 		current.left, current.right = min(current.left, w.left), max(current.right, w.right)
 	}
-	current.text = out.String()[start:]
-	l.cells = append(l.cells, current)
-	l.setText(out.String())
+	endCell()
+	if l.mono && scripts != nil {
+		for i, c := range l.cells {
+			l.cells[i].text = scriptsInCode(c.text)
+		}
+	}
+	l.setText(joinCells(l.cells))
 	return l
+}
+
+func joinCells(cells []cell) string {
+	if len(cells) == 1 {
+		return cells[0].text
+	}
+	var out strings.Builder
+	for _, c := range cells {
+		out.WriteString(c.text)
+	}
+	return out.String()
 }
 
 // lineFont is bold if nearly all the words are, and mono if all are but for
@@ -123,10 +157,10 @@ func separator(text []byte, previous, w word, gap float32, mono bool) string {
 	const maxSpaces = 40
 	touching := gap < wordGap*previous.size
 	switch first, _ := utf8.DecodeRune(text[w.start:]); {
-	case mono && !touching:
+	case w.bound && !w.spaced:
+		return ""
+	case mono && !touching && !w.bound:
 		return strings.Repeat(" ", min(max(1, int(gap/pitch(text, w)+0.5)), maxSpaces))
-	case touching && w.size < 0.9*previous.size && previous.depth-w.depth > 0.2*previous.size:
-		return "^" // or 10^5 would read 105
 	case touching && !w.spaced:
 		return ""
 	case isUnspaced(first) && gap < 0.45*w.size:
@@ -148,7 +182,7 @@ func isUnspaced(r rune) bool {
 	return isPunctuationOrKana || isFullWidth || r >= '\u0e00' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
-const bullets = "•◦▪▫■□●○‣⁃∙·➢►*-–"
+const bullets = "•◦▪▫■□●○‣⁃∙·➢➤►▶⮞⯈❖◆⬧⧫⬥⬩◾❍*-–"
 
 // markerLength is the length, with its space, of the bullet or number that
 // starts a list item, or 0.

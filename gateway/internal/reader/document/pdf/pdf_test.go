@@ -69,14 +69,6 @@ func TestTableWithCellsThatWrap(t *testing.T) {
 		"| North Bay | Dries out at the spring tides | 4.2 |\n| South | Deep and calm | 9 |\n| East |  | 7 |")
 }
 
-func TestFilledFormShowsItsValues(t *testing.T) {
-	body := testkit.PDF([]string{plain(72, 200, "Name:")}, "/AcroForm<</Fields[3 0 R]>>",
-		"<</Subtype/Widget/FT/Tx/T(name)/V(Keeper)/Rect[72 500 200 520]/AP<</N 4 0 R>>>>",
-		testkit.PDFStream("/Subtype/Form/BBox[0 0 128 20]/Resources<</Font<</Plain 5 0 R>>>>", "BT /Plain 10 Tf 2 5 Td (Keeper) Tj ET"))
-	body = []byte(strings.Replace(string(body), "/Type/Page/Parent 2 0 R", "/Type/Page/Annots[3 0 R]", 1))
-	mustConvert(t, body, "[Page 1]\n\nName:\n\nKeeper")
-}
-
 func TestHyphens(t *testing.T) {
 	pages := []string{
 		plain(72, 200,

@@ -77,6 +77,15 @@ type textPlace struct {
 	order  int32
 }
 
+// drawingOrder gives each text object's.
+func (r *shapeReader) drawingOrder() map[uint64]int32 {
+	order := make(map[uint64]int32, len(r.textObjects))
+	for _, t := range r.textObjects {
+		order[t.object] = t.order
+	}
+	return order
+}
+
 func newShapeReader(in *instance) shapeReader {
 	return shapeReader{
 		kindOf: in.function("FPDFPageObj_GetType"), boundsOf: in.function("FPDFPageObj_GetBounds"), matrixOf: in.function("FPDFPageObj_GetMatrix"),

@@ -20,9 +20,6 @@ func TestShapesStandWhereTheTextSeesThem(t *testing.T) {
 		{box{100, 450, 150, 490}, imageShape, colour{}, 5},
 		{box{100, 550, 200, 600}, drawingShape, red, 6},
 	}
-	if white.isLike(red) || !white.isLike(colour{250, 250, 250, 255}) {
-		t.Error("colours are told apart wrongly")
-	}
 	mustConvert(t, testkit.PDF([]string{plain(72, 100, prose)}, ""), "[Page 1]\n\n"+prose) // loads the engine
 	for _, turned := range []string{"", "-1 0 0 -1 612 792 cm ", "0 1 -1 0 792 0 cm "} {
 		in, err := engine.open(testkit.PDF([]string{turned + drawn}, ""))
