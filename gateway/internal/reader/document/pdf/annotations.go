@@ -149,10 +149,11 @@ var (
 
 // formatted gives a number as its field draws it, such as 5% for 0.05, unless the drawing is of an older value.
 func formatted(value, appearance string) string {
-	var shown string
+	var pieces []string
 	for _, match := range shownString.FindAllStringSubmatch(appearance, -1) {
-		shown += strings.ReplaceAll(match[1], `\`, "")
+		pieces = append(pieces, strings.ReplaceAll(match[1], `\`, ""))
 	}
+	shown := strings.Join(pieces, "")
 	figures := func(s string) string { return strings.Trim(notDigit.ReplaceAllString(s, ""), "0") }
 	if plainNumber.MatchString(value) && figures(value) != "" && figures(shown) == figures(value) && (value[0] != '-' || strings.ContainsAny(shown, "-(")) {
 		return shown

@@ -255,8 +255,7 @@ func markDirections(glyphs []glyph, backwards bool) {
 // markNumbers lets each number run forwards, with its separators and signs.
 func markNumbers(glyphs []glyph) {
 	arabic := false // where a hyphen parts two numbers, and does not join them
-	for i := len(glyphs) - 1; i >= 0; i-- {
-		g := &glyphs[i]
+	for i, g := range slices.Backward(glyphs) {
 		before, after := i > 0 && glyphs[i-1].isDigit(), i+1 < len(glyphs) && glyphs[i+1].isDigit()
 		switch {
 		case g.isLetter():
@@ -265,7 +264,7 @@ func markNumbers(glyphs []glyph) {
 			before && after && (g.class == bidi.CS || g.class == bidi.ES && !arabic),
 			g.class == bidi.ET && (before || after && unicode.Is(unicode.Sc, g.code())),
 			g.class == bidi.ES && after && (i == 0 || isSpace(glyphs[i-1].code())):
-			g.backwards = false
+			glyphs[i].backwards = false
 		}
 	}
 }

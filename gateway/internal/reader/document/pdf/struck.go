@@ -15,17 +15,11 @@ type stroke struct {
 // markStruck finds the characters that a line goes through. An underline lies
 // lower, and a table's rule or a chart's grid goes on beyond the text.
 func (r *pageReader) markStruck(annotated []box) {
-	const lowest, highest, thickest, overhang = 0.15, 0.5, 0.25, 1.5 // in font sizes
-	var strokes []stroke
-	for _, s := range r.shapes {
-		if s.kind == ruleShape && s.width() > s.height() && !s.colour.isLike(white) {
-			strokes = append(strokes, stroke{left: s.left, right: s.right, depth: (s.top + s.bottom) / 2, thickness: s.height(), from: s.right, to: s.left})
-		}
-	}
+	const lowest, highest, thickest = 0.15, 0.5, 0.25 // in font sizes
+	strokes := r.levelStrokes()
 	if len(strokes)+len(annotated) == 0 {
 		return
 	}
-	slices.SortFunc(strokes, func(a, b stroke) int { return cmp.Compare(a.depth, b.depth) })
 	type crossing struct{ character, stroke int }
 	var crossings []crossing
 	lastRun, first, end := int32(-1), 0, 0
@@ -59,11 +53,28 @@ func (r *pageReader) markStruck(annotated []box) {
 		}
 	}
 	for _, c := range crossings {
-		// One character must be crossed from side to side: a shorter line is part of a sign, or a chart's tick.
-		if s := strokes[c.stroke]; max(s.from-s.left, s.right-s.to) < overhang*s.size && s.right-s.left > 0.8*(s.to-s.from) && s.to-s.from > (s.right-s.left)/3 {
+		if strokes[c.stroke].fitsText() {
 			r.characters[c.character].struck = true
 		}
 	}
+}
+
+// levelStrokes gives those that show on paper, from the top down.
+func (r *pageReader) levelStrokes() (strokes []stroke) {
+	for _, s := range r.shapes {
+		if s.kind == ruleShape && s.width() > s.height() && !s.colour.isLike(white) {
+			strokes = append(strokes, stroke{left: s.left, right: s.right, depth: (s.top + s.bottom) / 2, thickness: s.height(), from: s.right, to: s.left})
+		}
+	}
+	slices.SortFunc(strokes, func(a, b stroke) int { return cmp.Compare(a.depth, b.depth) })
+	return strokes
+}
+
+// fitsText reports whether a line is about as long as the text that it goes through. A shorter one is part of a sign.
+func (s stroke) fitsText() bool {
+	const overhang = 1.5 // in font sizes
+	length, text := s.right-s.left, s.to-s.from
+	return max(s.from-s.left, s.right-s.to) < overhang*s.size && length > 0.8*text && text > length/3
 }
 
 // underlinedSign is what typists mean by a sign with a line under it, or 0.
