@@ -19,7 +19,7 @@ func compoundType(body []byte) string {
 	const entrySize = 128
 	for entry := range slices.Chunk(body, entrySize) {
 		for _, stream := range mainStreams {
-			if bytes.HasPrefix(entry, stream.name) {
+			if bytes.EqualFold(entry[:min(len(entry), len(stream.name))], stream.name) {
 				return stream.kind
 			}
 		}

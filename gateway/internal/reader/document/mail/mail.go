@@ -36,6 +36,8 @@ type Message struct {
 	// Cut means that the file breaks off, and this is what came before.
 	Cut   bool
 	parts int
+	// charset is the first that a part names. Some programs write their header fields in it, unmarked.
+	charset string
 }
 
 // Text is a part in HTML or plain text.
@@ -72,7 +74,7 @@ func Parse(body []byte) (*Message, error) {
 func (m *Message) read(part *message.Entity, opening error, mayShow bool, depth int) ([]Text, error) {
 	kind, params, _ := part.Header.ContentType() // a bad parameter still leaves the type
 	kind, _, _ = strings.Cut(strings.ToLower(kind), ";")
-	m.parts++
+	m.parts, m.charset = m.parts+1, cmp.Or(m.charset, params["charset"])
 	switch {
 	case m.parts > members.Max:
 		return nil, members.ErrTooMany
@@ -92,7 +94,7 @@ func (m *Message) read(part *message.Entity, opening error, mayShow bool, depth 
 	if err != nil {
 		return nil, fmt.Errorf("decoding a part: %w", err)
 	}
-	name := cmp.Or(decode(details["filename"]), decode(params["name"]), lastSegment(part.Header.Get("Content-Location")), fmt.Sprintf("part-%d", len(m.Attached.All)+1))
+	name := cmp.Or(m.decode(details["filename"]), m.decode(params["name"]), lastSegment(part.Header.Get("Content-Location")), fmt.Sprintf("part-%d", len(m.Attached.All)+1))
 	return nil, m.Attached.Add(members.Member{Name: name, ContentType: part.Header.Get("Content-Type"), Size: int64(len(data)), Open: members.Holding(data)})
 }
 
@@ -126,11 +128,11 @@ func lastSegment(location string) string {
 
 // Field gives a header field as it is meant to be read.
 func (m *Message) Field(name string) string {
-	return decode(strings.Join(m.header.Values(name), ", "))
+	return m.decode(strings.Join(m.header.Values(name), ", "))
 }
 
-func decode(value string) string {
-	if text, err := (media.Type{}).Text([]byte(value)); err == nil { // some programs send their own code page, unmarked
+func (m *Message) decode(value string) string {
+	if text, err := (media.Type{Charset: m.charset}).Text([]byte(value)); err == nil {
 		value = string(text)
 	}
 	if decoded, err := (&mime.WordDecoder{CharsetReader: charset.NewReaderLabel}).DecodeHeader(value); err == nil {

@@ -1,0 +1,44 @@
+package xls
+
+import (
+	"os"
+	"testing"
+
+	"porthole/internal/reader/document/older/ole"
+	"porthole/internal/testkit"
+)
+
+func TestTextGoesOnInAnotherWidth(t *testing.T) {
+	r := &record{Bytes: ole.Bytes("\x04\x00\x08\x01\x00ab"), more: []ole.Bytes{ole.Bytes("\x01\x16\x04c\x00\x02\x00"), ole.Bytes("\x05\x00")}}
+	if got := (&book{}).readText(r, 2); got.String() != "abЖc" || string(got.runs) != "\x02\x00\x05\x00" || r.cut || !r.ended() {
+		t.Errorf("got %q with runs %x, and %+v is left", got, got.runs, r)
+	}
+}
+
+func TestExcel95HasACodePage(t *testing.T) {
+	if got := (&book{isExcel95: true, page: 1251}).readText(&record{Bytes: ole.Bytes("\x03\xcc\xe8\xf0")}, 1); got.String() != "Мир" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestShortNumber(t *testing.T) {
+	for bits, want := range map[int]string{0x3FF00000: "1", 0x3FF00001: "0.01", 0xFFFFFFF2: "-4", 1234<<2 | 3: "12.34"} {
+		if got := shortNumber(bits); got != want {
+			t.Errorf("%x: got %s, want %s", bits, got, want)
+		}
+	}
+}
+
+func FuzzRewrite(f *testing.F) {
+	saved, _ := os.ReadFile("../testdata/stock.xls") // Open then fails
+	streams, err := ole.Open(saved)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add([]byte(streams["workbook"]))
+	f.Fuzz(func(t *testing.T, stream []byte) {
+		if file, err := rewrite(ole.Streams{"workbook": stream}); err == nil {
+			testkit.WellFormed(t, file.Body)
+		}
+	})
+}
