@@ -52,6 +52,7 @@ func TestRTF(t *testing.T) {
 		"cells that miss a column": {`\trowd\cellx900\cellx2000\cellx3000\intbl a\cell b\cell c\cell\row\trowd\trleft920\cellx2010\cellx3000 1\cell 2\cell\row\pard z`, "| a | b | c |\n|---|---|---|\n|  | 1 | 2 |\n\nz"},
 		"an equation":              {`{\mmath{\*\moMath{\mf{\mfPr{\mctrlPr}}{\mnum{\mr\mscr0 1}}{\mden{\mr 2}}}}{\mmathPict x}}`, `$\frac{1}{2}$`},
 		"an older equation":        {`so {\object{\*\objclass Equation.3}{\*\objdata 01}{\result{\pict 02}}} holds`, "so [Formula] holds"},
+		"a reading above a word":   {`{\field{\*\fldinst EQ \\* jc2 \\o\\ad(\\s\\up 9(yomi),word)}{\fldrslt}}`, "word"},
 		"a list's default":         {`{\field{\*\fldinst FORMDROPDOWN{\*\formfield{\ffres25\ffdefres1{\*\ffl A}{\*\ffl B}}}}{\fldrslt}}`, "B"},
 	} {
 		if doc, err := convert(c, []byte(`{\rtf1\ansi `+f.body+"}"), ""); err != nil || doc.Markdown != f.want {

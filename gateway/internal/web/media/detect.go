@@ -113,8 +113,10 @@ func binaryType(body, head []byte, found string) string {
 	const strayShare = 50 // text may have one stray control byte in this many
 	controls := controlBytes(head)
 	switch {
-	case found == "text/rtf" || found == "application/postscript":
-		return "application/" + found[strings.IndexByte(found, '/')+1:]
+	case bytes.HasPrefix(bytes.TrimSpace(head), []byte(`{\rtf`)):
+		return RTF
+	case found == "application/postscript":
+		return found
 	case controls == 0:
 		return ""
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):

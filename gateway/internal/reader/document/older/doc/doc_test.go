@@ -35,6 +35,13 @@ func TestQuickSave(t *testing.T) {
 	}
 }
 
+func TestStyleKeepsADeletion(t *testing.T) {
+	var c character
+	if (&reader{}).applyToCharacter(&c, ole.Bytes("\x00\x08\x81\x37\x08\x01\x30\x4a\x0a\x00")); !c.Deleted || c.Struck {
+		t.Errorf("got %+v", c.Format)
+	}
+}
+
 func FuzzRewrite(f *testing.F) {
 	saved, _ := os.ReadFile("../testdata/lease.doc") // Open then fails
 	streams, err := ole.Open(saved)

@@ -27,6 +27,7 @@ const (
 	endsInnerRow  = 0x244C
 	listDepth     = 0x260A
 	outlineLevel  = 0x2640
+	dropCap       = 0x442C
 	listUse       = 0x460B
 	moreOfTable   = 0x646B
 	moreInData    = 0x6646
@@ -75,6 +76,7 @@ func (r *reader) applyToCharacter(c *character, list ole.Bytes) {
 	for code, operand := range properties(list) {
 		switch code {
 		case characterStyle:
+			styled.Deleted = c.Deleted // a style undoes formatting, not tracked changes
 			c.Format = styled
 			for _, s := range r.ancestry(operand.U16(0)) {
 				r.applyDirect(c, styled, s.character)
@@ -155,6 +157,8 @@ func (r *reader) applyToParagraph(p *paragraph, list ole.Bytes, mayFollow int) {
 			if p.List < 0 {
 				p.List = -p.List % none
 			}
+		case dropCap:
+			p.DropCap = value&7 != 0
 		case outlineLevel:
 			p.Outline = value + 1
 		case headerRow:

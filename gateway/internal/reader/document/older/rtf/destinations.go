@@ -13,7 +13,7 @@ func (r *reader) destination(t token, s state) bool {
 	switch t.word {
 	case "header", "headerl", "headerr", "headerf", "footer", "footerl", "footerr", "footerf", "annotation", "colortbl", "filetbl", "revtbl",
 		"ftnsep", "ftnsepc", "ftncn", "aftnsep", "aftnsepc", "aftncn", "xe", "tc", "tcn", "pn", "nonshppict", "nonesttables", "shprslt", "mmathPict",
-		"objdata", "template", "NeXTGraphic":
+		"objdata", "list", "template", "NeXTGraphic":
 		r.skipGroup()
 	case "upr": // the same twice, the second time in Unicode
 		if r.next().kind == openGroup {

@@ -76,6 +76,8 @@ func (r *reader) formatParagraph(t token, s *state) {
 		p.Style = t.number
 	case "outlinelevel":
 		p.Outline = t.number + 1
+	case "dropcapt":
+		p.DropCap = t.on()
 	case "ls":
 		p.List = t.number
 	case "ilvl":

@@ -2,7 +2,6 @@ package wordml
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 
 	"porthole/internal/reader/document/older/ooxml"
@@ -105,29 +104,31 @@ func (s *Story) obey(open *field, f Format) (replaced bool) {
 		if anchor := after(`\l`); first != "" && first[0] != '\\' {
 			open.link = s.doc.links.Add("hyperlink", first+ooxml.If(anchor != "", "#"+anchor))
 		}
-	case "SYMBOL":
-		base := 10
-		if strings.HasPrefix(first, "0x") {
-			base = 0
-		}
-		if code, err := strconv.ParseUint(first, base, 16); err == nil {
-			s.Symbol(after(`\f`), int(code), f)
-			return true
-		}
 	case "FORMCHECKBOX", "FORMDROPDOWN":
-		s.run(`<w:fldChar w:fldCharType="begin"><w:ffData>`+open.form.xml(keyword == "FORMCHECKBOX")+"</w:ffData></w:fldChar>", f)
-		s.run("<w:instrText>"+keyword+"</w:instrText>", f)
-		s.run(`<w:fldChar w:fldCharType="end"/>`, f)
+		s.bareField(instruction, "<w:ffData>"+open.form.xml(keyword == "FORMCHECKBOX")+"</w:ffData>", f)
+		return true
+	case "SYMBOL", "EQ":
+		if ruby := rubyBase.FindStringSubmatch(instruction); ruby != nil {
+			s.Text(ruby[1], f)
+		} else {
+			s.bareField(instruction, "", f)
+		}
 		return true
 	case "EMBED":
 		s.Object(first, f)
-	case "EQ":
-		s.Text("{"+instruction+"}", f)
 	case "MACROBUTTON", "GOTOBUTTON":
 		_, label, _ := strings.Cut(instruction[len(words[0]):], words[1])
 		s.Text(strings.TrimSpace(label), f)
 	}
 	return false
+}
+
+// rubyBase finds the word in the equation by which these formats put a reading above it.
+var rubyBase = regexp.MustCompile(`\\o\\a[dlrc]\(\\s\\up ?\d+\([^)]*\)[,;]([^)]*)\)$`)
+
+// bareField adds a field without a result, for the DOCX reader to show.
+func (s *Story) bareField(instruction, data string, f Format) {
+	s.run(`<w:fldChar w:fldCharType="begin">`+data+"</w:fldChar><w:instrText>"+ooxml.Escape(instruction)+`</w:instrText><w:fldChar w:fldCharType="end"/>`, f)
 }
 
 func (f Form) xml(isCheckBox bool) string {

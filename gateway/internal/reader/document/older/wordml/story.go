@@ -42,6 +42,7 @@ type Paragraph struct {
 	List, ListDepth int
 	// TableDepth is how many tables stand around it.
 	TableDepth int
+	DropCap    bool
 }
 
 // Story is a run of paragraphs and tables: the document's body, a note or a text box.
@@ -162,7 +163,7 @@ func (s *Story) EndParagraph(p Paragraph, mark Format) {
 	s.flush()
 	s.linkTo("")
 	out := s.container(p.TableDepth)
-	out.WriteString("<w:p><w:pPr>" + value("pStyle", p.Style))
+	out.WriteString("<w:p><w:pPr>" + value("pStyle", p.Style) + ooxml.If(p.DropCap, `<w:framePr w:dropCap="drop"/>`))
 	if p.List != 0 {
 		out.WriteString("<w:numPr>" + value("ilvl", p.ListDepth) + value("numId", p.List) + "</w:numPr>")
 	}
