@@ -91,6 +91,7 @@ func TestWrappedFiles(t *testing.T) {
 		{"m.txt", []byte(mailHeader), mailHeader},
 		{"m", []byte(mailHeader + multipart("alternative", "\r\nplain", "Content-Type: text/html\r\n\r\n<img src=a>")), mailFields + "plain"},
 		{"p", page, "See [the gauge](https://example.net/a/b).\n\n## Attached files\n\n| File | Size |\n|---|---|\n| [sheet.htm](https://example.org/p#/sheet.htm) | 9 B |"},
+		{"wiki.doc", []byte("Message-ID: <1>\r\nMIME-Version: 1.0\r\n" + multipart("related", "Content-Type: text/html\r\n\r\n<p>Exported")), "Exported"},
 		{"p#/sheet.htm", page, "Framed"},
 	} {
 		if doc, err := convertAt(t, c, f.body, f.name); err != nil || strings.TrimSpace(doc.Markdown) != strings.TrimSpace(strings.ReplaceAll(f.want, "\r", "")) {

@@ -63,7 +63,7 @@ func messageType(body []byte, declared Type, name string) string {
 		field, value, _ := strings.Cut(strings.ToLower(string(line)), ":")
 		fields[field] = ":" + value
 	}
-	isSent := fields["to"]+fields["received"]+fields["message-id"] != ""
+	isSent := fields["to"]+fields["received"] != ""
 	isRelated := strings.Contains(fields["content-type"], MHT)
 	switch ending := strings.ToLower(path.Ext(name)); {
 	case ending == ".mht", ending == ".mhtml", declared.Name == MHT, declared.Name == "application/x-mimearchive":

@@ -114,7 +114,7 @@ func (s *Story) obey(open *field, f Format) (replaced bool) {
 			s.bareField(instruction, "", f)
 		}
 		return true
-	case "EMBED":
+	case "EMBED", "CONTROL":
 		s.Object(first, f)
 	case "MACROBUTTON", "GOTOBUTTON":
 		_, label, _ := strings.Cut(instruction[len(words[0]):], words[1])

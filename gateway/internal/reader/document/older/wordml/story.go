@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"porthole/internal/reader/document/older/ooxml"
+	"porthole/internal/reader/document/symbol"
 )
 
 // Format is the formatting of characters that changes what they say.
@@ -70,6 +71,9 @@ func (s *Story) Text(text string, f Format) {
 	if open := s.instructed(); open != nil {
 		open.instruction.WriteString(text)
 		return
+	}
+	if f.Font != s.format.Font && symbol.Named(f.Font) == symbol.None {
+		f.Font = "" // which keeps the runs few and short
 	}
 	if f != s.format {
 		s.flush()

@@ -18,6 +18,7 @@ const (
 	fontRecord       = 0x0031
 	continueRecord   = 0x003C
 	codePageRecord   = 0x0042
+	objectRecord     = 0x005D
 	columnsRecord    = 0x007D
 	sheetRecord      = 0x0085
 	shortsRecord     = 0x00BD // MulRk

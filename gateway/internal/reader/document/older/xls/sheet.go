@@ -73,6 +73,11 @@ func (s *sheet) read(r *record) {
 		for area := range slices.Chunk(head.Part(2, 8*head.U16(0)), 8) {
 			fmt.Fprintf(&s.merges, `<mergeCell ref="%s:%s"/>`, cellName(area.U16(0), area.U16(4)), cellName(area.U16(2), area.U16(6)))
 		}
+	case objectRecord:
+		const textBox, checkBox, optionButton = 0x06, 0x0B, 0x0C
+		if kind := head.U16(4); kind == textBox || kind == checkBox || kind == optionButton {
+			s.floating++
+		}
 	case numberRecord:
 		s.add(head, "n", number(math.Float64frombits(head.U64(6))))
 	case shortRecord:
@@ -138,6 +143,11 @@ func (s *sheet) addTruth(head ole.Bytes, value int, isError bool) {
 // addResult adds what a formula last gave.
 func (s *sheet) addResult(head ole.Bytes) {
 	const notANumber, text, truth, failure = 0xFFFF, 0, 1, 2
+	const empty = notANumber<<48 | 3
+	s.formulas++
+	if result := head.U64(6); result == 0 || result == empty {
+		s.blankFormulas++
+	}
 	switch kind := head.U8(6); {
 	case head.U16(12) != notANumber:
 		s.add(head, "n", number(math.Float64frombits(head.U64(6))))

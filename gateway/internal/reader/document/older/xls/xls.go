@@ -28,6 +28,9 @@ type book struct {
 
 	formats, cellFormats, strings strings.Builder
 	stringCount, cellFormatCount  int
+
+	// floating counts the boxes and buttons that lie over the cells.
+	floating, formulas, blankFormulas int
 }
 
 type sheetEntry struct {
@@ -78,7 +81,17 @@ func rewrite(streams ole.Streams) (ooxml.File, error) {
 	p.Add("xl/sharedStrings.xml", "<sst", namespace, ">", b.strings.String(), "</sst>")
 	p.Add("xl/styles.xml", "<styleSheet", namespace, "><numFmts>", b.formats.String(), "</numFmts><fonts>", b.fontList(),
 		"</fonts><cellXfs>", b.cellFormats.String(), "</cellXfs></styleSheet>")
-	return ooxml.File{Body: p.Close()}, b.err
+	return ooxml.File{Body: p.Close(), Notes: b.notes()}, b.err
+}
+
+func (b *book) notes() (notes []string) {
+	if b.floating > 0 {
+		notes = append(notes, fmt.Sprintf("Text boxes, check boxes and option buttons that lie over the cells (%d) are not read. An XLSX or PDF version may show them.", b.floating))
+	}
+	if b.formulas > 0 && b.blankFormulas == b.formulas {
+		notes = append(notes, fmt.Sprintf("Every formula (%d) shows 0 or nothing. The file may have been saved without their results, which Porthole does not calculate for XLS.", b.formulas))
+	}
+	return notes
 }
 
 // readShared reads a record of the part that comes before the sheets.

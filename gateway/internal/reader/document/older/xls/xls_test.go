@@ -29,6 +29,19 @@ func TestShortNumber(t *testing.T) {
 	}
 }
 
+func TestWhatIsNotReadIsNoted(t *testing.T) {
+	s := &sheet{book: &book{}, rows: map[int][]cell{}}
+	s.read(&record{kind: objectRecord, Bytes: ole.Bytes("\x15\x00\x12\x00\x0b\x00")})
+	s.read(&record{kind: formulaRecord, Bytes: make(ole.Bytes, 20)})
+	if notes := s.notes(); len(notes) != 2 {
+		t.Errorf("got %q", notes)
+	}
+	s.read(&record{kind: formulaRecord, Bytes: ole.Bytes("\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf0\x3f")})
+	if notes := s.notes(); len(notes) != 1 {
+		t.Errorf("with a result: got %q", notes)
+	}
+}
+
 func FuzzRewrite(f *testing.F) {
 	saved, _ := os.ReadFile("../testdata/stock.xls") // Open then fails
 	streams, err := ole.Open(saved)
