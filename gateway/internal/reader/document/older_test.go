@@ -27,8 +27,8 @@ func TestOlderFormats(t *testing.T) {
 		if err != nil {
 			t.Fatal(name, err)
 		}
-		base, format, _ := strings.Cut(name, ".")
-		testkit.Golden(t, "older/testdata/"+base+".md", fmt.Sprintf("%s\n\nTitle: %q\nNotes: %q\n", doc.Markdown, doc.Title, doc.Notes))
+		_, format, _ := strings.Cut(name, ".")
+		testkit.Golden(t, "older/testdata/"+name+".md", fmt.Sprintf("%s\n\nTitle: %q\nNotes: %q\n", doc.Markdown, doc.Title, doc.Notes))
 		if doc.Extractor != format {
 			t.Errorf("%s was read as %s", name, doc.Extractor)
 		}

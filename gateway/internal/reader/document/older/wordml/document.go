@@ -18,8 +18,8 @@ type Document struct {
 	styles, lists, listUses, notes strings.Builder
 	links                          ooxml.Relations
 	// labels are the list uses that were made for labels given as text.
-	labels             map[Level]int
-	noteCount, objects int
+	labels                        map[Level]int
+	noteCount, objects, stateless int
 }
 
 // Style declares a paragraph style. Only its name counts: the reader of the older format applies its properties.
@@ -45,6 +45,9 @@ func (d *Document) File(main *Story) ooxml.File {
 	file := ooxml.File{Body: p.Close()}
 	if d.objects > 0 {
 		file.Notes = []string{fmt.Sprintf("Equations and other embedded objects (%d) are not read; [Formula] or [Object] marks each place. A PDF version would show them.", d.objects)}
+	}
+	if d.stateless > 0 {
+		file.Notes = append(file.Notes, fmt.Sprintf("The file does not say what is ticked or chosen in some fields of its form (%d); each is shown as [?].", d.stateless))
 	}
 	return file
 }

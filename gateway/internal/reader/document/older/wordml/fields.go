@@ -10,7 +10,7 @@ import (
 // field is an instruction, and then the result that was last shown for it.
 type field struct {
 	instruction strings.Builder
-	form        Form
+	form        *Form
 	inResult    bool
 	// replaced means that something else stands for the result.
 	replaced bool
@@ -63,7 +63,7 @@ func (s *Story) BeginField() {
 // SetForm gives the field at hand its state.
 func (s *Story) SetForm(form Form) {
 	if open := s.instructed(); open != nil {
-		open.form = form
+		open.form = &form
 	}
 }
 
@@ -105,6 +105,11 @@ func (s *Story) obey(open *field, f Format) (replaced bool) {
 			open.link = s.doc.links.Add("hyperlink", first+ooxml.If(anchor != "", "#"+anchor))
 		}
 	case "FORMCHECKBOX", "FORMDROPDOWN":
+		if open.form == nil { // LibreOffice leaves a check box's state out of RTF
+			s.doc.stateless++
+			s.Text("[?]", f)
+			return false
+		}
 		s.bareField(instruction, "<w:ffData>"+open.form.xml(keyword == "FORMCHECKBOX")+"</w:ffData>", f)
 		return true
 	case "SYMBOL", "EQ":
