@@ -40,6 +40,7 @@ services:
         GO_IMAGE: ${GO_IMAGE:-golang:1.26.8-bookworm}
         BASE_IMAGE: ${BASE_IMAGE:-debian:13-slim}
         GOPROXY: ${GOPROXY:-}
+        OCR_LANGUAGES: ${PORTHOLE_OCR_LANGUAGES:-eng}
         VERSION: ${PORTHOLE_VERSION:-dev}
     env_file:
       - { path: .env, required: false }

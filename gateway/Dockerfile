@@ -32,9 +32,12 @@ USER 65532:65532
 ENTRYPOINT ["/fixture"]
 
 FROM ${BASE_IMAGE}
+# Tesseract's names, such as eng,chi_sim, whose packages are tesseract-ocr-eng and tesseract-ocr-chi-sim.
+ARG OCR_LANGUAGES=eng
 # Debian's packages come over plain http, for which apt reads only the lower-case names.
 RUN export http_proxy="${http_proxy:-$HTTPS_PROXY}" no_proxy="${no_proxy:-$NO_PROXY}" \
- && apt-get update -qq && apt-get install -y -qq --no-install-recommends libonnxruntime1.21 \
+ && apt-get update -qq && apt-get install -y -qq --no-install-recommends libonnxruntime1.21 tesseract-ocr \
+    $(echo "$OCR_LANGUAGES" | tr ',+_' '  -' | sed -E 's/[^ ]+/tesseract-ocr-&/g') \
  && rm -rf /var/lib/apt/lists/* && find / -xdev -type f -perm /6000 -exec chmod a-s {} +
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build --chown=65532:65532 /skeleton/ /

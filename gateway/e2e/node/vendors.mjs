@@ -51,7 +51,7 @@ const article = `${site}/article`;
   assert.deepEqual((await client.map(site, { search: "lighthouse", limit: 100000 })).links[0].url, article);
   await assert.rejects(client.map(site, { sitemap: "only" }), { status: 400, message: /"sitemap"/ });
 
-  await assert.rejects(client.scrape(article, { formats: ["screenshot"] }), { status: 400 });
+  await assert.rejects(client.scrape(article, { formats: ["summary"] }), { status: 400 });
   await assert.rejects(client.scrape(article, { actions: [{ type: "wait", milliseconds: 1 }] }), { status: 400, message: /"actions"/ });
   await assert.rejects(client.scrape(gateway), { status: 403, code: "private_address" });
   await assert.rejects(client.scrape(`${site}/held`, { timeout: 1000 }), { status: 408 });

@@ -47,7 +47,7 @@ func (c *cli) remote() (*remote.Gateway, error) {
 
 func (c *cli) toolCommand(spec *tool.Spec) *cobra.Command {
 	var asJSON bool
-	var gateway string
+	var gateway, folder string
 	command := &cobra.Command{
 		Use:   fmt.Sprintf("%s [%s]", spec.Name, strings.ToUpper(spec.Subject)),
 		Short: spec.Summary(), Long: spec.Description, Example: example(spec), GroupID: "tools", ValidArgsFunction: cobra.NoFileCompletions,
@@ -71,7 +71,11 @@ func (c *cli) toolCommand(spec *tool.Spec) *cobra.Command {
 			chosen := tools[slices.IndexFunc(tools, func(t tool.Any) bool { return t.Describe().Name == spec.Name })]
 			result, failure := callToEnd(ctx, chosen, arguments)
 			endProgress()
-			if err := show(cmd, result, failure, asJSON); err != nil || ctx.Err() == nil {
+			err = show(cmd, result, failure, asJSON)
+			if err == nil && (!asJSON || folder != "") {
+				err = savePictures(cmd.ErrOrStderr(), result, folder)
+			}
+			if err != nil || ctx.Err() == nil {
 				return err
 			}
 			return errShown // interrupted, with what was done so far
@@ -83,6 +87,9 @@ func (c *cli) toolCommand(spec *tool.Spec) *cobra.Command {
 		addFlag(command, f)
 	}
 	flags.BoolVar(&asJSON, "json", false, "print JSON instead of text")
+	if spec.Name == "fetch" {
+		flags.StringVar(&folder, "save", "", "write the answer's pictures to this `folder`")
+	}
 	flags.StringVar(&gateway, "gateway", "", "call the gateway at this `address`, with PORTHOLE_TOKEN (default $PORTHOLE_GATEWAY_URL)")
 	return command
 }

@@ -9,6 +9,7 @@ import (
 
 	"porthole/internal/base/budget"
 	"porthole/internal/base/fault"
+	"porthole/internal/text/content"
 )
 
 // Answer is a job's response. Its JSON form is what REST and --json give.
@@ -20,6 +21,14 @@ type Answer interface {
 	Failure() *fault.Error
 	// Shared comes from embedding Common.
 	Shared() *Common
+}
+
+// ImagesOf gives the pictures that go with an answer's text, in order. The answer may be nil.
+func ImagesOf(answer Answer) []*content.Image {
+	if pictured, ok := answer.(interface{ Images() []*content.Image }); ok {
+		return pictured.Images()
+	}
+	return nil
 }
 
 // Common is embedded in every response.

@@ -104,6 +104,9 @@ func (a *attempt) complete(ctx context.Context, best *draft) (*draft, error) {
 	if best.blocked() {
 		best.freshness = download.Unrestricted // a wall's headers say nothing of the page behind it
 	}
+	if a.src.Pictures.Count > 0 {
+		return a.pictured(ctx, best)
+	}
 	var browserErr error
 	if a.wantsBrowser(best) {
 		var rendered *draft

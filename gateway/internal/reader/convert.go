@@ -57,10 +57,12 @@ func (a *attempt) convert(ctx context.Context, resp *download.Response, kind med
 }
 
 func (a *attempt) fill(ctx context.Context, d *draft, resp *download.Response, kind media.Type, rendered bool) error {
-	result, err := a.Documents.Convert(ctx, document.File{
+	file := document.File{
 		Body: resp.Body, Type: kind, Name: resp.FileName(), URL: resp.URL, Member: a.src.URL.Fragment, Started: func() { a.outlive(true) },
 		Page: document.PageOptions{Mode: a.src.Mode, Selector: a.src.Selector, WithLinks: a.forCrawl, Rendered: rendered},
-	})
+		Part: a.src.Pictures.part(),
+	}
+	result, err := a.Documents.Convert(ctx, file)
 	if err != nil {
 		return err
 	}
@@ -71,6 +73,9 @@ func (a *attempt) fill(ctx context.Context, d *draft, resp *download.Response, k
 	d.Unrevealed = d.Unrevealed && !rendered
 	if _, isPlace := d.Anchors[a.src.URL.Fragment]; a.wantsRoute() && !isPlace {
 		d.lacksRoute = d.html && !rendered && hasScripts(resp.Body)
+	}
+	if frames := d.framesToRead(); a.src.Pictures.Count > 0 && a.src.Selector == "" && d.isOneFrame() && len(frames) == 1 {
+		d.refresh = frames[0].URL // which may be a PDF, or a page that the browser would not load in a frame
 	}
 	d.HasScripts = a.forCrawl && d.html && hasScripts(resp.Body)
 	if note := StatusNote(resp.Status); note != "" {
@@ -84,6 +89,8 @@ func (a *attempt) fill(ctx context.Context, d *draft, resp *download.Response, k
 		d.refusal = fault.New(fault.Blocked, "%s shows %s instead of the page. Do not retry; use another source.", d.final.Hostname(), result.Wall)
 	case result.NoMatch != nil:
 		d.refusal = result.NoMatch
+	case len(d.Scanned) > 0:
+		return a.beginScan(ctx, d, file, resp)
 	}
 	return nil
 }

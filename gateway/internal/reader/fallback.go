@@ -24,7 +24,7 @@ func (a *attempt) rendered(ctx context.Context, static *draft) (*draft, error) {
 	if weburl.IsRoute(a.src.URL.Fragment) {
 		target.Fragment, target.RawFragment = a.src.URL.Fragment, a.src.URL.RawFragment
 	}
-	page, err := a.Renderer.Render(ctx, render.Request{URL: &target, From: static.Origin, UserAgent: a.Download.UserAgents()[0]})
+	page, err := a.Renderer.Render(ctx, render.Request{URL: &target, From: static.Origin, UserAgent: a.Download.UserAgents()[0], Screens: a.screensWanted()})
 	if err != nil {
 		return nil, err
 	}
@@ -39,6 +39,11 @@ func (a *attempt) rendered(ctx context.Context, static *draft) (*draft, error) {
 	}
 	// The shell's validators say nothing about the data that its scripts draw.
 	d.Extractor, d.Validators = "browser", download.Validators{}
+	if a.src.Pictures.Count > 0 {
+		if err := d.showScreens(ctx, page, a.src.Pictures.Skip); err != nil {
+			return nil, err
+		}
+	}
 	if page.StoppedScrolling {
 		d.Notes = append(d.Notes, "The browser stopped scrolling before the page's end, so text that is drawn further down may be missing.")
 	}

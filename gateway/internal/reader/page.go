@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"porthole/internal/base/budget"
+	"porthole/internal/reader/scan"
 	"porthole/internal/text/content"
 	"porthole/internal/web/download"
 	"porthole/internal/web/guard"
@@ -26,11 +27,19 @@ type Page struct {
 	Status int `json:"status"`
 	// Thin means that scripts draw most of the page and no browser read it.
 	Thin bool `json:"thin,omitempty"`
+	// Scan finds the recognised text of the Scanned pages.
+	Scan scan.Key `json:"scan,omitzero"`
 	// Read is when this text was downloaded.
 	Read time.Time `json:"read"`
 }
 
 func (p *Page) size() int { return p.Size() + content.SizeOfLinks(p.Links) + len(p.URL) }
+
+// sum tells one text from another, and one scan from another of as many pages.
+func (p *Page) sum() string { return digest(p.Markdown, p.Scan.File) }
+
+// Gap is a scanned page without its text.
+type Gap = scan.Gap
 
 // Version names a page's text without holding it.
 type Version struct {
@@ -39,6 +48,8 @@ type Version struct {
 
 	text     text
 	finalURL string
+	// partial is set for a scan with pages still to come.
+	partial *partialText
 }
 
 // Reading is a page in a caller's hands, where it counts against the budget until it is released.
@@ -49,6 +60,8 @@ type Reading struct {
 	Cached bool
 	// Continuity concerns a Source with an Offset.
 	Continuity Continuity
+	// Pending are the scanned pages whose text is still to come.
+	Pending []Gap
 
 	memory *budget.Grant
 }

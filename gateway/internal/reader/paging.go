@@ -100,7 +100,7 @@ func (r *Reader) Mark(ctx context.Context, src Source, v Version, offsets []int)
 	if len(offsets) == 0 && src.Offset == 0 {
 		return
 	}
-	src = src.withDefaults()
+	src, v = src.withDefaults(), r.versionFor(ctx, v, offsets)
 	mark := func(b bookmark) bookmark { return b.with(v, src.Offset, offsets) }
 	r.bookmarks.Change(ctx, r.bookmarkKey(ctx, src), mark)
 	// The answer shows where the redirects ended, and the caller may go on there.
@@ -143,12 +143,15 @@ func (r *Reader) readOn(ctx context.Context, src Source) (Reading, error) {
 
 func (r *Reader) takeMarked(ctx context.Context, src Source, m markedText) (Reading, bool) {
 	k := r.keysOf(ctx, src)
-	if c, ok := r.currentCopy(ctx, k, r.addresses.Find(ctx, k.address)); ok && c.Text.Sum == m.Text.Sum {
+	c, isCurrent := r.currentCopy(ctx, k, r.addresses.Find(ctx, k.address))
+	if isCurrent && c.Text.Sum == m.Text.Sum {
 		if reading, found := r.take(ctx, c.Text, c.Asked); found {
 			return reading, true
 		}
 	}
 	reading, found := r.take(ctx, m.Text, m.Confirmed)
-	reading.Continuity = Earlier
+	if !isCurrent || c.Text.Sum != m.Text.PartOf {
+		reading.Continuity = Earlier
+	}
 	return reading, found
 }

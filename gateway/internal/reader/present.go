@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -27,6 +28,9 @@ func addressKey(u *url.URL) string { return digest(weburl.WithoutAnchor(u).Strin
 
 func (r *Reader) keysOf(ctx context.Context, src Source) keys {
 	shared := digest(src.Selector, r.Guard.Scope(src.From), string(src.Mode), string(src.Render))
+	if src.Pictures.Count > 0 {
+		shared = digest(shared, fmt.Sprint(src.Pictures))
+	}
 	return keys{addressKey(src.URL), shared, digest(shared, budget.Token(ctx))}
 }
 
@@ -34,7 +38,8 @@ func (r *Reader) keysOf(ctx context.Context, src Source) keys {
 func (r *Reader) readPresent(ctx context.Context, src Source) (Reading, error) {
 	k := r.keysOf(ctx, src)
 	notBefore := budget.Began(ctx)
-	if !src.Fresh {
+	mayBeCached := !src.Fresh && !src.forFile
+	if mayBeCached {
 		known := r.addresses.Find(ctx, k.address)
 		if reading, ok := r.current(ctx, k, known); ok {
 			return reading, nil
@@ -43,7 +48,7 @@ func (r *Reader) readPresent(ctx context.Context, src Source) (Reading, error) {
 	}
 	return r.loads.Do(ctx, k.address+k.shared, notBefore, func(ctx context.Context, outlive func(bool)) (Reading, error) {
 		known := r.addresses.Find(ctx, k.address)
-		if !src.Fresh { // another call may have just read it
+		if mayBeCached { // another call may have just read it
 			if reading, ok := r.current(ctx, k, known); ok {
 				return reading, nil
 			}
@@ -83,7 +88,7 @@ func (r *Reader) take(ctx context.Context, t text, confirmed time.Time) (Reading
 		memory.Release()
 		return Reading{}, false
 	}
-	return Reading{Page: page, Cached: true, Version: Version{confirmed, t, page.URL}, memory: memory}, true
+	return Reading{Page: page, Cached: true, Version: Version{Confirmed: confirmed, text: t, finalURL: page.URL}, memory: memory}, true
 }
 
 // load asks the site, and tells the cache what it learnt, even if that gave no page.
@@ -91,6 +96,9 @@ func (r *Reader) load(ctx context.Context, src Source, k keys, known record, out
 	previous, isPersonal := known.Copies[k.personal]
 	if !isPersonal {
 		previous = known.Copies[k.shared]
+	}
+	if src.forFile {
+		previous = savedCopy{}
 	}
 	a := &attempt{Reader: r, src: src, previous: previous, outlive: outlive, sighting: sighting{asked: time.Now()}}
 	defer a.release()
@@ -103,7 +111,7 @@ func (r *Reader) load(ctx context.Context, src Source, k keys, known record, out
 	saved := r.save(ctx, a, d)
 	r.report(ctx, k, a, &saved)
 	d.memory.Share()
-	return Reading{Page: d.Page, Version: Version{a.asked, saved.Text, d.URL}, memory: d.memory}, nil
+	return Reading{Page: d.Page, Version: Version{Confirmed: a.asked, text: saved.Text, finalURL: d.URL}, memory: d.memory}, nil
 }
 
 // maxValidators is in bytes. Longer ones would swell the record, and are not used.
@@ -113,7 +121,7 @@ const maxValidators = 256
 func (r *Reader) save(ctx context.Context, a *attempt, d *draft) savedCopy {
 	c := savedCopy{Text: a.previous.Text, Stored: a.previous.Stored, Asked: a.asked, Final: addressKey(d.final), Via: a.via, Freshness: d.freshness}
 	if !d.reused {
-		c.Text, c.Stored = text{Size: d.size(), Sum: digest(d.Markdown)}, time.Time{}
+		c.Text, c.Stored = text{Size: d.size(), Sum: d.sum()}, time.Time{}
 	}
 	lifetime := r.lifetime(d)
 	if lifetime == 0 || !d.keepable || ctx.Err() != nil { // a read that was cut short may have settled for less than the whole

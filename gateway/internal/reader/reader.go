@@ -13,6 +13,7 @@ import (
 	"porthole/internal/reader/document"
 	"porthole/internal/reader/extract"
 	"porthole/internal/reader/render"
+	"porthole/internal/reader/scan"
 	"porthole/internal/text/content"
 	"porthole/internal/web/download"
 	"porthole/internal/web/guard"
@@ -53,12 +54,13 @@ type Reader struct {
 	addresses *cache.Records[record]
 	bookmarks *cache.Records[bookmark]
 	loads     cache.Loads[Reading]
+	scans     *scan.Recogniser
 }
 
 // New makes a reader.
 func New(cfg Config, stages Stages) *Reader {
 	return &Reader{
-		Stages: stages, cfg: cfg,
+		Stages: stages, cfg: cfg, scans: scan.New(stages.Documents, stages.Cache),
 		pages:     cache.NewImmutable(stages.Cache, "page", (*Page).size),
 		addresses: cache.NewRecords(stages.Cache, "address", record.size, max(cfg.PageLifetime, cfg.FileLifetime, time.Minute)),
 		bookmarks: cache.NewRecords(stages.Cache, "bookmark", bookmark.size, bookmarkLifetime),
@@ -86,6 +88,13 @@ type Source struct {
 	Fresh bool
 	// Offset is not zero for a caller who goes on from an earlier answer, and so wants that answer's text.
 	Offset int
+	// Need says which of a scan's pages the caller waits for.
+	Need Need
+	// Pictures, if it asks for any, takes the place of the text.
+	Pictures Pictures
+
+	// forFile asks the site for a scan whose text is cached, but whose pages are not all recognised.
+	forFile bool
 }
 
 func (s Source) withDefaults() Source {
@@ -102,7 +111,11 @@ func (r *Reader) Read(ctx context.Context, src Source) (Reading, error) {
 	if src.Offset > 0 {
 		read = r.readOn
 	}
-	reading, err := read(ctx, src.withDefaults())
+	src = src.withDefaults()
+	reading, err := read(ctx, src)
+	if err == nil && len(reading.Scanned) > 0 {
+		reading, err = r.recognise(ctx, src, reading)
+	}
 	r.pages.Count(reading.Cached)
 	return reading, err
 }

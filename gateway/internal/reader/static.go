@@ -65,7 +65,9 @@ func (a *attempt) asEachAgent(ctx context.Context, req download.Request) (d *dra
 }
 
 // wantsText is false when the caller asked for something that only the HTML has.
-func (a *attempt) wantsText() bool { return a.src.Mode == extract.Main && a.src.Selector == "" }
+func (a *attempt) wantsText() bool {
+	return a.src.Mode == extract.Main && a.src.Selector == "" && a.src.Pictures.Count == 0
+}
 
 // wantsRoute reports whether the address names a page of an application, other than its first.
 func (a *attempt) wantsRoute() bool {

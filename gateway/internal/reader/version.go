@@ -52,6 +52,8 @@ type text struct {
 	Key  string
 	Size int
 	Sum  string
+	// PartOf is the Sum of the whole, for a scan as a caller got it, with pages missing.
+	PartOf string
 }
 
 // sighting is what one read learnt of an address.

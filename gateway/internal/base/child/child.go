@@ -1,4 +1,4 @@
-// Package child runs our own binary as a child process, for work that may crash, loop or swell.
+// Package child runs our own binary, or another program, as a child process, for work that may crash, loop or swell.
 package child
 
 import (

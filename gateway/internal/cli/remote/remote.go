@@ -140,7 +140,7 @@ func (r *relayed) MarshalJSON() ([]byte, error) { return r.line.Result, nil }
 
 func (r *relayed) Images() []*content.Image {
 	var fetched fetch.Response
-	if !bytes.Contains(r.line.Result, []byte(`"image":{`)) || json.Unmarshal(r.line.Result, &fetched) != nil {
+	if !bytes.Contains(r.line.Result, []byte(`"mime_type":`)) || json.Unmarshal(r.line.Result, &fetched) != nil {
 		return nil
 	}
 	return fetched.Images()

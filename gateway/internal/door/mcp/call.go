@@ -7,12 +7,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/internal/job"
-	"porthole/internal/text/content"
 	"porthole/internal/tool"
 )
-
-// withImages is an answer with images for the model to see.
-type withImages interface{ Images() []*content.Image }
 
 func (s *Server) handler(t tool.Any) sdk.ToolHandler {
 	return func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
@@ -24,10 +20,8 @@ func (s *Server) handler(t tool.Any) sdk.ToolHandler {
 		result, err := t.Call(ctx, req.Params.Arguments)
 		text, failure := tool.Text(result, err)
 		reply := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: failure != nil}
-		if p, ok := result.(withImages); ok {
-			for _, image := range p.Images() {
-				reply.Content = append(reply.Content, &sdk.ImageContent{Data: image.Data, MIMEType: image.MIMEType})
-			}
+		for _, image := range job.ImagesOf(result) {
+			reply.Content = append(reply.Content, &sdk.ImageContent{Data: image.Data, MIMEType: image.MIMEType})
 		}
 		switch {
 		case s.cfg.Structured && err != nil:

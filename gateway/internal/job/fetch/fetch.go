@@ -44,7 +44,7 @@ func New(cfg Config, r *reader.Reader, ranker passage.Ranker, model Model) *Serv
 // Run answers a request that has its defaults. A page that fails is reported in its place.
 func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 	addresses := req.Addresses()
-	notes := req.yieldToFind()
+	notes := append(req.yieldToPictures(), req.yieldToFind()...)
 	if err := req.validate(addresses); err != nil {
 		return nil, err
 	}
@@ -65,7 +65,9 @@ func (s *Service) Run(ctx context.Context, req Request) (*Response, error) {
 		demands[i] = v.demand()
 	}
 	shares := fairShares(demands, req.MaxChars)
-	resp.limitImages()
+	if req.CharsEach == 0 || req.Mode != ModeImage {
+		resp.limitImages()
+	}
 	eachPage(ctx, resp.Pages, func(ctx context.Context, i int) error {
 		if views[i] == nil {
 			return resp.Pages[i].Error
@@ -110,7 +112,11 @@ func (s *Service) read(ctx context.Context, req Request, address string, page *P
 		return nil, err
 	}
 	v := &view{req: req, page: page, source: req.source(document.WithMemberRoute(u)), ranker: s.ranker, batch: batch}
-	err = s.open(ctx, v)
+	if req.Mode == ModeImage {
+		err = s.openPictures(ctx, v)
+	} else {
+		err = s.open(ctx, v)
+	}
 	if v.hasFullPage() && v.misses(err) && v.mayHaveMore(ctx) {
 		v, err = s.tryFullPage(ctx, v, err)
 	}
@@ -123,6 +129,7 @@ func (s *Service) read(ctx context.Context, req Request, address string, page *P
 
 // open reads a view's source. The view then no longer needs the whole document, of which a batch could not hold twenty.
 func (s *Service) open(ctx context.Context, v *view) error {
+	v.source.Need = v.need()
 	reading, err := s.reader.Read(ctx, v.source)
 	if err != nil {
 		return err
@@ -146,9 +153,13 @@ func explainTimeout(err error, u *url.URL) error {
 
 // finish gives a page its share of the answer.
 func (s *Service) finish(ctx context.Context, v *view, share int) error {
+	if v.req.Mode == ModeImage {
+		return job.KeepAnswer(ctx, v.page.size())
+	}
 	if err := v.fill(ctx, share); err != nil {
 		return err
 	}
+	v.noteDrawings()
 	if !v.counted {
 		if err := job.KeepAnswer(ctx, v.page.size()); err != nil {
 			return err

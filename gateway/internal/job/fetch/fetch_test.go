@@ -79,6 +79,10 @@ func newFixture(t *testing.T) *fixture {
 }
 
 func fixtureOf(t *testing.T, serve http.HandlerFunc) *fixture {
+	return fixtureWith(t, config.Defaults[document.Config](), render.Config{Renderer: render.Where{Off: true}}, serve)
+}
+
+func fixtureWith(t *testing.T, documents document.Config, browser render.Config, serve http.HandlerFunc) *fixture {
 	f := &fixture{t: t}
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f.requests.Add(1)
@@ -89,9 +93,11 @@ func fixtureOf(t *testing.T, serve http.HandlerFunc) *fixture {
 	f.site = site.URL
 	f.Service = New(config.Defaults[Config](), reader.New(config.Defaults[reader.Config](), reader.Stages{
 		Guard: g, Cache: cache.New(config.Defaults[cache.Config](), budget.New(budget.Config{}).CacheRoom(), nil), Download: download.New(config.Defaults[download.Config](), g),
-		Documents: document.New(config.Defaults[document.Config]()), Renderer: render.New(render.Config{Renderer: render.Where{Off: true}}, g),
+		Documents: document.New(documents), Renderer: render.New(browser, g),
 		Scrapers: func() []reader.Scraper { return nil },
 	}), passage.Ranker{}, nil)
+	t.Cleanup(f.reader.Documents.Close)
+	t.Cleanup(f.reader.Renderer.Close)
 	return f
 }
 

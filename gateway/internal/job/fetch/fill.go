@@ -105,7 +105,11 @@ func (v *view) fillWindow(chars int) {
 	if v.entrySize > 0 {
 		chars = min(chars, v.wanted)
 	}
-	v.show(window.Show(v.text, v.drop).Cut(v.offset, chars))
+	ready := v.text
+	if v.until > 0 {
+		ready = ready[:window.ByteAt(ready, v.until)]
+	}
+	v.show(window.Show(ready, v.drop).Cut(v.offset, chars))
 	if v.wanted == 0 {
 		v.page.Notes = append(v.page.Notes, "There are only links or images here, with no text. Fetch with links=inline for their addresses.")
 	}
@@ -116,7 +120,8 @@ func (v *view) fillWindow(chars int) {
 
 func (v *view) show(e window.Excerpt) {
 	v.excerpt = e
-	v.page.Content, v.page.Offset, v.page.NextOffset, v.page.Truncated = e.Text, e.Offset, e.Next, e.Next > 0
+	next := cmp.Or(e.Next, v.until)
+	v.page.Content, v.page.Offset, v.page.NextOffset, v.page.Truncated = e.Text, e.Offset, next, next > 0
 	if v.drop != window.DropNone {
 		v.page.Content = untrusted.Clean(e.Text)
 	}

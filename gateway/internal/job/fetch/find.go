@@ -56,6 +56,8 @@ func (v *view) search(ctx context.Context, doc *content.Document) error {
 
 func (v *view) searched() string {
 	switch {
+	case v.lacksPages:
+		return "the pages recognised so far"
 	case v.req.Section != "":
 		return "the section"
 	case v.source.Mode == extract.Links:

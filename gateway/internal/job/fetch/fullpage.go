@@ -21,7 +21,7 @@ const fullPageTimeout = 10 * time.Second
 // hasFullPage reports whether the view is of an HTML page's main text, which may have left something out.
 func (v *view) hasFullPage() bool {
 	isHTML := v.page.Extractor == "html" || v.page.Extractor == "browser"
-	return isHTML && v.source.Mode == extract.Main && v.source.Selector == ""
+	return isHTML && v.req.Mode != ModeImage && v.source.Mode == extract.Main && v.source.Selector == ""
 }
 
 // misses reports whether a view, whose opening ended in err, has no good match for what the request looks for.

@@ -15,6 +15,9 @@ import (
 // ModeLLM has the operator's language model answer the query from the page.
 const ModeLLM = "llm"
 
+// ModeImage gives pictures of a PDF's pages or of a web page.
+const ModeImage = "image"
+
 // The values of Request.Links. Without one, passages and places have no addresses and a window has them.
 const (
 	LinksInline = "inline"
@@ -30,7 +33,7 @@ type Request struct {
 	URLs      []string `json:"urls" max:"20" help:"Read in parallel, sharing max_chars"`
 	Query     string   `json:"query" max:"2000" alias:"question,prompt,q" help:"A question or keywords: get only the passages that answer it"`
 	Find      string   `json:"find" max:"1000" alias:"find_text,pattern" help:"Exact text, in any case: count it and list each place"`
-	Mode      string   `json:"mode" default:"main" enum:"main,full,links,llm" synonyms:"markdown=main,text=main,article=main,all=full" help:"main content, full visible page or its links"`
+	Mode      string   `json:"mode" default:"main" enum:"main,full,links,image,llm" synonyms:"markdown=main,text=main,article=main,all=full,screenshot=image,picture=image,images=image" help:"main content, full visible page, its links, or an image of it or of PDF pages"`
 	Links     string   `json:"links" enum:"inline,none" synonyms:"true=inline,false=none" help:"none drops link addresses (default with query, find)"`
 	Selector  string   `json:"selector" max:"1000" alias:"css_selector" help:"CSS selector: only the parts that match"`
 	MaxChars  int      `json:"max_chars" default:"20000" min:"1" max:"200000" alias:"max_length,max_characters"`
@@ -95,7 +98,7 @@ func (r Request) validate(addresses []string) error {
 }
 
 func (r Request) extractMode() extract.Mode {
-	if r.Mode == ModeLLM {
+	if r.Mode == ModeLLM || r.Mode == ModeImage {
 		return extract.Main
 	}
 	return extract.Mode(r.Mode)

@@ -61,7 +61,12 @@ type Page struct {
 	// WrittenBy names the language model that wrote Content, in mode=llm.
 	WrittenBy string         `json:"written_by,omitempty"`
 	Image     *content.Image `json:"image,omitempty"`
-	Thin      bool           `json:"thin,omitempty"`
+	// Pictures are those of mode=image, where Offset and NextOffset count them, of PictureCount in all.
+	Pictures     []content.Picture `json:"pictures,omitempty"`
+	PictureCount int               `json:"picture_count,omitempty"`
+	// PendingPages are those of a scan that are not recognised yet, and so missing from all of this.
+	PendingPages []int `json:"pending_pages,omitempty"`
+	Thin         bool  `json:"thin,omitempty"`
 	// Status is the site's, unless that is 200.
 	Status int `json:"status,omitempty"`
 	// Changed means that offset may have come from an earlier text of the page than this one.
@@ -88,6 +93,7 @@ var continuityNotes = map[reader.Continuity]string{
 func (p *Page) describe(doc reader.Reading) {
 	p.FinalURL, p.Metadata, p.ContentType, p.Extractor = doc.URL, doc.Metadata, doc.ContentType, doc.Extractor
 	p.PageCount, p.Image, p.Thin, p.Notes = doc.Pages, doc.Image, doc.Thin, slices.Clone(doc.Notes)
+	p.Pictures, p.PictureCount, p.PendingPages = doc.Pictures, doc.PictureCount, doc.Scanned
 	p.Cached, p.ReadAt = doc.Cached, new(doc.Confirmed.UTC().Truncate(time.Second))
 	if doc.Status != http.StatusOK {
 		p.Status = doc.Status
@@ -120,8 +126,23 @@ func (p *Page) size() int {
 	if len(p.Passages) > 0 {
 		size += len(p.Content)
 	}
+	return size + p.imageBytes()
+}
+
+// Images are the page itself, if it is one, or its pictures.
+func (p *Page) Images() (images []*content.Image) {
 	if p.Image != nil {
-		size += len(p.Image.Data)
+		images = append(images, p.Image)
+	}
+	for i := range p.Pictures {
+		images = append(images, &p.Pictures[i].Image)
+	}
+	return images
+}
+
+func (p *Page) imageBytes() (size int) {
+	for _, image := range p.Images() {
+		size += len(image.Data)
 	}
 	return size
 }
@@ -155,24 +176,23 @@ func (r *Response) limitImages() {
 	total := 0
 	for i := range r.Pages {
 		p := &r.Pages[i]
-		if p.Image == nil {
-			continue
-		}
-		if total > 0 && total+len(p.Image.Data) > maxImageBytes {
+		switch size := p.imageBytes(); {
+		case total == 0 || size == 0 || total+size <= maxImageBytes:
+			total += size
+		case p.Image == nil:
+			p.Pictures, p.PictureCount, p.Content, p.Truncated, p.Offset, p.NextOffset = nil, 0, "", false, 0, 0
+			fallthrough
+		default:
 			p.Image, p.Notes = nil, append(p.Notes, "The image is left out, as this answer is full. Fetch it alone.")
-			continue
 		}
-		total += len(p.Image.Data)
 	}
 }
 
-// Images are the pages that are pictures, for a door that can show them.
+// Images are the answer's pictures in order, for a door that can show them.
 func (r *Response) Images() []*content.Image {
 	var images []*content.Image
 	for _, p := range r.Pages {
-		if p.Image != nil {
-			images = append(images, p.Image)
-		}
+		images = append(images, p.Images()...)
 	}
 	return images
 }

@@ -99,6 +99,8 @@ func (r *Response) footer(p *Page) []string {
 	switch {
 	case p.WrittenBy != "":
 		return append(lines, fmt.Sprintf("Model-written: %s wrote this from the page's passages. For the page's own words, fetch without mode.", p.WrittenBy))
+	case p.PictureCount > 0:
+		return append(lines, p.picturesFooter(next)...)
 	case p.Matches != nil:
 		return append(lines, p.findFooter(next)...)
 	case len(p.Passages) > 0:
@@ -148,6 +150,10 @@ func nextCall(req Request, address string, offset int) string {
 	if offset == 0 {
 		address, _ = weburl.CutAnchor(address) // or the call would start at the fragment
 	}
+	mode := req.Mode
+	if mode == ModeLLM {
+		mode = defaults.Mode
+	}
 	next := struct {
 		URL      string `json:"url"`
 		Find     string `json:"find,omitempty"`
@@ -160,7 +166,7 @@ func nextCall(req Request, address string, offset int) string {
 		MaxChars int    `json:"max_chars,omitempty"`
 		Offset   int    `json:"offset"`
 	}{
-		URL: address, Find: req.Find, Mode: unless(defaults.Mode, string(req.extractMode())), Links: req.Links, Selector: req.Selector,
+		URL: address, Find: req.Find, Mode: unless(defaults.Mode, mode), Links: req.Links, Selector: req.Selector,
 		Render: unless(defaults.Render, req.Render), Section: req.Section, Outline: req.Outline && req.Query == "", Offset: offset,
 	}
 	if req.MaxChars != defaults.MaxChars {

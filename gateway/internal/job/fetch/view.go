@@ -40,6 +40,12 @@ type view struct {
 	filled int
 	// leftOut is the document's, until it is known whether the full page is needed.
 	leftOut string
+	// until ends a window of a scan before a page whose text is still to come. It is 0 if there is none.
+	until int
+	// lacksPages says that the text has such pages.
+	lacksPages bool
+	// drawings are the marks of figures and formulas in a PDF.
+	drawings []drawing
 	// counted means that the budget has the page as it will be sent.
 	counted bool
 
@@ -60,6 +66,8 @@ func (v *view) take(ctx context.Context, reading reader.Reading) error {
 	if notFound != nil {
 		return notFound
 	}
+	v.drawings = drawingsOf(&reading.Document)
+	v.stopBefore(reading.Pending)
 	if v.req.Find != "" {
 		return v.search(ctx, &reading.Document)
 	}
@@ -74,9 +82,7 @@ func (v *view) take(ctx context.Context, reading reader.Reading) error {
 
 // locate narrows the view to the request's section, or starts it at the address's fragment.
 func (v *view) locate(doc *reader.Page) error {
-	fragment := weburl.WithoutHighlight(v.source.URL.Fragment)
-	startsAfresh := v.req.Offset == 0 && v.req.CharsEach == 0 && v.req.wantsWindow()
-	switch {
+	switch fragment := v.startingFragment(); {
 	case v.req.Section != "":
 		region, err := sectionOf(doc, v.req.Section, v.req.wantsWindow())
 		if err != nil {
@@ -84,7 +90,7 @@ func (v *view) locate(doc *reader.Page) error {
 		}
 		v.text, v.base = region.Text, region.Heading.Offset
 		v.page.noteNamesakes(region.Others)
-	case fragment != "" && !weburl.IsRoute(fragment) && startsAfresh:
+	case fragment != "":
 		v.startAt(fragment, doc)
 	}
 	v.length = window.Length(v.text)
@@ -93,6 +99,15 @@ func (v *view) locate(doc *reader.Page) error {
 		v.wanted = window.Show(v.text, v.drop).Length(v.offset, v.wanted)
 	}
 	return nil
+}
+
+// startingFragment is the address's fragment, if the answer starts there.
+func (v *view) startingFragment() string {
+	fragment := weburl.WithoutHighlight(v.source.URL.Fragment)
+	if startsAfresh := v.req.Offset == 0 && v.req.CharsEach == 0 && v.req.wantsWindow(); !startsAfresh || weburl.IsRoute(fragment) {
+		return ""
+	}
+	return fragment
 }
 
 // sectionOf finds a heading or an entry. A window gives a table's row under its header,
@@ -112,12 +127,8 @@ func (v *view) startAt(fragment string, doc *reader.Page) {
 		region, found = window.At(doc.Markdown, anchor)
 	}
 	if !found {
-		// Markdown has slugs where HTML has ids, and "#page=7&zoom=90" is how a link enters a PDF.
-		if parameters, _ := url.ParseQuery(fragment); parameters.Has("page") {
-			fragment = "Page " + parameters.Get("page")
-		}
 		var err error
-		region, err = window.Section(doc.Markdown, fragment)
+		region, err = window.Section(doc.Markdown, sectionOfFragment(fragment))
 		found = err == nil
 	}
 	v.offset = region.Heading.Offset
@@ -126,4 +137,12 @@ func (v *view) startAt(fragment string, doc *reader.Page) {
 	} else if v.offset > 0 {
 		v.page.Notes = append(v.page.Notes, "This starts at the address's #fragment; drop that to read from the top.")
 	}
+}
+
+// sectionOfFragment is a name for window.Section. Markdown has slugs where HTML has ids, and "#page=7&zoom=90" is how a link enters a PDF.
+func sectionOfFragment(fragment string) string {
+	if parameters, _ := url.ParseQuery(fragment); parameters.Has("page") {
+		return "Page " + parameters.Get("page")
+	}
+	return fragment
 }

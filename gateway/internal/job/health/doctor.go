@@ -38,7 +38,7 @@ type Check struct {
 
 // Doctor tries each part for real.
 func (m *Monitor) Doctor(ctx context.Context) []Check {
-	trials := []func(context.Context) []Check{m.trySearch, m.tryValkey, m.tryRenderer, m.tryRanker, m.tryWayOut, m.tryDataDir, m.showMemory, m.listHosted}
+	trials := []func(context.Context) []Check{m.trySearch, m.tryValkey, m.tryRenderer, m.tryRanker, m.tryTesseract, m.tryWayOut, m.tryDataDir, m.showMemory, m.listHosted}
 	checks := make([][]Check, len(trials))
 	var group sync.WaitGroup
 	for i, try := range trials {
@@ -116,6 +116,18 @@ func (m *Monitor) tryRenderer(ctx context.Context) []Check {
 		checks = append(checks, check)
 	}
 	return checks
+}
+
+// tryTesseract never fails: all but scans are read without it.
+func (m *Monitor) tryTesseract(ctx context.Context) []Check {
+	tesseract, err := m.parts.Documents.Tesseract()
+	if err == nil {
+		err = tesseract.Check(ctx)
+	}
+	if err != nil {
+		return []Check{{"tesseract", Warn, "scans and pictures of text are not read", fault.From(err).Message}}
+	}
+	return []Check{{Name: "tesseract", Verdict: Pass, Detail: tesseract.Path + " reads scans in " + tesseract.Languages}}
 }
 
 func (m *Monitor) tryWayOut(ctx context.Context) []Check {

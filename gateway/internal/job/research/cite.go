@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"porthole/internal/base/untrusted"
 	"porthole/internal/job"
 	"porthole/internal/job/args"
 	"porthole/internal/reader"
@@ -34,6 +35,7 @@ func (s *Service) cite(ctx context.Context, leads []*lead, questions []string, m
 	for i, l := range leads {
 		l.found = selection.Findings[i]
 		resp.Cached = resp.Cached && l.Cached
+		resp.note(l.scanNotes()...)
 	}
 	resp.Ranker = selection.By
 	resp.judge(leads)
@@ -71,6 +73,18 @@ func noteSubjects(leads []*lead, question string) {
 			l.notAbout = subjects
 		}
 	}
+}
+
+// scanNotes tell of a source whose text was recognised, or is not all there yet.
+func (l *lead) scanNotes() []string {
+	if l.Page == nil || l.Scan.File == "" {
+		return nil
+	}
+	address := untrusted.Clip(untrusted.Line(l.result.URL), 300)
+	if len(l.Pending) > 0 {
+		return []string{fmt.Sprintf("%s is a scan, and %d of its %d pages were not recognised in time, nor searched. Fetch it with query for more.", address, len(l.Pending), l.Pages)}
+	}
+	return []string{address + " has scanned pages, whose text may be missing or have wrong letters or digits."}
 }
 
 func (l *lead) hasPassages() bool { return len(l.found.Passages) > 0 }

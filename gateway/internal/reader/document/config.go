@@ -7,11 +7,13 @@ import (
 
 	"porthole/internal/base/config"
 	"porthole/internal/reader/document/limits"
+	"porthole/internal/reader/document/ocr"
 )
 
 // Config holds the settings of document conversion.
 type Config struct {
 	Limits   limits.Limits
+	OCR      ocr.Config
 	MaxImage config.Bytes  `env:"PORTHOLE_DOCUMENT_MAX_IMAGE" default:"3750KB" help:"Largest image that is returned; the default is 5 MB once encoded, past which some model providers refuse it."`
 	Timeout  time.Duration `env:"PORTHOLE_DOCUMENT_TIMEOUT" default:"45s" min:"1ms" help:"Longest that converting one file may take, after its wait for a turn."`
 	Workers  int           `env:"PORTHOLE_DOCUMENT_WORKERS" default:"3" min:"1" help:"Most PDF, Office, EPUB and other large files converted at once, each in a process of its own."`

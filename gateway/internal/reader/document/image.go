@@ -21,9 +21,9 @@ import (
 // maxSide, in pixels, is the most that some model providers accept.
 const maxSide = 8000
 
-// picture passes on an image only if a model provider would take it, since one
+// convertImage passes on an image only if a model provider would take it, since one
 // that is refused fails the caller's whole conversation.
-func picture(body []byte, kind media.Type, maxSize config.Bytes) (*content.Document, error) {
+func convertImage(body []byte, kind media.Type, maxSize config.Bytes) (*content.Document, error) {
 	format := strings.ToUpper(strings.TrimPrefix(kind.Name, "image/"))
 	if format != "PNG" && format != "JPEG" && format != "GIF" && format != "WEBP" {
 		return nil, fault.New(fault.UnsupportedType, "The file is %s (%s), which models cannot view. Look for a PNG, JPEG, GIF or WebP version.",
@@ -44,6 +44,7 @@ func picture(body []byte, kind media.Type, maxSize config.Bytes) (*content.Docum
 	return &content.Document{
 		Markdown:  fmt.Sprintf("%s image, %d × %d pixels, %s.", format, header.Width, header.Height, size),
 		Extractor: "image",
+		Scanned:   []int{1},
 		Image:     &content.Image{MIMEType: kind.Name, Data: bytes.Clone(body)},
 	}, nil
 }

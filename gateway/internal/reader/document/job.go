@@ -13,6 +13,7 @@ import (
 	"porthole/internal/reader/document/epub"
 	"porthole/internal/reader/document/feed"
 	"porthole/internal/reader/document/limits"
+	"porthole/internal/reader/document/ocr"
 	"porthole/internal/reader/document/office"
 	"porthole/internal/reader/document/pdf"
 	"porthole/internal/reader/document/sheet"
@@ -30,13 +31,15 @@ type job struct {
 	Name, URL string
 	Member    string
 	Page      PageOptions
+	Part      Part
+	Tesseract ocr.Tesseract
 	Limits    limits.Limits
 	MaxImage  config.Bytes
 	PDFCache  string
 }
 
 func (c *Converter) newJob(f File) job {
-	j := job{Type: f.Type, Name: f.Name, Member: f.Member, Page: f.Page, Limits: c.cfg.Limits, MaxImage: c.cfg.MaxImage, PDFCache: c.cfg.pdfCache()}
+	j := job{Type: f.Type, Name: f.Name, Member: f.Member, Page: f.Page, Part: f.Part, Limits: c.cfg.Limits, MaxImage: c.cfg.MaxImage, PDFCache: c.cfg.pdfCache()}
 	if f.URL != nil {
 		j.URL = weburl.Public(f.URL) // or every relative link would spell out the caller's password
 	}
@@ -70,6 +73,9 @@ func Precompile(cfg Config) error { return pdf.Precompile(cfg.pdfCache()) }
 
 // convert needs the engine only for a PDF.
 func (j job) convert(ctx context.Context, body []byte, engine *pdf.Engine) (*Result, error) {
+	if j.Part.Recognise > 0 {
+		return j.recognise(body, engine)
+	}
 	if j.Type.IsHTML() {
 		return j.convertPage(ctx, body)
 	}
@@ -88,6 +94,8 @@ func (j job) convert(ctx context.Context, body []byte, engine *pdf.Engine) (*Res
 
 func (j job) convertFile(ctx context.Context, body []byte, engine *pdf.Engine) (*content.Document, error) {
 	switch name := j.Type.Name; {
+	case name == media.PDF && j.Part.Pictures > 0:
+		return j.draw(body, engine)
 	case name == media.PDF:
 		return engine.Convert(body, j.Limits, j.PDFCache)
 	case name == media.EPUB:
@@ -101,7 +109,7 @@ func (j job) convertFile(ctx context.Context, body []byte, engine *pdf.Engine) (
 	case formatName(name) != "":
 		return office.OpenDocument(body, formatName(name), j.Limits)
 	case strings.HasPrefix(name, "image/"):
-		return picture(body, j.Type, j.MaxImage)
+		return convertImage(body, j.Type, j.MaxImage)
 	case j.Type.IsText():
 		return j.convertText(ctx, body)
 	case isLockedOffice(body):

@@ -23,6 +23,8 @@ type (
 	Request = tab.Request
 	// Page is a rendered page.
 	Page = tab.Page
+	// Screens asks for screenshots.
+	Screens = tab.Screens
 )
 
 // Renderer is safe for concurrent use.

@@ -66,14 +66,23 @@ var pageRange = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?i)[\[#\s]*(?:pages?|pp?|pg)?[\s.:=_-]*(\d+)(?:\s*(?:[-–—]|to)\s*(?:page\s*)?(\d+))?\]?$`)
 })
 
+// PageRange gives the numbers in a section's name such as "Pages 7-9".
+func PageRange(name string) (first, last int, ok bool) {
+	bounds := pageRange().FindStringSubmatch(cleanName(name))
+	if bounds == nil {
+		return 0, 0, false
+	}
+	first, _ = strconv.Atoi(bounds[1])
+	last, _ = strconv.Atoi(cmp.Or(bounds[2], bounds[1]))
+	return first, last, true
+}
+
 // pagesCalled joins the pages of a range, which may reach past the last, into one region.
 func pagesCalled(md string, pages []Region, name string) []Region {
-	bounds := pageRange().FindStringSubmatch(name)
-	if bounds == nil {
+	first, last, ok := PageRange(name)
+	if !ok {
 		return nil
 	}
-	first, _ := strconv.Atoi(bounds[1])
-	last, _ := strconv.Atoi(cmp.Or(bounds[2], bounds[1]))
 	var found []Region
 	end := 0
 	for _, page := range pages {

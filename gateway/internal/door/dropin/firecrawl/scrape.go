@@ -3,6 +3,7 @@ package firecrawl
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"slices"
@@ -29,7 +30,7 @@ var scrapeContract = dropin.NewContract[scrapeRequest](
 )
 
 var (
-	servedFormats = []string{"markdown", "html", "links", "images"}
+	servedFormats = []string{"markdown", "html", "links", "images", "screenshot"}
 	// A caller relies on these for safety or for reaching the page at all, so a warning is not enough.
 	refusedOptions = []string{"actions", "zeroDataRetention", "lockdown", "redactPII"}
 )
@@ -64,12 +65,13 @@ func (r scrapeRequest) wants(format string) bool {
 }
 
 type document struct {
-	Markdown string    `json:"markdown,omitempty"`
-	HTML     string    `json:"html,omitempty"`
-	Links    []string  `json:"links,omitempty"`
-	Images   []string  `json:"images,omitempty"`
-	Metadata *metadata `json:"metadata,omitempty"`
-	Warning  string    `json:"warning,omitempty"`
+	Markdown   string    `json:"markdown,omitempty"`
+	HTML       string    `json:"html,omitempty"`
+	Links      []string  `json:"links,omitempty"`
+	Images     []string  `json:"images,omitempty"`
+	Screenshot string    `json:"screenshot,omitempty"`
+	Metadata   *metadata `json:"metadata,omitempty"`
+	Warning    string    `json:"warning,omitempty"`
 
 	failure *fault.Error
 }
@@ -126,6 +128,16 @@ func (a api) documents(ctx context.Context, req scrapeRequest, addresses []strin
 	for i, page := range pages {
 		documents[i] = req.document(ctx, addresses[i], page)
 	}
+	if req.wants("screenshot") {
+		shots := read
+		shots.Mode, shots.Fresh = fetch.ModeImage, false
+		if pages, err = dropin.Read(ctx, a.tools, shots, addresses); err != nil {
+			return nil, err
+		}
+		for i, page := range pages {
+			documents[i].addScreenshot(page)
+		}
+	}
 	if req.wants("links") {
 		read.Mode = "links"
 		pages, err = dropin.Read(ctx, a.tools, read, addresses)
@@ -145,7 +157,7 @@ func (r scrapeRequest) document(ctx context.Context, asked string, page fetch.Pa
 		Title: page.Title, Description: page.Description, Language: page.Language, SiteName: page.SiteName, Published: page.Date,
 		SourceURL: asked, URL: page.FinalURL, ContentType: page.ContentType, Pages: page.PageCount, StatusCode: cmp.Or(page.Status, http.StatusOK),
 	}}
-	if page.Thin {
+	if page.Thin || len(page.PendingPages) > 0 {
 		doc.Warning = strings.Join(page.Notes, " ")
 	}
 	if r.wants("markdown") {
@@ -171,5 +183,19 @@ func (d *document) addLinks(ctx context.Context, page fetch.Page) {
 		d.Links = links
 	case d.failure == nil:
 		d.Warning = strings.TrimSpace(d.Warning + " The links are missing: " + page.Error.Message)
+	}
+}
+
+// addScreenshot gives the first screen or page, where Firecrawl gives the address of a file that it keeps.
+func (d *document) addScreenshot(page fetch.Page) {
+	images := page.Images()
+	switch {
+	case len(images) > 0:
+		d.Screenshot = "data:" + images[0].MIMEType + ";base64," + base64.StdEncoding.EncodeToString(images[0].Data)
+		if page.PictureCount > 1 {
+			d.Warning = strings.TrimSpace(fmt.Sprintf("%s The screenshot is the first of %d; Porthole's fetch with mode=image gives the others.", d.Warning, page.PictureCount))
+		}
+	case page.Error != nil && d.failure == nil:
+		d.Warning = strings.TrimSpace(d.Warning + " The screenshot is missing: " + page.Error.Message)
 	}
 }

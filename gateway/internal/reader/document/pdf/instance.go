@@ -28,6 +28,8 @@ type instance struct {
 	}
 	// function finds an export. Its result panics with a trap if the engine fails.
 	function func(name string) function
+	// callLong is call for the functions that have more than six arguments and no result. It overwrites them.
+	callLong func(name string, args ...uint64)
 	scratch  uint64
 	document uint64
 }
@@ -58,7 +60,12 @@ func newInstance(pool pdfium.Pool) (*instance, error) {
 	}
 	module := moduleOf(sandbox, imports.NewModule)
 	functions := map[string]function{}
-	return &instance{sandbox: sandbox, memory: module.Memory(), function: func(name string) function {
+	callLong := func(name string, args ...uint64) {
+		if err := module.ExportedFunction(name).CallWithStack(context.Background(), args); err != nil {
+			panic(trap{err})
+		}
+	}
+	return &instance{sandbox: sandbox, memory: module.Memory(), callLong: callLong, function: func(name string) function {
 		if functions[name] == nil {
 			export, stack := module.ExportedFunction(name), make([]uint64, 6)
 			functions[name] = func(a, b, c, d, e, f uint64) uint64 {

@@ -40,24 +40,35 @@ func NewEngine(processors int) *Engine {
 }
 
 // Convert turns a PDF into Markdown. The first call's cacheDir and memory limit stay.
-func (e *Engine) Convert(body []byte, l limits.Limits, cacheDir string) (doc *content.Document, err error) {
-	if e.pool == nil {
-		e.pool, err = load(cacheDir, int64(l.Memory))
-		if err != nil {
-			return nil, fmt.Errorf("loading the PDF engine: %w", err)
-		}
-	}
-	f, err := e.read(body, l)
-	go e.makeSpares()
-	if t, ok := errors.AsType[trap](err); ok {
-		if errors.Is(t.error, errNoMemory) {
-			return nil, l.OutOfMemory()
-		}
-		return nil, limits.Damaged("PDF", err)
-	} else if err != nil {
+func (e *Engine) Convert(body []byte, l limits.Limits, cacheDir string) (*content.Document, error) {
+	var f *file
+	err := e.use(l, cacheDir, func() (err error) {
+		f, err = e.read(body, l)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	return f.document(l)
+}
+
+// use loads the engine for some work in its sandboxes, and explains a trap in them.
+func (e *Engine) use(l limits.Limits, cacheDir string, work func() error) (err error) {
+	if e.pool == nil {
+		e.pool, err = load(cacheDir, int64(l.Memory))
+		if err != nil {
+			return fmt.Errorf("loading the PDF engine: %w", err)
+		}
+	}
+	err = work()
+	go e.makeSpares()
+	if t, ok := errors.AsType[trap](err); ok {
+		if errors.Is(t.error, errNoMemory) {
+			return l.OutOfMemory()
+		}
+		return limits.Damaged("PDF", err)
+	}
+	return err
 }
 
 // file is all that we take from pdfium.
@@ -74,9 +85,9 @@ func (e *Engine) read(body []byte, l limits.Limits) (f *file, err error) {
 		return nil, err
 	}
 	defer in.sandbox.Close()
-	count := max(0, in.number("FPDF_GetPageCount", in.document))
-	if count > l.Pages {
-		return nil, limits.Exceeded(fmt.Sprintf("has %d pages, past the limit of %d", count, l.Pages), "PORTHOLE_DOCUMENT_MAX_PAGES")
+	count, err := in.pageCount(l)
+	if err != nil {
+		return nil, err
 	}
 	f = &file{pages: make([]page, count)}
 	var next atomic.Int64
@@ -106,6 +117,14 @@ func (e *Engine) read(body []byte, l limits.Limits) (f *file, err error) {
 	defer func() { err = errors.Join(err, others.Wait()) }()
 	f.Metadata, f.bookmarks = in.metadata(), in.bookmarks()
 	return f, readPages(in)
+}
+
+func (in *instance) pageCount(l limits.Limits) (int, error) {
+	count := max(0, in.number("FPDF_GetPageCount", in.document))
+	if count > l.Pages {
+		return 0, limits.Exceeded(fmt.Sprintf("has %d pages, past the limit of %d", count, l.Pages), "PORTHOLE_DOCUMENT_MAX_PAGES")
+	}
+	return count, nil
 }
 
 // open gives a new sandbox with the file in it.

@@ -48,6 +48,8 @@ type Result interface {
 type Task[Job any] struct {
 	Job   Job
 	Input []byte
+	// Extra is memory that the job is known to need beyond an ordinary file's.
+	Extra int64
 	// Started, if set, is called when the wait is over and the work begins.
 	Started func()
 }
@@ -86,7 +88,7 @@ func (p *Pool[Job, R]) Run(ctx context.Context, task Task[Job]) (result R, _ *bu
 	defer turn.Release()
 	highest := min(p.cfg.Memory, room)
 	usual := max(room/int64(p.cfg.Processes+2), minCap)
-	if first := max(usual, minCap+3*int64(len(task.Input))); first < highest {
+	if first := max(usual, minCap+task.Extra+3*int64(len(task.Input))); first < highest {
 		result, held, err := p.try(ctx, task, first, true)
 		if !errors.Is(err, ErrMemory) {
 			return result, held, err

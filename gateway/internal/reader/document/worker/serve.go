@@ -114,6 +114,12 @@ func capMemory(limit int64) (stop func()) {
 	return func() { close(done) }
 }
 
+// Room is what is left of a job's cap, for a program that the job runs.
+func Room(limit int64) int64 {
+	debug.FreeOSMemory()
+	return limit - memoryInUse()
+}
+
 func memoryInUse() int64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)

@@ -28,9 +28,7 @@ var flags = []string{
 	// A pop-up would escape its tab's supervision.
 	"--block-new-web-contents",
 
-	// Only text is wanted.
-	"--blink-settings=imagesEnabled=false",
-	"--disable-remote-fonts",
+	// A server has no graphics card. Pictures and fonts stay on, for screenshots: any other tab is refused them.
 	"--disable-gpu",
 
 	// No tab is in the background.

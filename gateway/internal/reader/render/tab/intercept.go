@@ -19,6 +19,9 @@ import (
 // skipped are the kinds of request that bring no text.
 var skipped = []network.ResourceType{network.ResourceTypeImage, network.ResourceTypeFont, network.ResourceTypeMedia, network.ResourceTypePing}
 
+// blankImage, a clear GIF of one pixel, stands in for a picture that is not loaded. A failure would have the page's scripts change or hide it.
+var blankImage = []byte("GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;")
+
 // patterns lists the requests that wait for a verdict. The proxy alone keeps a
 // public page from what is private. It cannot tell who asks, so for a private
 // page every request is followed, to keep public parties from borrowing its rights.
@@ -41,7 +44,9 @@ func (v *visit) judge(e *fetch.EventRequestPaused) (command, error) {
 	switch {
 	case err != nil && main:
 		return refuse, fault.New(fault.RenderFailed, "The page leads to an address that cannot be read. Fetch it with render=never.")
-	case err != nil, slices.Contains(skipped, e.ResourceType):
+	case e.ResourceType == network.ResourceTypeImage && !v.wantsScreens():
+		return with(fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.RequestID, ResponseCode: http.StatusOK, Body: blankImage}), nil
+	case err != nil, slices.Contains(skipped, e.ResourceType) && (!isLook(e.ResourceType) || !v.wantsScreens()):
 		return refuse, nil
 	case e.ResponseStatusCode != 0:
 		if !v.admitResponse(e, u, main) {
@@ -62,6 +67,7 @@ func (v *visit) judge(e *fetch.EventRequestPaused) (command, error) {
 			}), nil
 		}
 	case e.ResourceType == network.ResourceTypeDocument && !SameSite(u, v.route.target):
+		v.refusedFrames = true
 		return refuse, nil // other sites' frames are not read, and are mostly advertising
 	}
 	return with(fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, InterceptResponse: new(v.req.From == guard.Direct)}), nil

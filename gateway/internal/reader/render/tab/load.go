@@ -27,6 +27,7 @@ type Request struct {
 	// From is what the page's scripts count as: the Origin of its download.
 	From      guard.Origin
 	UserAgent string
+	Screens   Screens
 }
 
 // Page is a rendered page, of any status.
@@ -44,6 +45,10 @@ type Page struct {
 	Freshness download.Freshness
 	// StoppedScrolling says that the page may draw more further down.
 	StoppedScrolling bool
+	// Screens are the PNG files that were asked for, of ScreenCount in all. RefusedFrames says that other sites' frames are blank in them.
+	Screens       [][]byte
+	ScreenCount   int
+	RefusedFrames bool
 	// Memory counts HTML in the budget. The caller releases it.
 	Memory *budget.Grant
 }
@@ -63,6 +68,7 @@ type visit struct {
 	route            route
 	data             download.Freshness
 	triedCredentials bool
+	refusedFrames    bool
 }
 
 // ErrLost says that the tab or its browser died, by no known fault of the page; another may do.
@@ -71,7 +77,7 @@ var ErrLost = errors.New("the tab was lost")
 // Load renders a page. It ends with a *fault.Error when the page is at fault.
 // It calls idle whenever the page is only waiting, and the processor is free for other work.
 func (t *Tab) Load(ctx context.Context, req Request, idle func()) (*Page, error) {
-	v := &visit{Tab: t, req: req, idle: idle, traffic: newTraffic(), data: download.Unrestricted}
+	v := &visit{Tab: t, req: req, idle: idle, traffic: newTraffic(req.Screens.Count > 0), data: download.Unrestricted}
 	v.ctx, v.fail = context.WithCancelCause(ctx)
 	defer v.fail(nil)
 	t.proxy.Admit(proxy.Page{From: req.From, MaxConnections: t.cfg.MaxConnections, Spend: func(n int) error { return v.spend(&v.sent, n) }})
@@ -95,6 +101,11 @@ func (v *visit) run() (*Page, error) {
 	); err != nil {
 		return nil, err
 	}
+	if v.wantsScreens() {
+		if err := v.send(v.ctx, with(emulation.SetDeviceMetricsOverride, screenViewport)); err != nil {
+			return nil, err
+		}
+	}
 	// A page whose address holds credentials cannot fetch, so they are given only when asked for.
 	started, err := cdp.Call(v.ctx, v.session, page.Navigate, page.NavigateParams{URL: weburl.Public(v.req.URL)})
 	if err != nil {
@@ -112,6 +123,12 @@ func (v *visit) run() (*Page, error) {
 		result, err := v.snapshot()
 		if err == nil {
 			result.StoppedScrolling = stopped
+		}
+		if err == nil && v.wantsScreens() {
+			if err := v.addScreens(result, limit); err != nil {
+				result.Memory.Release()
+				return nil, err
+			}
 		}
 		if !errors.Is(err, errMoved) {
 			return result, err

@@ -18,13 +18,15 @@ type traffic struct {
 	// channels stay open by design: sockets, event streams, long polls and workers.
 	channels map[network.RequestID]bool
 	requests int
+	// isSeen says that pictures and fonts are loaded.
+	isSeen bool
 	// stirred is when something last happened that may lead to more content.
 	stirred time.Time
 	signal  chan struct{}
 }
 
-func newTraffic() traffic {
-	return traffic{awaited: map[network.RequestID]cdp.LoaderID{}, channels: map[network.RequestID]bool{}, signal: make(chan struct{}, 1)}
+func newTraffic(isSeen bool) traffic {
+	return traffic{isSeen: isSeen, awaited: map[network.RequestID]cdp.LoaderID{}, channels: map[network.RequestID]bool{}, signal: make(chan struct{}, 1)}
 }
 
 // longPoll matches the addresses of the usual push libraries: Socket.IO, SockJS,
@@ -37,8 +39,13 @@ func isData(kind network.ResourceType) bool {
 	return kind == network.ResourceTypeXHR || kind == network.ResourceTypeFetch
 }
 
+// isLook reports whether a request is for what only a screenshot needs.
+func isLook(kind network.ResourceType) bool {
+	return kind == network.ResourceTypeImage || kind == network.ResourceTypeFont
+}
+
 func (t *traffic) start(e *network.EventRequestWillBeSent) {
-	if strings.HasPrefix(e.Request.URL, "data:") {
+	if strings.HasPrefix(e.Request.URL, "data:") || isLook(e.Type) && !t.isSeen {
 		return
 	}
 	t.requests++
@@ -47,7 +54,7 @@ func (t *traffic) start(e *network.EventRequestWillBeSent) {
 	// A worker's script has no loader, and its end is reported to the worker alone.
 	case e.LoaderID == "", e.Type == network.ResourceTypeEventSource, asksForData && longPoll().MatchString(e.Request.URL):
 		t.listen(e.RequestID)
-	case asksForData, e.Type == network.ResourceTypeDocument, e.Type == network.ResourceTypeScript, e.Type == network.ResourceTypeStylesheet:
+	case asksForData, e.Type == network.ResourceTypeDocument, e.Type == network.ResourceTypeScript, e.Type == network.ResourceTypeStylesheet, isLook(e.Type):
 		t.awaited[e.RequestID] = e.LoaderID
 		t.stir()
 	}

@@ -15,6 +15,7 @@ import { placeCard } from "./places.js";
 /** @import { Passage } from "./passages.js" */
 /** @import { Place } from "./places.js" */
 /** @import { Context } from "./views.js" */
+/** @typedef {{mime_type: string, data: string}} Image */
 /**
  * @typedef {object} Page
  * @property {string} url
@@ -34,7 +35,8 @@ import { placeCard } from "./places.js";
  * @property {Passage[]} [passages]
  * @property {Place[]} [places]
  * @property {number} [matches]
- * @property {{mime_type: string, data: string}} [image]
+ * @property {Image} [image]
+ * @property {(Image & {label: string})[]} [pictures]
  * @property {string[]} [notes]
  * @property {Fault} [error]
  */
@@ -51,10 +53,13 @@ const passagesOf = (page) => (page.written_by ? undefined : page.passages);
 
 /** @type {(page: Page) => Source[]} */
 function sourcesOf(page) {
-  if (page.places) return [];
+  if (page.places || page.pictures) return [];
   const base = page.final_url ?? page.url;
   return passagesOf(page)?.map((passage) => passageSource(passage, base)) ?? (page.content ? [{ text: page.content, base }] : []);
 }
+
+/** @type {(image: Image, label: string) => HTMLElement} */
+const imageView = ({ data, mime_type }, label) => imageOf(new Blob([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))], { type: mime_type }), label);
 
 /** @type {(page: Page, bodies: HTMLElement[], context: Context) => HTMLElement} */
 function pageView(page, bodies, { args, run }) {
@@ -74,10 +79,11 @@ function pageView(page, bodies, { args, run }) {
         page.extractor && badge(page.extractor), page.written_by && badge(`written by ${page.written_by}`, "warn"))),
     problem(page.error),
     notes(page.notes),
-    image && imageOf(new Blob([Uint8Array.from(atob(image.data), (byte) => byte.charCodeAt(0))], { type: image.mime_type }), page.title),
-    !page.error && h("div", { class: "columns" },
+    image && imageView(image, page.title),
+    page.pictures?.map((picture) => h("figure", { class: "shot" }, h("figcaption", {}, picture.label), imageView(picture, picture.label))),
+    !page.error && !page.pictures && h("div", { class: "columns" },
       page.places && h("div", { class: "stack" }, page.places.map((place) => placeCard(place, readFrom))),
       bodies.length > 0 && h("div", { class: "stack" }, passages?.map((passage, i) => passageCard(passage, bodies[i], readFrom)) ?? bodies),
       outline(passages ? undefined : bodies[0], page.headings, next_offset && bodies.length > 0 && !args.section ? next_offset : 0, readFrom)),
-    next_offset && h("p", {}, button(`Continue from ${number(next_offset)}`, () => run("fetch", { ...args, ...way, url, offset: next_offset, fresh: undefined }))));
+    next_offset && h("p", {}, button(page.pictures ? "Next pictures" : `Continue from ${number(next_offset)}`, () => run("fetch", { ...args, ...way, url, offset: next_offset, fresh: undefined }))));
 }
