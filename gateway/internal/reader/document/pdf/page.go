@@ -71,7 +71,7 @@ func (r *pageReader) read(index int) page {
 	if !readable {
 		p.pictured = true // the fonts do not say which characters they draw
 	} else {
-		p.lines = buildLines(r.text, r.words, r.height)
+		p.lines = printed{r.text, r.words, r.shapes, r.turn, r.height}.arrange()
 		p.pictured = len(r.words) <= fewWords && r.hasPicture()
 	}
 	r.call("FPDFText_ClosePage", r.textPage)
