@@ -3,6 +3,7 @@ package pdf
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/klippa-app/go-pdfium"
@@ -49,7 +50,12 @@ func (e *Engine) Convert(body []byte, l limits.Limits, cacheDir string) (*conten
 	if err != nil {
 		return nil, err
 	}
-	return f.document(l)
+	stamped := stampedScans(f.pages)
+	doc, err := f.document(l)
+	if err == nil {
+		doc.Scanned = slices.Compact(slices.Sorted(slices.Values(append(stamped, doc.Scanned...))))
+	}
+	return doc, err
 }
 
 // use loads the engine for some work in its sandboxes, and explains a trap in them.

@@ -20,6 +20,7 @@ func TestScannedPagesAreListed(t *testing.T) {
 		want  []int
 	}{
 		{[]string{scan}, []int{1}},
+		{[]string{stamped, scan + plain(72, 300, "A slide's title on its background")}, []int{1}},
 		{[]string{stamped, stamped, stamped}, []int{1, 2, 3}},
 		{[]string{scan, scan, plain(72, 200, "Typed."), "", scan}, []int{1, 2, 5}},
 	} {
