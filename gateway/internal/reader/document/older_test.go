@@ -40,20 +40,22 @@ func TestRTF(t *testing.T) {
 	const lists = `{\*\listtable{\list{\listlevel\levelnfc1\levelstartat3{\leveltext\'02\'00.;}{\levelnumbers\'01;}}\listid7}}{\*\listoverridetable{\listoverride\listid7\ls1}}`
 	c := newConverter(t, nil)
 	for about, f := range map[string]struct{ body, want string }{
-		"the document's code page": {`\ansicpg1251 \'cc\'e8\'f0`, "Мир"},
-		"a font's code page":       {fonts + `{\f3 \'e1}{\f1 \'95\\\'83A}\'e9`, "α表アé"},
-		"a symbol font":            {fonts + `50 {\f2 m}g {\f2 \'b1} {\field{\*\fldinst SYMBOL 179 \\f "Symbol"}{\fldrslt\f2\'b3}} 2`, "50 µg ± ≥ 2"},
-		"stand-ins":                {`\u8364?5 {\uc2\u26085\'93\'fa}\uc0\u233 t\uc1\u-10179?\u-8542?`, "€5 日ét🚢"},
-		"binary data":              {`a{\pict\bin3 }}{}b`, "ab"},
-		"what is not text":         {`{\header Page}{\*\unknown x}a{\v b}{\deleted c}{\xe d}{\*\annotation e}\v f\v0 g`, "ag"},
-		"struck and raised":        {`may {\strike not} 10{\super 6}\par`, "may ~~not~~ 10<sup>6</sup>"},
-		"counted items":            {lists + `\ls1 a\par b\par`, "- III. a\n- IV. b"},
-		"labelled items":           {fonts + `{\pntext 7.\tab}{\*\pn\pnlvlbody}a\par{\pntext\f2\'b7\tab}b\par`, "7. a\n- b"},
-		"cells that miss a column": {`\trowd\cellx900\cellx2000\cellx3000\intbl a\cell b\cell c\cell\row\trowd\trleft920\cellx2010\cellx3000 1\cell 2\cell\row\pard z`, "| a | b | c |\n|---|---|---|\n|  | 1 | 2 |\n\nz"},
-		"an equation":              {`{\mmath{\*\moMath{\mf{\mfPr{\mctrlPr}}{\mnum{\mr\mscr0 1}}{\mden{\mr 2}}}}{\mmathPict x}}`, `$\frac{1}{2}$`},
-		"an older equation":        {`so {\object{\*\objclass Equation.3}{\*\objdata 01}{\result{\pict 02}}} holds`, "so [Formula] holds"},
-		"a reading above a word":   {`{\field{\*\fldinst EQ \\* jc2 \\o\\ad(\\s\\up 9(yomi),word)}{\fldrslt}}`, "word"},
-		"a list's default":         {`{\field{\*\fldinst FORMDROPDOWN{\*\formfield{\ffres25\ffdefres1{\*\ffl A}{\*\ffl B}}}}{\fldrslt}}`, "B"},
+		"the document's code page":  {`\ansicpg1251 \'cc\'e8\'f0`, "Мир"},
+		"a font's code page":        {fonts + `{\f3 \'e1}{\f1 \'95\\\'83A}\'e9`, "α表アé"},
+		"a symbol font":             {fonts + `50 {\f2 m}g {\f2 \'b1} {\field{\*\fldinst SYMBOL 179 \\f "Symbol"}{\fldrslt\f2\'b3}} 2`, "50 µg ± ≥ 2"},
+		"stand-ins":                 {`\u8364?5 {\uc2\u26085\'93\'fa}\uc0\u233 t\uc1\u-10179?\u-8542?`, "€5 日ét🚢"},
+		"binary data":               {`a{\pict\bin3 }}{}b`, "ab"},
+		"what is not text":          {`{\header Page}{\*\unknown x}a{\v b}{\deleted c}{\xe d}{\*\annotation e}\v f\v0 g`, "ag"},
+		"struck and raised":         {`may {\strike not} 10{\super 6}\par`, "may ~~not~~ 10<sup>6</sup>"},
+		"counted items":             {lists + `\ls1 a\par b\par`, "- III. a\n- IV. b"},
+		"labelled items":            {fonts + `{\pntext 7.\tab}{\*\pn\pnlvlbody}a\par{\pntext\f2\'b7\tab}b\par`, "7. a\n- b"},
+		"cells that miss a column":  {`\trowd\cellx900\cellx2000\cellx3000\intbl a\cell b\cell c\cell\row\trowd\trleft920\cellx2010\cellx3000 1\cell 2\cell\row\pard z`, "| a | b | c |\n|---|---|---|\n|  | 1 | 2 |\n\nz"},
+		"an equation":               {`{\mmath{\*\moMath{\mf{\mfPr{\mctrlPr}}{\mnum{\mr\mscr0 1}}{\mden{\mr 2}}}}{\mmathPict x}}`, `$\frac{1}{2}$`},
+		"an older equation":         {`so {\object{\*\objclass Equation.3}{\*\objdata 01}{\result{\pict 02}}} holds`, "so [Formula] holds"},
+		"a reading above a word":    {`{\field{\*\fldinst EQ \\* jc2 \\o\\ad(\\s\\up 9(yomi),word)}{\fldrslt}}`, "word"},
+		"a number that Word counts": {`{\field{\*\fldinst AUTONUM}{\fldrslt}}Rent`, "[?] Rent"},
+		"WordArt":                   {`{\shp{\*\shpinst{\sp{\sn gtextUNICODE}{\sv Sale}}}{\shprslt x}}`, "[Image: Sale]"},
+		"a list's default":          {`{\field{\*\fldinst FORMDROPDOWN{\*\formfield{\ffres25\ffdefres1{\*\ffl A}{\*\ffl B}}}}{\fldrslt}}`, "B"},
 	} {
 		if doc, err := convert(c, []byte(`{\rtf1\ansi `+f.body+"}"), ""); err != nil || doc.Markdown != f.want {
 			t.Errorf("%s: got %+v, %v", about, doc, err)

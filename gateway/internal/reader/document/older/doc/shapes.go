@@ -31,7 +31,7 @@ func (r *reader) readShapes() {
 // describe finds the descriptions of shapes among drawing records (MS-ODRAW).
 func describe(records ole.Bytes, depth int, found func(shape int, text string)) {
 	const container, shapeRecord, optionsRecord, maxDepth = 0xF, 0xF00A, 0xF00B, 16
-	const description, hasData = 0x381, 0x8000
+	const description, wordArt, hasData = 0x381, 0xC0, 0x8000
 	for shape := 0; len(records) > 8; records = records.From(8 + records.U32(4)) {
 		switch body := records.Part(8, records.U32(4)); {
 		case records.U8(0)&0xF == container && depth < maxDepth:
@@ -43,7 +43,7 @@ func describe(records ole.Bytes, depth int, found func(shape int, text string)) 
 			data := body.From(6 * count)
 			for i := range count {
 				if id, size := body.U16(6*i), body.U32(6*i+2); id&hasData != 0 {
-					if id&0x3FFF == description {
+					if id&0x3FFF == description || id&0x3FFF == wordArt {
 						found(shape, terminated(data.Part(0, size)))
 					}
 					data = data.From(size)

@@ -131,7 +131,7 @@ func (r *reader) readShapeProperty(s state) {
 		switch {
 		case t.word == "sn":
 			name = strings.TrimSpace(r.readText(inner, nil))
-		case t.word == "sv" && name == "wzDescription":
+		case t.word == "sv" && (name == "wzDescription" || name == "gtextUNICODE"):
 			s.Picture(r.readText(inner, nil), s.format)
 		case t.word == "sv":
 			r.skipGroup()

@@ -47,7 +47,7 @@ func (d *Document) File(main *Story) ooxml.File {
 		file.Notes = []string{fmt.Sprintf("Equations and other embedded objects (%d) are not read; [Formula] or [Object] marks each place. A PDF version would show them.", d.objects)}
 	}
 	if d.stateless > 0 {
-		file.Notes = append(file.Notes, fmt.Sprintf("The file does not say what is ticked or chosen in some fields of its form (%d); each is shown as [?].", d.stateless))
+		file.Notes = append(file.Notes, fmt.Sprintf("The file does not hold the tick, choice or number of some fields (%d); each is shown as [?].", d.stateless))
 	}
 	return file
 }

@@ -106,8 +106,7 @@ func (s *Story) obey(open *field, f Format) (replaced bool) {
 		}
 	case "FORMCHECKBOX", "FORMDROPDOWN":
 		if open.form == nil { // LibreOffice leaves a check box's state out of RTF
-			s.doc.stateless++
-			s.Text("[?]", f)
+			s.unknown("[?]", f)
 			return false
 		}
 		s.bareField(instruction, "<w:ffData>"+open.form.xml(keyword == "FORMCHECKBOX")+"</w:ffData>", f)
@@ -119,6 +118,8 @@ func (s *Story) obey(open *field, f Format) (replaced bool) {
 			s.bareField(instruction, "", f)
 		}
 		return true
+	case "AUTONUM", "AUTONUMLGL", "AUTONUMOUT", "LISTNUM": // Word counts these as it draws them
+		s.unknown("[?] ", f)
 	case "EMBED", "CONTROL":
 		s.Object(first, f)
 	case "MACROBUTTON", "GOTOBUTTON":
@@ -126,6 +127,13 @@ func (s *Story) obey(open *field, f Format) (replaced bool) {
 		s.Text(strings.TrimSpace(label), f)
 	}
 	return false
+}
+
+func (s *Story) unknown(mark string, f Format) {
+	if !f.Hidden && !f.Deleted {
+		s.doc.stateless++
+		s.Text(mark, f)
+	}
 }
 
 // rubyBase finds the word in the equation by which these formats put a reading above it.
