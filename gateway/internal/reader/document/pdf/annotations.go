@@ -83,8 +83,8 @@ func (r *pageReader) rectangle(annotation uint64) box {
 // struckAreas gives a box for each line that an annotation strikes.
 func (r *pageReader) struckAreas(annotation uint64, most int) (areas []box) {
 	count := r.number("FPDFAnnot_CountAttachmentPoints", annotation)
-	if count == 0 && most > 0 {
-		return []box{r.rectangle(annotation)}
+	if whole := r.rectangle(annotation); count == 0 && most > 0 && whole.height() < 3*fieldSize {
+		return []box{whole}
 	}
 	for i := range min(count, most) {
 		r.call("FPDFAnnot_GetAttachmentPoints", annotation, uint64(i), r.scratch)

@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -50,6 +49,8 @@ func (r *pageReader) readCharacters() (readable bool) {
 			r.add(c, "-\n")
 		case run.signs != symbol.None:
 			r.add(c, string(r.sign(c, run.signs)))
+		case run.standIn && (c.code <= unicode.MaxLatin1 || symbol.IsPrivate(c.code)):
+			r.add(c, string(r.sign(c, r.stoodFor(c))))
 		case c.code == 'o' && run.mono && r.leadsLine(c) && !r.nextTypeface(c).mono:
 			r.add(c, "◦") // Word's bullet of the second level
 		case c.code > ' ' && c.code < 0x7f:
@@ -118,6 +119,14 @@ func (r *pageReader) sign(c character, signs symbol.Font) rune {
 	return sign
 }
 
+// stoodFor tells by its code which font a character of LibreOffice's OpenSymbol was written in.
+func (r *pageReader) stoodFor(c character) symbol.Font {
+	if code := c.code & 0xff; strings.ContainsRune("Jo§¨Øàèûüýþ", code) || strings.ContainsRune("lnpqruv", code) && r.leadsLine(c) {
+		return symbol.Wingdings
+	}
+	return symbol.Symbol
+}
+
 // addRare adds a character beyond ASCII as people would search for it. It
 // returns how many of the following characters it took too.
 func (r *pageReader) addRare(c character) (taken int, ok bool) {
@@ -178,73 +187,6 @@ func (r *pageReader) markUnreadable(c character) {
 	case isText(r.codeAfter(c, 1)) || n > 0 && isText(r.characters[n-1].code):
 		r.add(c, "\ufffd")
 	}
-}
-
-// restoreLigatures puts back the "f" where a file names a ligature by its last letter alone.
-// Such an "i" or "l" is about twice as wide as the font's others.
-func (r *pageReader) restoreLigatures() {
-	const narrow, wide, wider, widest = 0.36, 0.46, 0.72, 1.0 // in font sizes
-	var found []int
-	proportional := map[uint64]bool{}
-	var lastFont uint64
-	for i, c := range r.characters {
-		if c.code != 'i' && c.code != 'l' || r.runs[c.run].mono || r.runs[c.run].bitmap || r.runs[c.run].unpainted {
-			continue
-		}
-		if width := r.emWidth(c); width > wide && width < widest && r.isLigature(i) {
-			found = append(found, i)
-		} else if font := r.runs[c.run].fontHandle; width < narrow && font != lastFont {
-			proportional[font], lastFont = true, font
-		}
-	}
-	found = slices.DeleteFunc(found, func(i int) bool { return !proportional[r.runs[r.characters[i].run].fontHandle] })
-	// A capital L that is misnamed looks the same, and "fi" is the commonest by far.
-	hasI := slices.ContainsFunc(found, func(i int) bool { return r.characters[i].code == 'i' })
-	if len(found) == 0 {
-		return
-	}
-	all, from := slices.Clone(r.characters), 0
-	r.characters = r.characters[:0]
-	for _, i := range found {
-		r.characters, from = append(r.characters, all[from:i]...), i
-		switch {
-		case r.emWidth(all[i]) > wider:
-			r.add(all[i], "ff")
-		case hasI || i > 0 && unicode.IsLower(all[i-1].code):
-			r.add(all[i], "f")
-		}
-	}
-	r.characters = append(r.characters, all[from:]...)
-}
-
-func (r *pageReader) emWidth(c character) float32 {
-	left, right := r.extent(c)
-	width := right - left
-	// Slanted type has wider boxes than it advances by.
-	if step := r.origin(character{index: c.index + 1, run: c.run}).x - r.origin(c).x; step > 0 {
-		width = min(width, step)
-	}
-	return width / r.runs[c.run].size
-}
-
-// isLigature tells a ligature of which the ith character is all that is named from a whole one, and from a capital.
-func (r *pageReader) isLigature(i int) bool {
-	const tall = 0.62 // in font sizes
-	isTall := func(c character) bool {
-		return r.ink(c.index, r.runs[c.run].turn).height() > tall*r.runs[c.run].size
-	}
-	c := r.characters[i]
-	hasSmallLetter := false
-	for _, near := range r.characters[max(0, i-3):min(len(r.characters), i+4)] {
-		if isSpace(near.code) || near.index == c.index {
-			continue
-		}
-		if near.run == c.run && abs(r.origin(near).x-r.origin(c).x) < 0.05*r.runs[c.run].size {
-			return false
-		}
-		hasSmallLetter = hasSmallLetter || strings.ContainsRune("acemnorsuvwxz", near.code) && !isTall(near)
-	}
-	return hasSmallLetter && isTall(c)
 }
 
 const softHyphen = '\u00ad'

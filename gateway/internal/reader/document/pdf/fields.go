@@ -28,9 +28,6 @@ func (r *pageReader) addFields(fields []field) {
 	if len(fields) == 0 {
 		return
 	}
-	for i := range fields {
-		fields[i].box = r.viewBox(fields[i].box, r.turn)
-	}
 	var values []placed
 	for i, f := range fields {
 		if (i+1)*(len(r.words)+len(fields)) > maxLabelTests {
@@ -86,6 +83,14 @@ func (r *pageReader) neighbours(f field) neighbours {
 // startsPhrase reports whether a word is the first of its line, or follows a wide gap.
 func (r *pageReader) startsPhrase(i int) bool {
 	return i == 0 || abs(r.words[i-1].depth-r.words[i].depth) > r.words[i].size/2 || gapBetween(r.words[i-1], r.words[i]) > cellGap*r.words[i].size
+}
+
+// phraseEnd is the index of the word that starts the next phrase.
+func (r *pageReader) phraseEnd(i int) int {
+	for i++; i < len(r.words) && !r.startsPhrase(i); {
+		i++
+	}
+	return i
 }
 
 func (r *pageReader) place(f field, fields []field) placed {
@@ -148,7 +153,7 @@ func (r *pageReader) clearBlanks(f field) {
 
 // valueWord adds a text to the page's, in the type of a label.
 func (r *pageReader) valueWord(text string, like word) word {
-	w := word{start: len(r.text), depth: like.depth, tag: -1, spaced: true, style: style{size: like.size, turn: r.turn}}
+	w := word{start: len(r.text), depth: like.depth, tag: -1, spaced: true, filled: true, style: style{size: like.size, turn: r.turn}}
 	r.text = append(r.text, text...)
 	w.end = len(r.text)
 	return w
@@ -168,10 +173,7 @@ func (r *pageReader) inRow(f field, label, before int) placed {
 
 // afterPhrase puts a value into the line of its label, since a row of values would not say which is whose.
 func (r *pageReader) afterPhrase(f field, first int) placed {
-	end := first + 1
-	for end < len(r.words) && !r.startsPhrase(end) {
-		end++
-	}
+	end := r.phraseEnd(first)
 	label := r.words[end-1]
 	last, _ := utf8.DecodeLastRune(r.text[label.start:label.end])
 	text := ": " + f.value

@@ -84,3 +84,29 @@ func TestValuesOfParentsAndOfFieldsThatNoFormLists(t *testing.T) {
 	wantText(t, annotated(label, "/AcroForm<</Fields[4 0 R]>>", "/Subtype/Widget/Rect[150 589 250 602]/Parent 4 0 R", "<</FT/Tx/T(name)/V<feff00c50073>/Kids[3 0 R]>>"), "Name: Ås")
 	wantText(t, annotated(label, "", widgetAt(150, 200, 90, "/FT/Tx/V(Ada)")), "Name: Ada")
 }
+
+func TestValuesOfAFlattenedForm(t *testing.T) {
+	labels := plain(72, 200, "Spouse:") + plain(72, 220, "Employer: ______________") + plain(72, 250, "Pier:") + plain(72, 270, prose)
+	values := plain(130, 219, "Harbour", "Trust") + plain(130, 251, "North")
+	wantText(t, onePage(labels+values), "Spouse: Employer: Harbour Trust Pier: North "+prose)
+
+	left, right := []string{"The tide came in and did as follows:", "it rose over the sand and the steps", "and then, at last, it did as before:"}, []string{prose, prose, prose, prose, prose}
+	wantText(t, onePage(plain(30, 200, left...)+plain(300, 200, right...)), strings.Join(append(left, right...), " "))
+}
+
+func TestABlankFieldDoesNotTakeTheNextValue(t *testing.T) {
+	body := annotated(plain(72, 200, "The name of your spouse, if you have one:", "Employer:"), acroForm, widgetAt(125, 212, 120, "/FT/Tx/V(Harbour Trust)"))
+	mustConvert(t, body, "[Page 1]\n\nThe name of your spouse, if you have one:\nEmployer: Harbour Trust")
+}
+
+func TestCheckBoxesThatAreDrawn(t *testing.T) {
+	labels := plain(86, 200, "Radio") + plain(86, 220, "Flares")
+	const first, second, cross = "72 591 10 10 re ", "72 571 10 10 re ", "72 591 m 82 601 l 72 601 m 82 591 l S "
+	for drawn, want := range map[string]string{
+		first + "S " + cross + second + "S":            "[x] Radio [ ] Flares",
+		first + "S " + second + "S":                    "Radio Flares",
+		first + "S " + cross + "0.5 g " + second + "f": "Radio Flares", // a chart's key
+	} {
+		wantText(t, onePage(labels+drawn), want)
+	}
+}

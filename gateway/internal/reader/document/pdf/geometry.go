@@ -78,6 +78,8 @@ func (b box) union(other box) box {
 	return box{min(b.left, other.left), min(b.top, other.top), max(b.right, other.right), max(b.bottom, other.bottom)}
 }
 
+func (b box) middle() point { return point{(b.left + b.right) / 2, (b.top + b.bottom) / 2} }
+
 func (b box) holds(p point) bool {
 	return b.left <= p.x && p.x <= b.right && b.top <= p.y && p.y <= b.bottom
 }

@@ -18,7 +18,7 @@ const (
 
 // dropHidden takes out the text that no reader of the page can see, and reports whether there was any.
 func (r *pageReader) dropHidden(handle uint64) (found bool) {
-	order := r.drawingOrder()
+	places := r.textPlaces()
 	areas := slices.DeleteFunc(slices.Clone(r.shapes), func(s shape) bool { return s.kind == ruleShape })
 	paper := r.viewBox(box{r.box[0], r.box[1], r.box[2], r.box[3]}, r.turn)
 	var doubtful []int
@@ -30,7 +30,7 @@ func (r *pageReader) dropHidden(handle uint64) (found bool) {
 		}
 		budget -= len(areas)
 		glyph := r.ink(run.first, r.turn)
-		at := point{(glyph.left + glyph.right) / 2, (glyph.top + glyph.bottom) / 2}
+		at := glyph.middle()
 		switch {
 		case !paper.holds(at):
 			doubtful = append(doubtful, i) // the rest of it may reach the page
@@ -40,7 +40,7 @@ func (r *pageReader) dropHidden(handle uint64) (found bool) {
 		case run.unpainted:
 			// It is the text layer of a scan, or of letters drawn as shapes.
 			run.hidden = !slices.ContainsFunc(areas, func(s shape) bool { return s.kind != fillShape && s.overlaps(glyph) })
-		case mayBeHidden(run.colour, order[run.object], at, areas):
+		case places[run.object].clipped, mayBeHidden(run.colour, places[run.object].order, at, areas):
 			doubtful = append(doubtful, i)
 		}
 	}

@@ -41,7 +41,10 @@ func newVocabulary(pages []page) vocabulary {
 				v[tail]-- // this use is no evidence that it is a word
 				splits = append(splits, [2]string{head, tail})
 			}
-			previous, lines = l.text, lines+1
+			if last, _ := utf8.DecodeLastRuneInString(l.text); unicode.IsLower(last) { // not a script that has no hyphens
+				lines++
+			}
+			previous = l.text
 		}
 	}
 	if len(v) == 0 {
@@ -58,7 +61,9 @@ func newVocabulary(pages []page) vocabulary {
 	}
 	if !v.hyphenates(splits, lines) {
 		for _, s := range splits {
-			v[s[0]+"-"+s[1]]++
+			if len(s[1]) > 3 || slices.Contains([]string{"up", "out", "off", "day", "old", "use", "run"}, s[1]) {
+				v[s[0]+"-"+s[1]]++
+			}
 		}
 	}
 	return v
@@ -67,7 +72,7 @@ func newVocabulary(pages []page) vocabulary {
 // hyphenates is false for a document that shows that it breaks lines only at the
 // hyphens that its words have, as word processors and browsers do unless told otherwise.
 func (v vocabulary) hyphenates(splits [][2]string, lines int) bool {
-	const linesToTell = 50 // for each hyphen; text that is hyphenated has one in about ten
+	const linesToTell = 25 // that end in a word, for each hyphen; hyphenated text has about six
 	broken, compounds := 0, 0
 	for _, s := range splits {
 		switch head, tail := s[0], s[1]; {

@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,7 +27,7 @@ type line struct {
 	style
 	// level is that of a heading, or 0.
 	level int
-	// entry says that the line is from a table of contents or an index.
+	// entry says that the line stands by itself: it is from a table of contents, an index or a form.
 	entry bool
 }
 
@@ -64,7 +65,7 @@ func buildLines(text []byte, words []word, height func(turn int8) float32) (line
 func buildLine(text []byte, words []word, main word) line {
 	l := line{depth: main.depth, style: main.style}
 	l.bold, l.mono = lineFont(words, main.size)
-	scripts := scriptsOf(text, words)
+	scripts := scriptsOf(text, words, main)
 	var out blocks.Runs
 	var look blocks.Style
 	current := cell{left: words[0].left, right: words[0].right}
@@ -105,6 +106,7 @@ func buildLine(text []byte, words []word, main word) line {
 			l.cells[i].text = scriptsInCode(c.text)
 		}
 	}
+	l.entry = slices.ContainsFunc(words, func(w word) bool { return w.filled })
 	l.setText(joinCells(l.cells))
 	return l
 }

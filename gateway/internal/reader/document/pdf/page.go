@@ -88,6 +88,7 @@ func (r *pageReader) readText(handle uint64, added annotations) (readable, hadHi
 	}
 	hadHidden = r.dropHidden(handle)
 	r.restoreLigatures()
+	r.nameLigatures()
 	for i, b := range added.struck {
 		added.struck[i] = r.viewBox(b, r.turn)
 	}
@@ -95,7 +96,11 @@ func (r *pageReader) readText(handle uint64, added annotations) (readable, hadHi
 	r.reorder()
 	r.readWords()
 	r.orderTurnedWords()
-	r.addFields(added.fields)
+	r.placeLateScripts()
+	for i, f := range added.fields {
+		added.fields[i].box = r.viewBox(f.box, r.turn)
+	}
+	r.addFields(slices.Concat(r.takeLateValues(), added.fields, r.drawnTicks(added.fields)))
 	return true, hadHidden
 }
 

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"bytes"
 	"math"
 	"regexp"
 
@@ -22,13 +23,16 @@ type font struct {
 type typeface struct {
 	font
 	signs symbol.Font
+	// standIn says that it is LibreOffice's font for both Symbol and Wingdings, whose codes it keeps.
+	standIn bool
 }
 
 // run is the text that one of the page's objects draws.
 type run struct {
 	object, fontHandle uint64
 	style
-	signs symbol.Font
+	signs   symbol.Font
+	standIn bool
 	// origin is where it starts, as seen with its own turn.
 	origin point
 	// first is pdfium's index of its first character.
@@ -61,7 +65,7 @@ func (r *pageReader) runAt(index int) int32 {
 		paint = r.strokeOf
 	}
 	added := run{
-		object: object, fontHandle: handle, style: style{float32(size), face.font, m.turn()}, signs: face.signs,
+		object: object, fontHandle: handle, style: style{float32(size), face.font, m.turn()}, signs: face.signs, standIn: face.standIn,
 		origin: r.viewPoint(point{m[4], m[5]}, m.turn()), first: int32(index), tag: int32(r.ask(r.tagOf, object)), colour: r.colour(paint, object),
 	}
 	added.unpainted = mode == invisible || added.colour[3] == 0 && mode <= stroked
@@ -89,7 +93,7 @@ func (r *pageReader) typeface(handle uint64) typeface {
 	}
 	f, known = r.fontNames[string(name)]
 	if !known {
-		f = typeface{font{bold: boldName.Match(name), mono: monoName.Match(name), bitmap: len(name) == 0}, symbol.Named(string(name))}
+		f = typeface{font{bold: boldName.Match(name), mono: monoName.Match(name), bitmap: len(name) == 0}, symbol.Named(string(name)), bytes.Contains(name, []byte("OpenSymbol"))}
 		r.fontNames[string(name)] = f
 	}
 	r.fonts[handle] = f

@@ -13,7 +13,7 @@ import (
 const scriptGap = 0.45
 
 // scriptsOf says which words of a line are raised or lowered. It gives nil if none is.
-func scriptsOf(text []byte, words []word) (scripts []blocks.Script) {
+func scriptsOf(text []byte, words []word, main word) (scripts []blocks.Script) {
 	base, last := 0, blocks.OnLine // the latest word on the line, and the place of the one before this
 	for i, w := range words {
 		script := blocks.OnLine
@@ -24,7 +24,7 @@ func scriptsOf(text []byte, words []word) (scripts []blocks.Script) {
 		if script == blocks.OnLine && i+1 < len(words) && w.size < words[i+1].size && isNear(w, words[i+1], words[i+1].size) {
 			script = scriptBeside(w, words[i+1], content) // it leads its word, as in ¹⁴C
 		}
-		if script != blocks.OnLine && script != last && !bytes.ContainsFunc(content, startsScript) {
+		if script != blocks.OnLine && (script != last && !bytes.ContainsFunc(content, startsScript) || abs(w.depth-main.depth) < 0.1 && w.size >= main.size) {
 			script = blocks.OnLine
 		}
 		if last = script; script == blocks.OnLine {
@@ -40,6 +40,25 @@ func scriptsOf(text []byte, words []word) (scripts []blocks.Script) {
 		}
 	}
 	return scripts
+}
+
+// placeLateScripts moves raised and lowered words that are drawn after their line into the gaps left for them.
+func (r *pageReader) placeLateScripts() {
+	const farthest = 40 // words
+	for i := 1; i < len(r.words); i++ {
+		w, at := r.words[i], i
+		isAfter := func(o word) bool {
+			return o.left > w.left && o.turn == w.turn && abs(o.depth-w.depth) < 0.55*o.size && !o.bound
+		}
+		for at > max(1, i-farthest) && isAfter(r.words[at-1]) {
+			at--
+		}
+		base := r.words[at-1]
+		if at < i && !w.bound && abs(w.left-base.right) < wordGap*base.size && w.size < 0.9*base.size && abs(base.depth-w.depth) < 0.55*base.size {
+			copy(r.words[at+1:i+1], r.words[at:i])
+			r.words[at] = w
+		}
+	}
 }
 
 func gapBetween(a, b word) float32 { return max(b.left-a.right, a.left-b.right) }

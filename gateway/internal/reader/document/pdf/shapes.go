@@ -23,6 +23,8 @@ type shape struct {
 	colour colour
 	// order counts the objects that are drawn before it, text included.
 	order int32
+	// filled says that a path is more than its outline, and round that a drawing starts as a circle or a rounded box does.
+	filled, round bool
 }
 
 // colour is red, green, blue and opacity. pdfium gives white for a gradient.
@@ -40,6 +42,9 @@ func (c colour) isLike(other colour) bool {
 	}
 	return true
 }
+
+// pdfium's kinds of segment, beside the straight one.
+const curveSegment, moveSegment = 1, 2
 
 // pdfium's kinds of object.
 const (
@@ -63,6 +68,7 @@ const (
 type shapeReader struct {
 	kindOf, boundsOf, matrixOf, fillOf, strokeOf, drawModeOf function
 	countSegments, segmentAt, segmentKind, segmentEnd        function
+	clipOf, countClips, countClipSegments, clipSegmentAt     function
 
 	// For the page at hand:
 	shapes      []shape
@@ -75,15 +81,17 @@ type shapeReader struct {
 type textPlace struct {
 	object uint64
 	order  int32
+	// clipped says that it lies outside the path that clips it.
+	clipped bool
 }
 
-// drawingOrder gives each text object's.
-func (r *shapeReader) drawingOrder() map[uint64]int32 {
-	order := make(map[uint64]int32, len(r.textObjects))
+// textPlaces gives each text object's.
+func (r *shapeReader) textPlaces() map[uint64]textPlace {
+	places := make(map[uint64]textPlace, len(r.textObjects))
 	for _, t := range r.textObjects {
-		order[t.object] = t.order
+		places[t.object] = t
 	}
-	return order
+	return places
 }
 
 func newShapeReader(in *instance) shapeReader {
@@ -92,6 +100,8 @@ func newShapeReader(in *instance) shapeReader {
 		fillOf: in.function("FPDFPageObj_GetFillColor"), strokeOf: in.function("FPDFPageObj_GetStrokeColor"),
 		drawModeOf: in.function("FPDFPath_GetDrawMode"), countSegments: in.function("FPDFPath_CountSegments"),
 		segmentAt: in.function("FPDFPath_GetPathSegment"), segmentKind: in.function("FPDFPathSegment_GetType"),
+		clipOf: in.function("FPDFPageObj_GetClipPath"), countClips: in.function("FPDFClipPath_CountPaths"),
+		countClipSegments: in.function("FPDFClipPath_CountPathSegments"), clipSegmentAt: in.function("FPDFClipPath_GetPathSegment"),
 		segmentEnd: in.function("FPDFPathSegment_GetPoint"),
 	}
 }
@@ -124,7 +134,7 @@ func (r *pageReader) readObjects(parent uint64, count int, child function, m mat
 				b := r.bounds(object, m)
 				lengths[r.matrix(object).then(m).turn()] += max(b.width(), b.height())
 			}
-			r.textObjects = append(r.textObjects, textPlace{object, r.objects})
+			r.textObjects = append(r.textObjects, textPlace{object, r.objects, r.isClipped(object)})
 		case pathObject:
 			r.readPath(object, m)
 		case imageObject:
@@ -135,6 +145,23 @@ func (r *pageReader) readObjects(parent uint64, count int, child function, m mat
 			r.readObjects(object, r.number("FPDFFormObj_CountObjects", object), r.function("FPDFFormObj_GetObject"), r.matrix(object).then(m), lengths)
 		}
 	}
+}
+
+// isClipped looks at an object's innermost clip, if that is a rectangle.
+func (r *pageReader) isClipped(object uint64) bool {
+	const corners, speck = 4, 2
+	clip := uint64(r.ask(r.clipOf, object))
+	last := int32(r.ask(r.countClips, clip)) - 1
+	if last < 0 || int32(r.countClipSegments(clip, uint64(last), 0, 0, 0, 0)) > corners+1 {
+		return false
+	}
+	corner := func(i uint64) point {
+		r.ask(r.segmentEnd, uint64(uint32(r.clipSegmentAt(clip, uint64(last), i, 0, 0, 0))))
+		at := r.floats()
+		return point{at[0], at[1]}
+	}
+	b := boxOf(corner(0), corner(2))
+	return !b.overlaps(r.bounds(object, identity)) || max(b.width(), b.height()) < speck
 }
 
 func (r *pageReader) matrix(object uint64) matrix {
@@ -179,7 +206,7 @@ func (r *pageReader) readPath(object uint64, m matrix) {
 	if stroked {
 		stroke = r.colour(r.strokeOf, object)
 	}
-	whole := shape{kind: drawingShape, colour: fill}
+	whole := shape{kind: drawingShape, colour: fill, filled: fill[3] > 0}
 	if fill[3] == 0 {
 		whole.colour = stroke
 	}
@@ -195,12 +222,18 @@ func (r *pageReader) readPath(object uint64, m matrix) {
 		return
 	}
 	r.shapes = r.shapes[:before]
+	whole.round = whole.kind == drawingShape && r.startsWithCurve(object)
 	r.addShape(whole)
+}
+
+// startsWithCurve looks past the first point and one straight side.
+func (r *pageReader) startsWithCurve(object uint64) bool {
+	return r.ask(r.segmentKind, uint64(uint32(r.segmentAt(object, 2, 0, 0, 0, 0)))) == curveSegment
 }
 
 // readStraightPath gives up at the first segment that is neither level nor upright.
 func (r *pageReader) readStraightPath(object uint64, m matrix, fill, stroke colour) bool {
-	const curve, move, slack = 1, 2, 0.6
+	const slack = 0.6
 	count := int(int32(r.ask(r.countSegments, object)))
 	if count > maxSegments {
 		return false
@@ -209,13 +242,13 @@ func (r *pageReader) readStraightPath(object uint64, m matrix, fill, stroke colo
 	for i := range count {
 		segment := uint64(uint32(r.segmentAt(object, uint64(i), 0, 0, 0, 0)))
 		kind := r.ask(r.segmentKind, segment)
-		if kind == curve {
+		if kind == curveSegment {
 			return false
 		}
 		r.ask(r.segmentEnd, segment)
 		at := r.floats()
 		p := m.apply(point{at[0], at[1]})
-		if kind == move {
+		if kind == moveSegment {
 			r.addFigure(fill, stroke)
 		} else if n := len(r.corners); n > 0 && min(abs(p.x-r.corners[n-1].x), abs(p.y-r.corners[n-1].y)) > slack {
 			return false
@@ -234,7 +267,7 @@ func (r *pageReader) addFigure(fill, stroke colour) {
 		return
 	}
 	if fill[3] > 0 && len(corners) > 3 {
-		s := shape{box: boxOf(corners[0], corners[1]), kind: fillShape, colour: fill}
+		s := shape{box: boxOf(corners[0], corners[1]), kind: fillShape, colour: fill, filled: true}
 		for _, p := range corners[2:] {
 			s.box = s.union(boxOf(p, p))
 		}

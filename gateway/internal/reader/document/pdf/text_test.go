@@ -3,8 +3,10 @@ package pdf
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -85,13 +87,13 @@ func TestTurnedPagesKeepTheirOrder(t *testing.T) {
 
 func TestRaisedAndLoweredText(t *testing.T) {
 	for content, want := range map[string]string{
-		"(10) Tj /Plain 7 Tf 4 Ts (-) Tj (3) Tj /Plain 10 Tf 0 Ts ( m) Tj":  "10<sup>-3</sup> m",
-		"(10) Tj 4 Ts (6) Tj 0 Ts ( m) Tj":                                  "10<sup>6</sup> m",
-		"(log) Tj /Plain 7 Tf -1 Ts (2) Tj /Plain 10 Tf 0 Ts (8) Tj":        "log<sub>2</sub>8",
-		"(S) Tj /Plain 8 Tf (MALL) Tj /Plain 10 Tf ( capitals) Tj":          "SMALL capitals",
-		"/Mono 10 Tf (x = 2) Tj /Mono 7 Tf 4 Ts (32) Tj /Mono 10 Tf (;) Tj": "x = 2^32 ;",
+		"(10) Tj /Plain 7 Tf 4 Ts (-) Tj (3) Tj /Plain 10 Tf 0 Ts ( m) Tj":        "10<sup>-3</sup> m",
+		"(10) Tj 4 Ts (6) Tj 0 Ts ( m) Tj":                                        "10<sup>6</sup> m",
+		"(log) Tj /Plain 7 Tf -1 Ts (2) Tj /Plain 10 Tf 0 Ts (8) Tj":              "log<sub>2</sub>8",
+		"(H  is a gas) Tj 7.3 -2 Td /Plain 7 Tf (2) Tj":                           "H<sub>2</sub> is a gas",
+		"(S) Tj /Plain 8 Tf (MALL) Tj /Plain 10 Tf ( capitals) Tj":                "SMALL capitals",
+		"/Mono 10 Tf (x = 2) Tj /Mono 7 Tf 4 Ts (32) Tj /Mono 10 Tf 0 Ts ( ;) Tj": "x = 2^32 ;",
 	} {
-		content = strings.Replace(content, "(;)", "0 Ts ( ;)", 1)
 		wantText(t, onePage("BT /Plain 10 Tf 72 500 Td "+content+" ET"), want)
 	}
 }
@@ -126,6 +128,8 @@ func TestHiddenTextIsLeftOut(t *testing.T) {
 		plain(72, -50, "Extra"):                                   false,
 		draw("Plain", 0.3, 72, 292, "Extra"):                      false,
 		"60 480 m 160 480 160 480 160 560 c S 1 g " + secret:      false,
+		"0 0 9 9 re W n " + secret:                                false,
+		"0 0 80 792 re W n " + secret:                             true,
 		"0.8 g " + secret:                                         true,
 		"0 0 0.4 rg" + ground + "1 g " + secret:                   true,
 		"40 470 m 300 470 300 600 40 600 c f 1 g " + secret:       true,
@@ -164,6 +168,7 @@ func TestSymbolFonts(t *testing.T) {
 		{dose, "Symbol", "<6d> <f06d> <b1> <f0b1> <b3> <f0b3> <b4> <f0b4>", "50 µg ± ≥ ×"},
 		{dose, "Symbol", "<6d> <006d> <b1> <00b1> <b3> <00b3> <b4> <00b4>", "50 µg ± ≥ ×"},
 		{dose, "Symbol", "<6d> <00b5> <b1> <00b1> <b3> <2265> <b4> <00d7>", "50 µg ± ≥ ×"},
+		{dose, "OpenSymbol", "<6d> <006d> <b1> <f0b1> <b3> <00b3> <b4> <f0fc>", "50 µg ± ≥ ✓"},
 		{fmt.Sprintf(item, "n"), "ABCDEF+Wingdings-Regular", "<6e> <006e>", "- Ropes"},
 		{fmt.Sprintf(item, "v"), "Wingdings", "<76> <f076>", "- Ropes"},
 		{fmt.Sprintf(item, "a"), "Wingdings", "<61> <00fe>", "☑ Ropes"},
@@ -179,6 +184,8 @@ func TestLigaturesGetTheirLettersBack(t *testing.T) {
 	font := "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[1/fi/fl]>>/ToUnicode 4 0 R>>"
 	wantText(t, withFont(`BT /Other 10 Tf 72 500 Td (a signi\001cant \002ow in \001ve mills) Tj 1 0 0.4 1 72 488 Tm (is silent) Tj ET`, font, unicodeMap("<01> <0069> <02> <006c>")),
 		"a significant flow in five mills is silent")
+	wantText(t, withFont(`BT /Other 10 Tf 72 500 Td (we con\001rmed the \001eld and its re\002ection) Tj ET`, font, unicodeMap("<01> <e001> <02> <e002>")),
+		"we confirmed the field and its re\ufffdection")
 }
 
 func TestHyphensThatBelongToTheirWords(t *testing.T) {
@@ -193,8 +200,64 @@ func TestHyphensThatBelongToTheirWords(t *testing.T) {
 		}
 	}
 	// So many lines without a broken word show that the document breaks none.
-	lines := append(strings.Split(strings.Repeat(prose+"\n", 55), "\n"), "The water rose and fell, as it always has done, on the salt-", "crusted steps.")
+	lines := append(strings.Split(strings.Repeat(prose+" It\n", 55), "\n"), "The water rose and fell, as it always has done, on the salt-", "crusted steps.")
 	if got := textOf(t, onePage(plain(72, 60, lines...))); !strings.HasSuffix(got, "salt-crusted steps.") {
 		t.Errorf("got %s", got)
 	}
+}
+
+// inPlaces draws a text from left to right, as a program does that has ordered and joined its letters itself.
+func inPlaces(text string) []byte {
+	var pairs, codes string
+	for i, c := range []rune(text) {
+		if c == ' ' {
+			codes += "20"
+			continue
+		}
+		pairs, codes = pairs+fmt.Sprintf("<%x> <%04x> ", 'A'+i, c), codes+fmt.Sprintf("%x", 'A'+i)
+	}
+	return withFont("BT /Other 10 Tf 72 500 Td <"+codes+"> Tj ET", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 4 0 R>>", unicodeMap(pairs))
+}
+
+func TestRightToLeftFromThePlacesOfGlyphs(t *testing.T) {
+	reversed := func(text string) string {
+		letters := []rune(text)
+		slices.Reverse(letters)
+		return string(letters)
+	}
+	for drawn, want := range map[string]string{
+		reversed("\ufeb3\ufefc\ufee1 \ufdf2"):                            "سلام الله",
+		"(" + reversed("צפון") + ") " + reversed("נמל"):                  "נמל (צפון)",
+		")" + reversed("צפון") + "( " + reversed("נמל"):                  "נמל (צפון)",
+		reversed("ימים") + " 10-14 " + reversed("תוך"):                   "תוך 10-14 ימים",
+		reversed("يوم") + " 14-10 " + reversed("خلال"):                   "خلال 10-14 يوم",
+		reversed("היום") + " $5.20 " + reversed("רק"):                    "רק $5.20 היום",
+		reversed("מעלות") + " -5 " + reversed("עד"):                      "עד -5 מעלות",
+		reversed("כאן") + " Go (v1) 22 " + reversed("עם"):                "עם Go (v1) 22 כאן",
+		"he is " + reversed("שנים") + " 12 " + reversed("בן") + " or so": "he is בן 12 שנים or so",
+	} {
+		wantText(t, inPlaces(drawn), want)
+	}
+}
+
+// FuzzReorder wants every letter and digit of a line, in whatever order.
+func FuzzReorder(f *testing.F) {
+	f.Add("ab (אב 1.5%) -3 ال\u064e [c")
+	f.Add("\u064e\u064eא")
+	const alphabet = "ab אבال\u064e\u0651019٣.,-%$()[<"
+	f.Fuzz(func(t *testing.T, text string) {
+		letters := []rune("ג" + text)
+		letters = letters[:min(len(letters), 50)]
+		for i, c := range letters[1:] {
+			if !strings.ContainsRune(alphabet, c) {
+				letters[i+1] = []rune(alphabet)[int(c)%utf8.RuneCountInString(alphabet)]
+			}
+		}
+		got := textOf(t, inPlaces(string(letters)))
+		for _, c := range "abאבגال09٣" {
+			if strings.Count(got, string(c)) != strings.Count(string(letters), string(c)) {
+				t.Fatalf("%q gives %q", string(letters), got)
+			}
+		}
+	})
 }

@@ -18,6 +18,8 @@ type word struct {
 	// bound says that it goes on from the word before, wherever that stands.
 	bound  bool
 	struck bool
+	// filled says that it is the value of a field.
+	filled bool
 	// guessed says that its size and place are a recogniser's.
 	guessed bool
 	style
@@ -96,14 +98,16 @@ func (r *pageReader) orderTurnedWords() {
 	if !slices.ContainsFunc(r.words, func(w word) bool { return w.turn != r.turn }) {
 		return
 	}
-	order := r.drawingOrder()
+	places := r.textPlaces()
 	for rest := r.words; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].turn == rest[0].turn {
 			n++
 		}
 		if rest[0].turn != r.turn {
-			slices.SortStableFunc(rest[:n], func(a, b word) int { return cmp.Compare(order[r.runs[a.run].object], order[r.runs[b.run].object]) })
+			slices.SortStableFunc(rest[:n], func(a, b word) int {
+				return cmp.Compare(places[r.runs[a.run].object].order, places[r.runs[b.run].object].order)
+			})
 		}
 		rest = rest[n:]
 	}
