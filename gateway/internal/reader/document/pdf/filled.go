@@ -1,8 +1,8 @@
 package pdf
 
 import (
+	"bytes"
 	"slices"
-	"strings"
 )
 
 const (
@@ -51,7 +51,7 @@ func (r *pageReader) takeLateValues() (fields []field) {
 
 func (r *pageReader) isTick(i int) bool {
 	w := r.words[i]
-	return w.end-w.start == len("✓") && strings.Contains("✓✔✗✘✕", string(r.text[w.start:w.end])) && r.startsPhrase(i)
+	return w.end-w.start == len("✓") && bytes.ContainsAny(r.text[w.start:w.end], "✓✔✗✘✕") && r.startsPhrase(i)
 }
 
 // lateValues gives the first word of each phrase that stands after a label, but is drawn after the next label too.

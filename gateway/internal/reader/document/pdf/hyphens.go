@@ -60,13 +60,18 @@ func newVocabulary(pages []page) vocabulary {
 		}
 	}
 	if !v.hyphenates(splits, lines) {
-		for _, s := range splits {
-			if len(s[1]) > 3 || slices.Contains([]string{"up", "out", "off", "day", "old", "use", "run"}, s[1]) {
-				v[s[0]+"-"+s[1]]++
-			}
-		}
+		v.keepHyphens(splits)
 	}
 	return v
+}
+
+// keepHyphens counts each split word as a compound, unless its end is too short for a word.
+func (v vocabulary) keepHyphens(splits [][2]string) {
+	for _, s := range splits {
+		if len(s[1]) > 3 || slices.Contains([]string{"up", "out", "off", "day", "old", "use", "run"}, s[1]) {
+			v[s[0]+"-"+s[1]]++
+		}
+	}
 }
 
 // hyphenates is false for a document that shows that it breaks lines only at the
