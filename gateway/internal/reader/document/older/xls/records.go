@@ -57,12 +57,20 @@ func (b *book) eachRecord(offset int, visit func(*record)) {
 		return data
 	}
 	for depth := 0; b.err == nil; {
+		if len(rest) == 0 && depth > 0 && offset > 0 {
+			b.unended = true
+			return
+		}
 		if len(rest) < 4 || b.left < 0 || depth == 0 && rest.U16(0) != beginRecord {
 			b.err = errCut
 			return
 		}
 		r := record{kind: rest.U16(0)}
-		r.Bytes = next()
+		r.cut = len(rest) < 4+rest.U16(2)
+		if r.Bytes = next(); r.cut {
+			b.err = errCut
+			return
+		}
 		for rest.U16(0) == continueRecord {
 			r.more = append(r.more, next())
 		}

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/xuri/excelize/v2"
+
 	"porthole/internal/base/fault"
 	"porthole/internal/reader/document/limits"
 	"porthole/internal/reader/document/older/codepage"
@@ -20,6 +22,9 @@ type book struct {
 	// left is how many bytes are unread, so that no two sheets can be the same part of the stream.
 	left int
 	err  error
+
+	// unended means that the last sheet lacks its end mark, as from some exporters, and from a file cut short.
+	unended bool
 
 	isExcel95, from1904 bool
 	page                codepage.Page
@@ -85,6 +90,9 @@ func rewrite(streams ole.Streams) (ooxml.File, error) {
 }
 
 func (b *book) notes() (notes []string) {
+	if b.unended {
+		notes = append(notes, "The last sheet lacks its end mark, so it may be incomplete.")
+	}
 	if b.floating > 0 {
 		notes = append(notes, fmt.Sprintf("Text boxes, check boxes and option buttons that lie over the cells (%d) are not read. An XLSX or PDF version may show them.", b.floating))
 	}
@@ -106,7 +114,9 @@ func (b *book) readShared(r *record) {
 	case sheetRecord:
 		const ofCells = 0
 		if head := r.take(6); head.U8(5) == ofCells {
-			b.sheets = append(b.sheets, sheetEntry{b.readText(r, 1).String(), head.U32(0), head.U8(4)&3 != 0})
+			name := b.readText(r, 1).units
+			name = name[:min(len(name), excelize.MaxSheetNameLength)] // some exporters write more than a workbook may have
+			b.sheets = append(b.sheets, sheetEntry{codepage.Wide(name), head.U32(0), head.U8(4)&3 != 0})
 		}
 	case fontRecord:
 		b.readFont(r)

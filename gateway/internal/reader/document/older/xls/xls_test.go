@@ -42,6 +42,17 @@ func TestWhatIsNotReadIsNoted(t *testing.T) {
 	}
 }
 
+func TestSheetWithoutAnEnd(t *testing.T) {
+	const begin, end = "\x09\x08\x02\x00\x00\x06", "\x0a\x00\x00\x00"
+	const book = begin + "\x85\x00\x09\x00\x17\x00\x00\x00\x00\x00\x01\x00A" + end + begin + "\x7e\x02\x0a\x00\x00\x00\x00\x00\x00\x00\x06\x00\x00\x00"
+	if file, err := rewrite(ole.Streams{"workbook": ole.Bytes(book)}); err != nil || len(file.Notes) != 1 {
+		t.Errorf("got %q, %v", file.Notes, err)
+	}
+	if _, err := rewrite(ole.Streams{"workbook": ole.Bytes(book[:len(book)-2])}); err == nil {
+		t.Error("half a number was read")
+	}
+}
+
 func FuzzRewrite(f *testing.F) {
 	saved, _ := os.ReadFile("../testdata/stock.xls") // Open then fails
 	streams, err := ole.Open(saved)
