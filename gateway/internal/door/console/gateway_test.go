@@ -3,13 +3,20 @@ package console_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 
 	"porthole/internal/app"
 	"porthole/internal/base/config"
+	"porthole/internal/reader/document"
 	"porthole/internal/testkit"
 )
+
+func TestMain(m *testing.M) {
+	document.ServeIfWorker()
+	os.Exit(m.Run())
+}
 
 const secret = "a-fictional-token-für-the-console"
 

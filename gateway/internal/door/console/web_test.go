@@ -11,7 +11,10 @@ import (
 	"math"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strings"
+
+	"porthole/internal/testkit"
 )
 
 type object = map[string]any
@@ -39,6 +42,9 @@ func fictionalWeb() *http.ServeMux {
 			fmt.Fprintf(w, "<url><loc>https://big.public.example/pool-%d</loc></url>", i)
 		}
 		io.WriteString(w, "</urlset>")
+	})
+	mux.HandleFunc("/tides.pdf", func(w http.ResponseWriter, _ *http.Request) {
+		w.Write(testkit.PDF(slices.Repeat([]string{testkit.PDFText("Plain", 9, 72, 100, "High water is at 06:42.")}, 5), ""))
 	})
 	mux.HandleFunc("/held", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	mux.HandleFunc("/pictures/{name}", func(w http.ResponseWriter, r *http.Request) { _ = png.Encode(w, seascape(r.PathValue("name")[0])) })

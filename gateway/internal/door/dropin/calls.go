@@ -38,6 +38,9 @@ func Read(ctx context.Context, tools *tool.Box, req fetch.Request, addresses []s
 		if note := reader.StatusNote(p.Status); note != "" {
 			p.Content += "\n\n[" + note + "]"
 		}
+		if len(p.PendingPages) > 0 {
+			p.Content += fmt.Sprintf("\n\n[%d of the %d pages of this scan are not recognised yet. Ask again later for them.]", len(p.PendingPages), p.PageCount)
+		}
 		if p.Truncated {
 			p.Content += fmt.Sprintf("\n\n[Cut at character %d of %d.]", p.NextOffset, p.TotalChars)
 		}

@@ -93,6 +93,9 @@ func TestAScanIsAnsweredBeforeItIsAllRead(t *testing.T) {
 	if _, text := read(`"query": "cormorant", ` + soon); !strings.Contains(text, "Not recognised yet: page 2 ") {
 		t.Error(text)
 	}
+	if _, text := read(`"section": "Cormorants", ` + soon); !strings.Contains(text, "not recognised yet") {
+		t.Error(text)
+	}
 	window, text := read(soon)
 	if !window.Truncated || strings.Contains(window.Content, "[Page 2]") {
 		t.Fatal(text)

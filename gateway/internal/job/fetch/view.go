@@ -63,6 +63,9 @@ func (v *view) take(ctx context.Context, reading reader.Reading) error {
 	if err := scan(ctx, v.text, func() { notFound = v.locate(reading.Page) }); err != nil {
 		return err
 	}
+	if _, _, isPages := window.PageRange(v.req.Section); notFound != nil && len(reading.Pending) > 0 && !isPages {
+		return fault.New(fault.NoMatch, "%s It may be on one of the %d scanned pages that are not recognised yet: repeat the call later.", fault.From(notFound).Message, len(reading.Pending))
+	}
 	if notFound != nil {
 		return notFound
 	}
