@@ -96,10 +96,11 @@ func (v scanView) page(found *ocr.Page) (p page) {
 			text = append(text, w.Text...)
 		}
 	}
-	p.lines = buildLines(text, words, func(int8) float32 { return v.points(float64(found.Size.Y)) })
+	var shapes []shape
 	for _, rule := range found.Rules {
-		p.shapes = append(p.shapes, shape{box: v.box(rule), kind: ruleShape, colour: colour{0, 0, 0, 255}})
+		shapes = append(shapes, shape{box: v.box(rule), kind: ruleShape, colour: colour{0, 0, 0, 255}})
 	}
+	p.lines = printed{text: text, words: words, shapes: shapes, height: func(int8) float32 { return v.points(float64(found.Size.Y)) }}.arrange()
 	return p
 }
 
