@@ -5,29 +5,41 @@ import (
 	"math"
 )
 
-// charBox is the room that a character's font gives it.
-func (r *pageReader) charBox(index int32, turn int8) box {
-	r.at(r.boxAt, int(index))
+// charBox is the room that a character's font gives it, as seen with so many quarter turns.
+func (r *pageReader) charBox(c character, turn int8) box {
+	r.at(r.boxAt, int(c.index))
 	b := r.floats()
-	return r.viewBox(box{b[0], b[1], b[2], b[3]}, turn)
+	return boxOf(r.viewIn(c, point{b[0], b[1]}, turn), r.viewIn(c, point{b[2], b[3]}, turn))
 }
 
 // ink is the box of what a character draws.
-func (r *pageReader) ink(index int32, turn int8) box {
-	r.inkAt(r.textPage, uint64(index), r.scratch, r.scratch+16, r.scratch+8, r.scratch+24)
-	return r.viewBox(boxOf(r.writtenPoint(0), r.writtenPoint(16)), turn)
+func (r *pageReader) ink(c character, turn int8) box {
+	r.inkAt(r.textPage, uint64(c.index), r.scratch, r.scratch+16, r.scratch+8, r.scratch+24)
+	return boxOf(r.viewIn(c, r.writtenPoint(0), turn), r.viewIn(c, r.writtenPoint(16), turn))
 }
 
 // extent is where a character starts and ends along its line.
 func (r *pageReader) extent(c character) (left, right float32) {
-	b := r.charBox(c.index, r.runs[c.run].turn)
+	b := r.charBox(c, r.runs[c.run].turn)
 	return b.left, b.right
 }
 
 // origin is where a character starts on its baseline.
 func (r *pageReader) origin(c character) point {
-	r.originAt(r.textPage, uint64(c.index), r.scratch, r.scratch+8, 0, 0)
-	return r.viewPoint(r.writtenPoint(0), r.runs[c.run].turn)
+	return r.viewIn(c, r.rawOrigin(int(c.index)), r.runs[c.run].turn)
+}
+
+func (r *pageReader) rawOrigin(index int) point {
+	r.originAt(r.textPage, uint64(index), r.scratch, r.scratch+8, 0, 0)
+	return r.writtenPoint(0)
+}
+
+// viewIn is viewPoint for a point that pdfium gives of a character.
+func (r *pageReader) viewIn(c character, p point, turn int8) point {
+	if group := r.runs[c.run].unapplied; group != nil {
+		p = group.apply(p)
+	}
+	return r.viewPoint(p, turn)
 }
 
 // writtenPoint reads two C doubles from the scratch space.

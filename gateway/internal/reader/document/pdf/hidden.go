@@ -18,7 +18,6 @@ const (
 
 // dropHidden takes out the text that no reader of the page can see, and reports whether there was any.
 func (r *pageReader) dropHidden(handle uint64) (found bool) {
-	places := r.textPlaces()
 	areas := slices.DeleteFunc(slices.Clone(r.shapes), func(s shape) bool { return s.kind == ruleShape })
 	paper := r.viewBox(box{r.box[0], r.box[1], r.box[2], r.box[3]}, r.turn)
 	var doubtful []int
@@ -29,7 +28,7 @@ func (r *pageReader) dropHidden(handle uint64) (found bool) {
 			continue
 		}
 		budget -= len(areas)
-		glyph := r.ink(run.first, r.turn)
+		glyph := r.ink(character{index: run.first, run: int32(i)}, r.turn)
 		at := glyph.middle()
 		switch {
 		case !paper.holds(at):
@@ -40,7 +39,7 @@ func (r *pageReader) dropHidden(handle uint64) (found bool) {
 		case run.unpainted:
 			// It is the text layer of a scan, or of letters drawn as shapes.
 			run.hidden = !slices.ContainsFunc(areas, func(s shape) bool { return s.kind != fillShape && s.overlaps(glyph) })
-		case places[run.object].clipped, mayBeHidden(run.colour, places[run.object].order, at, areas):
+		case r.places[run.object].clipped, mayBeHidden(run.colour, r.places[run.object].order, at, areas):
 			doubtful = append(doubtful, i)
 		}
 	}
@@ -82,7 +81,7 @@ func (r *pageReader) hideUnseen(handle uint64, doubtful []int, paper box, areas 
 	boxes, foreign := make([]box, len(r.runs)), make([]bool, len(r.runs))
 	for _, c := range r.characters {
 		if _, wanted := slices.BinarySearch(doubtful, int(c.run)); wanted && !isSpace(c.code) {
-			b := r.ink(c.index, r.turn)
+			b := r.ink(c, r.turn)
 			if boxes[c.run] != (box{}) {
 				b = b.union(boxes[c.run])
 			}
@@ -94,7 +93,7 @@ func (r *pageReader) hideUnseen(handle uint64, doubtful []int, paper box, areas 
 		run, b := &r.runs[i], boxes[i]
 		switch {
 		case !b.overlaps(paper):
-			run.hidden = true
+			run.hidden = !r.runsOn(i, b)
 		case run.unpainted:
 			run.hidden = !slices.ContainsFunc(areas, func(s shape) bool { return s.kind != fillShape && s.overlaps(b) })
 		case foreign[i] && r.number("FPDFFont_GetIsEmbedded", run.fontHandle) == 0: // the engine has no glyphs to draw it with
@@ -118,6 +117,15 @@ func (r *pageReader) hideUnseen(handle uint64, doubtful []int, paper box, areas 
 	}
 }
 
+// runsOn reports whether a run is the rest of a line that starts on the page. An address cut short would be another.
+func (r *pageReader) runsOn(i int, b box) bool {
+	if i == 0 || r.runs[i-1].hidden || abs(r.runs[i-1].origin.y-r.runs[i].origin.y) > r.runs[i].size/2 {
+		return false
+	}
+	last := character{index: r.runs[i].first - 1, run: int32(i - 1)}
+	return abs(b.left-r.charBox(last, r.turn).right) < r.runs[i].size
+}
+
 // objectsOf gives those of some runs, and those that pdfium left out of the text, as it does a second copy.
 func (r *pageReader) objectsOf(runs []int) (objects []uint64) {
 	stays := map[uint64]bool{}
@@ -127,9 +135,9 @@ func (r *pageReader) objectsOf(runs []int) (objects []uint64) {
 	for _, i := range runs {
 		stays[r.runs[i].object] = false
 	}
-	for _, t := range r.textObjects {
-		if !stays[t.object] {
-			objects = append(objects, t.object)
+	for object := range r.places {
+		if !stays[object] {
+			objects = append(objects, object)
 		}
 	}
 	return objects

@@ -76,7 +76,7 @@ func (r *pageReader) isLigature(i int) bool {
 }
 
 func (r *pageReader) isTall(c character) bool {
-	return r.ink(c.index, r.runs[c.run].turn).height() > 0.62*r.runs[c.run].size
+	return r.ink(c, r.runs[c.run].turn).height() > 0.62*r.runs[c.run].size
 }
 
 // nameLigatures reads the unnamed glyphs within words that are as wide as "fi", "ff" or "ffi".

@@ -41,6 +41,8 @@ type run struct {
 	colour    colour
 	unpainted bool
 	hidden    bool
+	// unapplied is the matrix of its group, which pdfium leaves out for text that the file gives in place of glyphs.
+	unapplied *matrix
 }
 
 // runAt gives the index in runs of a character's run, which it adds unless it is the last.
@@ -69,11 +71,17 @@ func (r *pageReader) runAt(index int) int32 {
 		origin: r.viewPoint(point{m[4], m[5]}, m.turn()), first: int32(index), tag: int32(r.ask(r.tagOf, object)), colour: r.colour(paint, object),
 	}
 	added.unpainted = mode == invisible || added.colour[3] == 0 && mode <= stroked
-	if added.bitmap && size < 2 { // its glyphs carry the scale
-		added.size = max(added.size, 2*r.charBox(added.first, added.turn).width())
+	if group := r.places[object].group; group != nil {
+		if own, origin := r.matrix(object), r.rawOrigin(index); origin == (point{own[4], own[5]}) && origin != (point{m[4], m[5]}) {
+			added.unapplied = group
+		}
 	}
 	r.runs = append(r.runs, added)
-	return int32(len(r.runs) - 1)
+	at := int32(len(r.runs) - 1)
+	if added.bitmap && size < 2 { // its glyphs carry the scale
+		r.runs[at].size = max(added.size, 2*r.charBox(character{index: added.first, run: at}, added.turn).width())
+	}
+	return at
 }
 
 // Few fonts set the flags for these, but their names tell.

@@ -18,7 +18,7 @@ func scriptsOf(text []byte, words []word, main word) (scripts []blocks.Script) {
 	for i, w := range words {
 		script := blocks.OnLine
 		content := text[w.start:w.end]
-		if i > 0 && isNear(words[i-1], w, words[base].size) {
+		if i > 0 && isNear(words[i-1], w, words[base].size) && (base > 0 || !isBullet(string(text[words[0].start:words[0].end]))) {
 			script = scriptBeside(w, words[base], content)
 		}
 		if script == blocks.OnLine && i+1 < len(words) && w.size < words[i+1].size && isNear(w, words[i+1], words[i+1].size) {

@@ -71,31 +71,24 @@ type shapeReader struct {
 	clipOf, countClips, countClipSegments, clipSegmentAt     function
 
 	// For the page at hand:
-	shapes      []shape
-	textObjects []textPlace
-	objects     int32
-	corners     []point
+	shapes  []shape
+	places  map[uint64]textPlace // by text object
+	objects int32
+	corners []point
 }
 
 // textPlace is a text object's place in the order of drawing.
 type textPlace struct {
-	object uint64
-	order  int32
+	// group is the matrix of the groups that it is in, or nil.
+	group *matrix
+	order int32
 	// clipped says that it lies outside the path that clips it.
 	clipped bool
 }
 
-// textPlaces gives each text object's.
-func (r *shapeReader) textPlaces() map[uint64]textPlace {
-	places := make(map[uint64]textPlace, len(r.textObjects))
-	for _, t := range r.textObjects {
-		places[t.object] = t
-	}
-	return places
-}
-
 func newShapeReader(in *instance) shapeReader {
 	return shapeReader{
+		places: map[uint64]textPlace{},
 		kindOf: in.function("FPDFPageObj_GetType"), boundsOf: in.function("FPDFPageObj_GetBounds"), matrixOf: in.function("FPDFPageObj_GetMatrix"),
 		fillOf: in.function("FPDFPageObj_GetFillColor"), strokeOf: in.function("FPDFPageObj_GetStrokeColor"),
 		drawModeOf: in.function("FPDFPath_GetDrawMode"), countSegments: in.function("FPDFPath_CountSegments"),
@@ -113,7 +106,8 @@ func (r *pageReader) ask(f function, object uint64) uint32 {
 
 // readShapes goes through a page's objects, and sets the turn that most of its text has.
 func (r *pageReader) readShapes(handle uint64) {
-	r.shapes, r.textObjects, r.objects = r.shapes[:0], r.textObjects[:0], 0
+	r.shapes, r.objects = r.shapes[:0], 0
+	clear(r.places)
 	var lengths [4]float32
 	r.readObjects(handle, r.number("FPDFPage_CountObjects", handle), r.function("FPDFPage_GetObject"), identity, &lengths)
 	r.turn = int8(slices.Index(lengths[:], slices.Max(lengths[:])))
@@ -125,16 +119,20 @@ func (r *pageReader) readShapes(handle uint64) {
 // readObjects adds to lengths those of a sample of the text, by its turn. pdfium bounds the depth of groups.
 func (r *pageReader) readObjects(parent uint64, count int, child function, m matrix, lengths *[4]float32) {
 	const sampleEvery = 8
+	var group *matrix
+	if m != identity {
+		group = &m
+	}
 	for i := range count {
 		object := uint64(uint32(child(parent, uint64(i), 0, 0, 0, 0)))
 		r.objects++
 		switch r.ask(r.kindOf, object) {
 		case textObject:
-			if n := len(r.textObjects); n < sampleEvery || n%sampleEvery == 0 {
+			if n := len(r.places); n < sampleEvery || n%sampleEvery == 0 {
 				b := r.bounds(object, m)
 				lengths[r.matrix(object).then(m).turn()] += max(b.width(), b.height())
 			}
-			r.textObjects = append(r.textObjects, textPlace{object, r.objects, r.isClipped(object)})
+			r.places[object] = textPlace{group, r.objects, r.isClipped(object)}
 		case pathObject:
 			r.readPath(object, m)
 		case imageObject:

@@ -118,18 +118,19 @@ func TestOnlyALineThroughTextStrikesIt(t *testing.T) {
 func TestHiddenTextIsLeftOut(t *testing.T) {
 	secret, ground := plain(72, 292, "Extra"), " 60 490 100 30 re f "
 	for content, shown := range map[string]bool{
-		"1 g " + secret:                                           false,
-		"0.99 g " + secret:                                        false,
-		"3 Tr " + secret:                                          false,
-		"1 g" + ground + secret:                                   false,
-		"0 0 0.4 rg" + ground + secret:                            false,
-		secret + "0 g" + ground:                                   false,
-		plain(700, 292, "Extra"):                                  false,
-		plain(72, -50, "Extra"):                                   false,
-		draw("Plain", 0.3, 72, 292, "Extra"):                      false,
-		"60 480 m 160 480 160 480 160 560 c S 1 g " + secret:      false,
-		"0 0 9 9 re W n " + secret:                                false,
-		"0 0 80 792 re W n " + secret:                             true,
+		"1 g " + secret:                                      false,
+		"0.99 g " + secret:                                   false,
+		"3 Tr " + secret:                                     false,
+		"1 g" + ground + secret:                              false,
+		"0 0 0.4 rg" + ground + secret:                       false,
+		secret + "0 g" + ground:                              false,
+		plain(700, 292, "Extra"):                             false,
+		plain(72, -50, "Extra"):                              false,
+		draw("Plain", 0.3, 72, 292, "Extra"):                 false,
+		"60 480 m 160 480 160 480 160 560 c S 1 g " + secret: false,
+		"0 0 9 9 re W n " + secret:                           false,
+		"0 0 80 792 re W n " + secret:                        true,
+		"BT /Plain 10 Tf 600 400 Td (long/) Tj /Bold 10 Tf (Extra) Tj ET": true,
 		"0.8 g " + secret:                                         true,
 		"0 0 0.4 rg" + ground + "1 g " + secret:                   true,
 		"40 470 m 300 470 300 600 40 600 c f 1 g " + secret:       true,
@@ -260,4 +261,10 @@ func FuzzReorder(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestReplacementTextInAMovedGroup(t *testing.T) {
+	group := testkit.PDFStream("/Subtype/Form/BBox[0 0 2000 2000]/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>>>>>",
+		"BT /F 10 Tf 1000 1000 Td (the ) Tj /Span<</ActualText(fi)>>BDC (fi) Tj EMC (rst tide) Tj ET")
+	wantText(t, edited(testkit.PDF([]string{"1 0 0 1 -900 -500 cm /Group Do"}, "", group), "/XObject<<", "/XObject<</Group 3 0 R"), "the first tide")
 }

@@ -98,7 +98,6 @@ func (r *pageReader) orderTurnedWords() {
 	if !slices.ContainsFunc(r.words, func(w word) bool { return w.turn != r.turn }) {
 		return
 	}
-	places := r.textPlaces()
 	for rest := r.words; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].turn == rest[0].turn {
@@ -106,7 +105,7 @@ func (r *pageReader) orderTurnedWords() {
 		}
 		if rest[0].turn != r.turn {
 			slices.SortStableFunc(rest[:n], func(a, b word) int {
-				return cmp.Compare(places[r.runs[a.run].object].order, places[r.runs[b.run].object].order)
+				return cmp.Compare(r.places[r.runs[a.run].object].order, r.places[r.runs[b.run].object].order)
 			})
 		}
 		rest = rest[n:]
