@@ -80,7 +80,7 @@ func headingCandidates(pages []page, body metrics) (found []*line) {
 	for i := range pages {
 		p := &pages[i]
 		for at := 0; at < len(p.lines); at++ {
-			if l := &p.lines[at]; l.level > 0 || l.size < larger*body.size && (!l.bold || body.bold || l.size < 0.95*body.size) {
+			if l := &p.lines[at]; l.level > 0 || l.block != nil || l.size < larger*body.size && (!l.bold || body.bold || l.size < 0.95*body.size) {
 				continue
 			}
 			n := 1
@@ -100,7 +100,7 @@ func headingCandidates(pages []page, body metrics) (found []*line) {
 
 func wraps(l, next *line) bool {
 	step := next.depth - l.depth
-	return lookOf(l) == lookOf(next) && next.level == 0 && step > 0 && step < 1.5*l.size && !sectionNumber.MatchString(next.text)
+	return lookOf(l) == lookOf(next) && next.level == 0 && next.block == nil && step > 0 && step < 1.5*l.size && !sectionNumber.MatchString(next.text)
 }
 
 var sectionNumber = regexp.MustCompile(`^(\d{1,2}|[A-Z])((\.\d{1,2})+\.?|\.) |^\d{1,2} `)

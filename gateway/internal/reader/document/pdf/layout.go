@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 
 // document lays the pages out as Markdown.
 func (f *file) document(l limits.Limits) (*content.Document, error) {
-	body := measure(f.pages)
+	body := measure(withBlocksOpened(f.pages))
 	dropRunningLines(f.pages, body.size)
 	var scanned, damaged []int
 	hasText := false
@@ -24,10 +25,10 @@ func (f *file) document(l limits.Limits) (*content.Document, error) {
 		switch p := &f.pages[i]; {
 		case p.damaged:
 			damaged = append(damaged, i+1)
-		case len(p.lines) > 0:
+		case slices.ContainsFunc(p.lines, func(l line) bool { return !isBareFigure(l) }):
 			p.lines, hasText = orderColumns(p.lines, 1), true
 		case p.pictured:
-			scanned = append(scanned, i+1)
+			p.lines, scanned = nil, append(scanned, i+1)
 		}
 	}
 	switch {
@@ -41,7 +42,7 @@ func (f *file) document(l limits.Limits) (*content.Document, error) {
 	markHeadings(f, body)
 	doc := &content.Document{Metadata: f.Metadata, Extractor: "pdf", Pages: len(f.pages), Scanned: scanned}
 	doc.Title = cmp.Or(doc.Title, largestLine(f.pages[0].lines, body))
-	w := writer{blocks.New(l), body, newVocabulary(f.pages)}
+	w := writer{Writer: blocks.New(l), body: body, words: newVocabulary(withBlocksOpened(f.pages))}
 	w.words.joinAcrossPages(f.pages)
 	for i, p := range f.pages {
 		w.Raw("[Page " + strconv.Itoa(i+1) + "]")
@@ -73,7 +74,7 @@ func measure(pages []page) metrics {
 			s.size = float32(int(2*s.size+0.5)) / 2
 			styles[s] += len(l.text)
 			length += len(l.text)
-			if i == 0 || !isProse(p.lines[i-1].cell, l.size) || l.entry {
+			if i == 0 || p.lines[i-1].block != nil || !isProse(p.lines[i-1].cell, l.size) || l.entry {
 				continue
 			}
 			// Only a line that wraps shows the leading; one that ends a sentence may end its paragraph.

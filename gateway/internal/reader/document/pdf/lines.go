@@ -29,6 +29,8 @@ type line struct {
 	level int
 	// entry says that the line stands by itself: it is from a table of contents, an index or a form.
 	entry bool
+	// block is set if the line stands for a table or a figure.
+	block *block
 }
 
 type cell struct {

@@ -45,7 +45,7 @@ func dropRunningLines(pages []page, bodySize float32) {
 				l.text = ""
 			}
 		}
-		pages[i].lines = slices.DeleteFunc(pages[i].lines, func(l line) bool { return l.text == "" })
+		pages[i].lines = slices.DeleteFunc(pages[i].lines, func(l line) bool { return l.text == "" && l.block == nil })
 	}
 }
 
@@ -68,7 +68,7 @@ func marginLines(p *page, bodySize float32) (found []*line) {
 	for _, edge := range []func(*line) float32{func(l *line) float32 { return l.depth }, func(l *line) float32 { return l.rise }} {
 		apart := 0
 		for n, l := range sorted[:min(len(sorted), maxLines)] {
-			if edge(l) > marginShare*(l.depth+l.rise) || l.size > 1.25*bodySize || edge(l)-edge(sorted[0]) > 3*l.size {
+			if l.block != nil || edge(l) > marginShare*(l.depth+l.rise) || l.size > 1.25*bodySize || edge(l)-edge(sorted[0]) > 3*l.size {
 				break
 			}
 			// A page's only text is no header, unless it is a stamp on a scan or a bare number.

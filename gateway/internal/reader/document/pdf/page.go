@@ -1,6 +1,10 @@
 package pdf
 
-import "slices"
+import (
+	"slices"
+
+	"porthole/internal/reader/document/pdf/table"
+)
 
 // page is the text of a page in the order in which it is drawn.
 type page struct {
@@ -71,7 +75,7 @@ func (r *pageReader) read(index int) page {
 	if !readable {
 		p.pictured = true // the fonts do not say which characters they draw
 	} else {
-		p.lines = printed{r.text, r.words, r.shapes, r.turn, r.height}.arrange()
+		p.lines = printed{r.text, r.words, r.shapes, r.turn, r.height, func() []table.Tagged { return r.taggedTables(handle) }}.arrange()
 		p.pictured = len(r.words) <= fewWords && r.hasPicture()
 	}
 	r.call("FPDFText_ClosePage", r.textPage)

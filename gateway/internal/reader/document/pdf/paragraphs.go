@@ -13,15 +13,25 @@ type writer struct {
 	*blocks.Writer
 	body  metrics
 	words vocabulary
+	// ended is the table that was written last, if nothing came after it. open is that of the page before, until something does.
+	ended, open openTable
 }
 
 func (w *writer) page(lines []line) {
 	var markers []float32 // where the items of the open lists start
-	for len(lines) > 0 {
-		rows, n := w.words.findTable(lines)
+	w.open = w.ended
+	for ; len(lines) > 0; w.open = (openTable{}) {
+		w.ended = openTable{}
+		n := formulaLength(lines)
 		switch l := &lines[0]; {
 		case n > 0:
-			w.Table(rows)
+			w.formula(lines[:n])
+		case l.block != nil && l.block.table != nil:
+			w.table(l.block)
+			n = 1
+		case l.block != nil:
+			w.figure(l.block)
+			n = 1
 		case l.level > 0:
 			w.Heading(l.level, l.text)
 			n = 1
@@ -102,7 +112,7 @@ func (w *writer) paragraphLength(lines []line) (n int) {
 		goesOn := !ended && (unicode.IsLower(start) || isUnspaced(start))
 		isSureBullet := start != '-' && start != '–' && isBullet(string(start)) // a dash may be the sentence's own
 		switch gap := step / (w.body.leading * max(l.size, previous.size)); {
-		case l.level > 0, l.turn != previous.turn, abs(l.size-previous.size) > 0.15*l.size:
+		case l.level > 0, l.block != nil, l.turn != previous.turn, abs(l.size-previous.size) > 0.15*l.size:
 			return n
 		case newColumn:
 			if !goesOn {
@@ -115,18 +125,13 @@ func (w *writer) paragraphLength(lines []line) (n int) {
 			return n
 		case w.isCode(l) && (short || l.left > previous.left+l.size/2):
 			return n
-		case len(l.cells) > 1 && w.startsTable(lines[n:]):
+		case l.left > previous.left+l.size && formulaLength(lines[n:]) > 0:
 			return n
 		case ended && isIndented(lines, n):
 			return n
 		}
 	}
 	return n
-}
-
-func (w *writer) startsTable(lines []line) bool {
-	_, n := w.words.findTable(lines[:min(len(lines), 3*maxCellLines)])
-	return n > 0
 }
 
 // isIndented tells a paragraph's indented first line from the lines that hang

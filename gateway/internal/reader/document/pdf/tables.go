@@ -1,119 +1,88 @@
 package pdf
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+
+	"porthole/internal/reader/document/pdf/table"
 )
 
-const (
-	// maxTableColumns bounds the work on a page of scattered words.
-	maxTableColumns = 64
-	// maxCellLines tells a cell that wraps from a column of prose.
-	maxCellLines = 10
-)
+// maxRepeated is the longest text, in bytes, that is written again in each row that it spans.
+const maxRepeated = 200
 
-// findTable gives the table that starts at the first line and the number of
-// lines in it, or 0. A table is rows whose wide gaps line up.
-func (v vocabulary) findTable(lines []line) (table [][]string, n int) {
-	var columns []cell
-	var rows []row
-	for n < len(lines) {
-		r, size := v.nextRow(lines[n:]), lines[n].size
-		if len(r.cells) < 2 || r.mono {
-			break
-		}
-		if len(rows) > 0 {
-			if step := r.top - rows[len(rows)-1].bottom; step <= 0 || step > 3.5*size {
-				break
-			}
-		}
-		merged := mergeColumns(columns, r.cells, size)
-		if len(merged) < max(len(r.cells), len(columns)) || len(merged) > maxTableColumns {
-			break
-		}
-		columns, rows, n = merged, append(rows, r), n+r.lines
+// table writes a block's cells. One that spans rows is repeated in each, and a
+// header's over each of its columns, so that any row and column can be read alone.
+func (w *writer) table(b *block) {
+	t := b.table
+	if !w.Fits(t.Rows * t.Columns) {
+		return
 	}
-	if len(rows) < 2 || len(rows) == 2 && len(columns) < 3 {
-		return nil, 0
+	rows := make([][]string, t.Rows)
+	for r := range rows {
+		rows[r] = make([]string, t.Columns)
 	}
-	filled := 0
-	for _, r := range rows {
-		texts := make([]string, len(columns))
-		for _, c := range r.cells {
-			column := max(0, slices.IndexFunc(columns, func(col cell) bool { return c.left <= col.right }))
-			texts[column] = strings.TrimSpace(texts[column] + " " + strings.TrimSpace(c.text))
+	for i, c := range t.Cells {
+		text := w.cellText(b.parts[i])
+		if c.Top >= t.HeaderRows {
+			c.Right = c.Left
 		}
-		table, filled = append(table, texts), filled+len(r.cells)
-	}
-	if 5*filled < 3*len(rows)*len(columns) {
-		return nil, 0 // labels of a figure
-	}
-	return table, n
-}
-
-// row is the cells that some lines draw from left to right.
-type row struct {
-	cells       []cell
-	lines       int
-	top, bottom float32
-	mono        bool
-}
-
-// nextRow follows the order of drawing: down through a cell that wraps, then up and to the
-// right for the next one.
-func (v vocabulary) nextRow(lines []line) row {
-	r := row{top: lines[0].depth, bottom: lines[0].depth, mono: true}
-	for height := 0; r.lines < len(lines); r.lines++ {
-		l := &lines[r.lines]
-		if l.level > 0 || l.entry {
-			break
-		}
-		cells := l.cells
-		if r.lines > 0 {
-			last, first := &r.cells[len(r.cells)-1], cells[0]
-			beside := first.left > last.right && l.depth < r.bottom+l.size/2 && l.depth > r.top-maxCellLines/2*l.size
-			if !beside {
-				if height >= maxCellLines || !r.wrapsInto(l, &lines[r.lines-1]) {
-					break
+		for r := c.Top; r <= c.Bottom; r++ {
+			for column := c.Left; column <= c.Right; column++ {
+				rows[r][column] = text
+				if len(text) > maxRepeated {
+					text = "(same)"
 				}
-				*last = cell{v.join(last.text, first.text), min(last.left, first.left), max(last.right, first.right)}
-				cells = cells[1:]
 			}
 		}
-		height++
-		if len(cells) > 0 {
-			height = 1
-		}
-		r.cells = append(r.cells, cells...)
-		r.top, r.bottom, r.mono = min(r.top, l.depth), max(r.bottom, l.depth), r.mono && l.mono
 	}
-	return r
+	header := rows[:max(1, t.HeaderRows)]
+	if w.open.goesOnIn(t, rows) {
+		header = w.open.header
+		rows = slices.Concat(header, rows)
+	}
+	w.Table(rows)
+	w.ended = openTable{t, header}
 }
 
-// wrapsInto reports whether l goes on with the row's last cell.
-func (r *row) wrapsInto(l, previous *line) bool {
-	last, first := r.cells[len(r.cells)-1], l.cells[0]
-	if step := l.depth - previous.depth; step <= 0 || step > 1.6*l.size || first.left > last.right || first.right < last.left {
+var endingDots = regexp.MustCompile(`( ?\.){4,} ?$|( ?…)+ ?\.*$`)
+
+func (w *writer) cellText(lines []line) string {
+	var out strings.Builder
+	previous := ""
+	for i, l := range lines {
+		text := strings.Join(strings.Fields(l.text), " ")
+		if l.entry || strings.Contains(text, "……") {
+			text = endingDots.ReplaceAllString(text, "")
+		}
+		if i > 0 {
+			drop, between := w.words.lineJoin(previous, text)
+			if marker, _, _ := strings.Cut(text, " "); marker != text && isBullet(marker) {
+				drop, between = 0, "<br>"
+			}
+			out.WriteString(previous[:len(previous)-drop] + between)
+		}
+		previous = text
+	}
+	return out.String() + previous
+}
+
+// openTable is one that ends its page, and so may go on at the top of the next.
+type openTable struct {
+	*table.Table
+	header [][]string
+}
+
+// goesOnIn reports whether a table has the same columns and no header of its own.
+func (o openTable) goesOnIn(t *table.Table, rows [][]string) bool {
+	if o.Table == nil || o.Columns != t.Columns || slices.Equal(o.header[0], rows[0]) || !o.Headed || t.Headed {
 		return false
 	}
-	if len(r.cells) == 1 {
-		return len(l.cells) == 1 // or else it is a caption above a whole row
-	}
-	return first.left > r.cells[len(r.cells)-2].right
-}
-
-// mergeColumns gives the spans that the columns and the cells cover together.
-func mergeColumns(columns, cells []cell, size float32) []cell {
-	all := slices.Concat(columns, cells)
-	slices.SortFunc(all, func(a, b cell) int { return cmp.Compare(a.left, b.left) })
-	merged := all[:1]
-	for _, c := range all[1:] {
-		if last := &merged[len(merged)-1]; c.left-last.right < cellGap/2*size {
-			last.right = max(last.right, c.right)
-		} else {
-			merged = append(merged, c)
+	for c := range t.Columns {
+		if a, b := o.Extents[c], t.Extents[c]; a.Right < b.Left || b.Right < a.Left {
+			return false
 		}
 	}
-	return merged
+	t.Headed = true
+	return true
 }

@@ -1,0 +1,169 @@
+package table
+
+import "slices"
+
+// maxCellLines tells a cell that wraps from a column of the page.
+const maxCellLines = 12
+
+// flows parts phrases, in the order of drawing, where another column of the page starts.
+func flows(phrases []*phrase) (all [][]*phrase) {
+	start := 0
+	for i := 1; i < len(phrases); i++ {
+		p := phrases[i]
+		if phrases[i-1].depth-p.depth < 4*p.size {
+			continue
+		}
+		prose, beside, n := 0, 0, 0
+		for j := i - 1; j >= start && phrases[j].depth > p.depth-p.size && n < 20*maxCellLines; j-- {
+			n++
+			if phrases[j].isProse() {
+				prose++
+			}
+			if j+1 < i && abs(phrases[j].depth-phrases[j+1].depth) < p.size/2 {
+				beside++
+			}
+		}
+		// A table may be drawn column by column, but then each is one phrase wide.
+		if prose > maxCellLines || beside > 3 && p.Left > phrases[i-1].Right {
+			all, start = append(all, phrases[start:i]), i
+		}
+	}
+	return append(all, phrases[start:])
+}
+
+// findAligned takes the tables whose columns only white space parts.
+func (f *finder) findAligned(lines []line) {
+	floor := 0
+	for at := 0; at < len(lines); at++ {
+		if len(lines[at]) < 2 || lines[at].isCaption() {
+			continue
+		}
+		start, end := at, f.runEnd(lines, at)
+		at = end - 1
+		if count(lines[start:end], func(l line) bool { return len(l) > 1 }) < 2 {
+			continue
+		}
+		start, end = f.withinRules(lines, start, end)
+		start = floor + f.headerStart(lines[floor:end], start-floor)
+		box := line(slices.Concat(lines[start:end]...)).box()
+		level := filter(between(f.level, box.Top, box.Bottom), func(r rule) bool { return r.from < box.Right && r.to > box.Left })
+		if g := newGrid(lines[start:end], level, nil); g != nil && f.isAlignedTable(g) {
+			f.accept(g)
+			floor, at = end, end-1
+		}
+	}
+}
+
+// runEnd follows lines for as long as their gaps line up.
+func (f *finder) runEnd(lines []line, start int) (end int) {
+	model, box := lines[start], lines[start].box() // model is a recent line with many cells
+	end = start + 1
+	for i := end; i < len(lines) && i-end < maxCellLines; i++ {
+		l, above := lines[i], lines[i-1]
+		size := min(l.size(), above.size())
+		step, limit := l.depth()-above.depth(), 3.2*size
+		if len(parting(f.level, above, l)) > 0 {
+			limit = 4.5 * size
+		}
+		if step > limit || l.isCaption() || l.size() > 1.3*model.size() || !fits(l, model, box, step > 2.2*size && i-start > 2) {
+			break
+		}
+		switch {
+		case len(l) > 1:
+			end, box = i+1, box.Union(l.box())
+			if len(l) >= len(model) || i-start < 4 && l[0].Left < model[0].Left {
+				model = l
+			}
+		case end == i && f.endsCell(above, l, box):
+			end = i + 1
+		}
+	}
+	return end
+}
+
+// fits reports whether a line keeps to the columns of the model. After a wide step it must do so wholly.
+func fits(l, model line, box Box, apart bool) bool {
+	crossing := 0
+	for _, p := range l {
+		if count(model, p.overlaps) < 2 || p.isNumeric() {
+			continue
+		}
+		if p.Width() > 0.7*box.Width() && p.isProse() {
+			return false
+		}
+		crossing++
+	}
+	if len(l) == 1 {
+		return true
+	}
+	if apart {
+		crossing += count(model, func(p *phrase) bool { return !p.isNumeric() && count(l, p.overlaps) > 1 })
+		return crossing == 0 || l[0].Left > model[0].Right
+	}
+	return crossing < len(l) || l[0].Left > model[0].Right
+}
+
+// endsCell reports whether a phrase alone on its line is the rest of a cell above it.
+func (f *finder) endsCell(above, l line, box Box) bool {
+	p := l[0]
+	at := slices.IndexFunc(above, p.overlaps)
+	if at < 0 {
+		return l.depth()-above.depth() < 1.5*p.size && p.Left > box.Left+p.size && p.Right < box.Right+p.size
+	}
+	if l.depth()-above.depth() > 1.45*p.size || count(above, p.overlaps) > 1 || abs(p.size-above[at].size) > 0.5 || spanned(parting(f.level, above, l), p.Box) {
+		return false
+	}
+	return !above[at].isNumeric() && (p.Left > box.Left+p.size/2 || p.startsLower() || p.first < last(above).first)
+}
+
+// withinRules drops what stands above a table's top rule or below its bottom one, if that is only words.
+func (f *finder) withinRules(lines []line, start, end int) (int, int) {
+	box := line(slices.Concat(lines[start:end]...)).box()
+	var cuts []int
+	for i := start + 1; i < end; i++ {
+		if spanned(parting(f.level, lines[i-1], lines[i]), box) {
+			cuts = append(cuts, i)
+		}
+	}
+	isRow := func(l line) bool { return len(l) > 2 || len(l) == 2 && l[1].isNumeric() }
+	if len(cuts) < 2 || 2*count(lines[cuts[0]:last(cuts)], isRow) < last(cuts)-cuts[0] {
+		return start, end
+	}
+	if closed := spanned(between(f.level, box.Bottom, box.Bottom+2*lines[end-1].size()), box); !closed && !slices.ContainsFunc(lines[last(cuts):end], isRow) {
+		end = last(cuts)
+	}
+	return start, end
+}
+
+// headerStart goes up from a table's first line of several cells, through the lines of its header.
+func (f *finder) headerStart(lines []line, start int) int {
+	const maxLines = 5
+	box, first := line(slices.Concat(lines[start:]...)).box(), start
+	stub := box.Left
+	for _, l := range lines[start:] {
+		if len(l) > 1 && l[0].Left < box.Left+2*l.size() {
+			stub = max(stub, min(l[0].Right, box.centre()))
+		}
+	}
+	for i := first - 1; i >= max(0, first-maxLines); i-- {
+		l, below := lines[i], lines[i+1]
+		if spanned(parting(f.level, l, below), box) {
+			if len(l) > 1 && !l.isCaption() && i+1 == first && len(l) >= len(below)-1 && below.depth()-l.depth() < 3*l.size() {
+				return i
+			}
+			if l[0].Left > stub || i+1 == first || every(lines[i+1:first], func(l line) bool { return !l[0].isProse() || l[0].Left > stub }) {
+				return i + 1 // the top rule
+			}
+			break
+		}
+		if below.depth()-l.depth() > 2.2*l.size() || l.isCaption() || l.size() > 1.2*below.size() || l.box().Right > box.Right+2*l.size() {
+			break
+		}
+		wraps := below[0].follows(l[0]) && !l[0].isProse() && count(below, l[0].overlaps) == 1 && below.depth()-l.depth() < 1.3*l.size() && below[0].startsLower()
+		isCentredTitle := len(l) == 1 && abs(l[0].centre()-box.centre()) < l.size() && count(below, l[0].overlaps) != 1
+		if start == i+1 && (l[0].Left > stub && !isCentredTitle || wraps) {
+			start = i
+		}
+	}
+	return start
+}

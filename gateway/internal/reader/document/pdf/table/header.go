@@ -1,0 +1,203 @@
+package table
+
+import "slices"
+
+const maxHeaderLines = 12
+
+func hasStub(l line) bool { return l[0].from == 0 }
+
+// isData reports whether a line has a label, and values beside it.
+func isData(l line) bool {
+	values := count(l[1:], (*phrase).isValue)
+	return hasStub(l) && values > 0 && 3*values >= len(l)-1
+}
+
+// headerLines counts the lines above the first rule that runs right across, or else above the first values.
+func (g *grid) headerLines() int {
+	lines := g.lines[:min(len(g.lines), maxHeaderLines+1)]
+	ruled := 0
+	for i := 1; i < len(lines); i++ {
+		if g.ruledColumns(lines[i-1], lines[i]) < g.columns() {
+			continue
+		}
+		band := lines[ruled:i]
+		if ruled > 0 && (slices.ContainsFunc(band, isData) || count(band, hasStub) > 0 && (count(lines[:ruled], hasStub) > 0 || every(band, func(l line) bool { return len(l) == 1 }))) {
+			return ruled
+		}
+		if count(band, isData) > 1 || areRecords(band) {
+			break
+		}
+		ruled = i
+		if len(lines[i-1]) >= g.columns()-1 && g.columns() > 2 || count(band, func(l line) bool { return len(l) >= len(lines[i]) }) > 0 && hasStub(lines[i]) {
+			return ruled // it has named each column
+		}
+	}
+	if ruled > 0 {
+		return ruled
+	}
+	n := slices.IndexFunc(lines, isData)
+	var stub *phrase
+	for i, l := range lines[:max(n, 0)] {
+		if !hasStub(l) {
+			continue
+		}
+		if i > 0 && len(l) == 1 && !l[0].startsLower() || stub != nil && !l[0].follows(stub) && !l[0].startsLower() {
+			return i
+		}
+		stub = l[0]
+	}
+	return max(n, 0)
+}
+
+// addHeader stacks the pieces that cover the same columns into cells, and puts each
+// cell one row below those above it.
+func (g *grid) addHeader(lines []line) {
+	for i := range lines {
+		g.widen(lines, i)
+	}
+	lowest := make([]*cell, g.columns())
+	for _, l := range lines {
+		for _, p := range l {
+			above := lowest[p.from]
+			if above != nil && g.goesOn(above, p) {
+				above.pieces = append(above.pieces, p)
+				continue
+			}
+			c := newCell(0, p)
+			for _, above := range lowest[p.from : p.to+1] {
+				if above != nil {
+					c.Top = max(c.Top, above.Top+1)
+				}
+			}
+			for column := p.from; column <= p.to; column++ {
+				lowest[column] = c
+			}
+			c.Bottom, g.rows, g.cells = c.Top, max(g.rows, c.Top+1), append(g.cells, c)
+		}
+	}
+	for _, c := range lowest {
+		if c != nil && every(lowest[c.Left:c.Right+1], func(o *cell) bool { return o == c }) {
+			c.Bottom = g.rows - 1
+		}
+	}
+	g.headerRows = g.rows
+}
+
+// goesOn reports whether a piece is the next line of a header's cell.
+func (g *grid) goesOn(c *cell, p *phrase) bool {
+	above := last(c.pieces)
+	if g.isRuled(parting(g.level, line{above}, line{p}), p.from) {
+		return false
+	}
+	return c.Left == p.from && c.Right == p.to
+}
+
+// widen gives the pieces of a header's line all the columns that they head: those
+// between two upright rules, above one level rule, or on both sides of their centre.
+func (g *grid) widen(lines []line, at int) {
+	l := lines[at]
+	for i, p := range l {
+		from, to := g.room(lines, at, i)
+		if wallFrom, wallTo, ok := g.walledColumns(p); ok && wallFrom >= from && wallTo <= to {
+			p.from, p.to = wallFrom, wallTo
+			continue
+		}
+		if at+1 == len(lines) {
+			continue
+		}
+		under, found := g.underline(lines[at:], p)
+		if found {
+			for from < p.from && !under.covers(g.extents[from].centre()) {
+				from++
+			}
+			for to > p.to && !under.covers(g.extents[to].centre()) {
+				to--
+			}
+			if count(l, func(o *phrase) bool { return under.covers(o.centre()) }) == 1 && under.to-under.from < 0.95*g.Width() {
+				p.from, p.to = from, to
+				continue
+			}
+		}
+		// Alone in its column, it is more likely the first line of that column's name.
+		if found || p.from < p.to || !slices.ContainsFunc(lines[at+1], func(o *phrase) bool { return isStacked(p, o) }) || len(l) == 1 && p.isBold() != last(lines[at+1]).isBold() {
+			g.centreOn(p, from, to)
+		}
+	}
+}
+
+// isStacked reports whether two pieces are close and aligned, as the lines of one cell are.
+func isStacked(above, p *phrase) bool {
+	offset := min(abs(above.Left-p.Left), abs(above.Right-p.Right), abs(above.centre()-p.centre()))
+	return above.from == p.from && above.to == p.to && offset < p.size && p.depth-above.depth < 1.5*p.size && !p.isValue()
+}
+
+// room is the columns around a piece that no other takes at its height.
+func (g *grid) room(lines []line, at, i int) (from, to int) {
+	p := lines[at][i]
+	from, to = min(1, p.from), g.columns()-1
+	if len(g.walls) > 0 {
+		from = 0
+	}
+	for _, l := range lines[max(0, at-1):min(len(lines), at+2)] {
+		for _, o := range l {
+			switch {
+			case o == p || abs(o.depth-p.depth) > 0.8*p.size:
+			case o.to < p.from:
+				from = max(from, o.to+1)
+			case o.from > p.to:
+				to = min(to, o.from-1)
+			}
+		}
+	}
+	return from, to
+}
+
+// walledColumns are those between the upright rules on each side of a piece, if rules part all of them elsewhere.
+func (g *grid) walledColumns(p *phrase) (from, to int, ok bool) {
+	ok = slices.ContainsFunc(g.walls, func(r rule) bool { return r.covers(p.middle()) })
+	isOpen := func(column int) bool {
+		here, anywhere := g.isWalled(column, p.middle())
+		ok = ok && anywhere
+		return !here
+	}
+	for from = p.from; from > 0 && isOpen(from-1); {
+		from--
+	}
+	for to = p.to; to < len(g.bounds) && isOpen(to); {
+		to++
+	}
+	return from, to, ok
+}
+
+// underline is the first rule below a piece, if no other cell comes before it.
+func (g *grid) underline(lines []line, p *phrase) (rule, bool) {
+	bottom := p
+	for i := 1; i < len(lines); i++ {
+		for _, r := range parting(g.level, lines[i-1], lines[i]) {
+			if r.covers(p.centre()) {
+				return r, true
+			}
+		}
+		if below := filter(lines[i], bottom.overlaps); len(below) > 1 || len(below) == 1 && len(lines[i]) > len(lines[0]) && !below[0].follows(bottom) {
+			break
+		} else if len(below) == 1 {
+			bottom = below[0]
+		}
+	}
+	return rule{}, false
+}
+
+// centreOn gives a piece the most columns, within a range, in whose middle it stands.
+func (g *grid) centreOn(p *phrase, from, to int) {
+	ownFrom, ownTo := p.from, p.to
+	if ownFrom == 0 {
+		return
+	}
+	for a := from; a <= ownFrom; a++ {
+		for b := ownTo; b <= to; b++ {
+			if b-a > p.to-p.from && abs(g.extents[a].Union(g.extents[b]).centre()-p.centre()) < 1.2*p.size {
+				p.from, p.to = a, b
+			}
+		}
+	}
+}
