@@ -32,6 +32,8 @@ func (w *writer) page(lines []line) {
 		case l.block != nil:
 			w.figure(l.block)
 			n = 1
+		case l.level == 0 && w.lastRow(l):
+			n = 1
 		case l.level > 0:
 			w.Heading(l.level, l.text)
 			n = 1

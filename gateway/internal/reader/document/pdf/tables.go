@@ -73,6 +73,22 @@ type openTable struct {
 	header [][]string
 }
 
+// lastRow writes a line as the open table's, if it has a cell in each column. One row alone is not found as a table.
+func (w *writer) lastRow(l *line) bool {
+	if w.open.Table == nil || !w.open.Headed || len(l.cells) != w.open.Columns {
+		return false
+	}
+	var row []string
+	for i, c := range l.cells {
+		if e := w.open.Extents[i]; c.right < e.Left || e.Right < c.left {
+			return false
+		}
+		row = append(row, c.text)
+	}
+	w.Table(append(slices.Clip(w.open.header), row))
+	return true
+}
+
 // goesOnIn reports whether a table has the same columns and no header of its own.
 func (o openTable) goesOnIn(t *table.Table, rows [][]string) bool {
 	if o.Table == nil || o.Columns != t.Columns || slices.Equal(o.header[0], rows[0]) || !o.Headed || t.Headed {

@@ -1,6 +1,11 @@
 package table
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+)
 
 // maxCellLines tells a cell that wraps from a column of the page.
 const maxCellLines = 12
@@ -35,7 +40,7 @@ func flows(phrases []*phrase) (all [][]*phrase) {
 func (f *finder) findAligned(lines []line) {
 	floor := 0
 	for at := 0; at < len(lines); at++ {
-		if len(lines[at]) < 2 || lines[at].isCaption() {
+		if len(lines[at]) < 2 || lines[at].isCaption() || startsItem(lines[at:]) {
 			continue
 		}
 		start, end := at, f.runEnd(lines, at)
@@ -54,6 +59,20 @@ func (f *finder) findAligned(lines []line) {
 	}
 }
 
+var sectionNumber = regexp.MustCompile(`^([A-Z]|\d{1,2})(\.\d{1,2})*\.?$`)
+
+// startsItem reports whether the first line's only gap is after a list's marker or a heading's number.
+func startsItem(lines []line) bool {
+	l := lines[0]
+	if len(l) != 2 || len(l[0].words) > 1 {
+		return false
+	}
+	if text := l[0].words[0].Text; l[1].isProse() && (l[0].isMarker() || utf8.RuneCountInString(text) == 1 && !isFigure(text) && firstRune(text) > unicode.MaxASCII) {
+		return true
+	}
+	return sectionNumber.MatchString(l[0].words[0].Text) && len(lines) > 1 && (l.size() > 1.1*lines[1].size() || l[1].isBold() && !lines[1][0].isBold())
+}
+
 // runEnd follows lines for as long as their gaps line up.
 func (f *finder) runEnd(lines []line, start int) (end int) {
 	model, box := lines[start], lines[start].box() // model is a recent line with many cells
@@ -65,7 +84,7 @@ func (f *finder) runEnd(lines []line, start int) (end int) {
 		if len(parting(f.level, above, l)) > 0 {
 			limit = 4.5 * size
 		}
-		if step > limit || l.isCaption() || l.size() > 1.3*model.size() || !fits(l, model, box, step > 2.2*size && i-start > 2) {
+		if step > limit || l.isCaption() || l.size() > 1.18*model.size() || !fits(l, model, box, step > 2.2*size && i-start > 2) {
 			break
 		}
 		switch {
@@ -159,7 +178,8 @@ func (f *finder) headerStart(lines []line, start int) int {
 		if below.depth()-l.depth() > 2.2*l.size() || l.isCaption() || l.size() > 1.2*below.size() || l.box().Right > box.Right+2*l.size() {
 			break
 		}
-		wraps := below[0].follows(l[0]) && !l[0].isProse() && count(below, l[0].overlaps) == 1 && below.depth()-l.depth() < 1.3*l.size() && below[0].startsLower()
+		wraps := below[0].follows(l[0]) && count(below, l[0].overlaps) == 1 && below.depth()-l.depth() < 1.3*l.size() && below[0].startsLower() ||
+			below.depth()-l.depth() < 0.75*l.size() && count(below, l[0].overlaps) == 0
 		isCentredTitle := len(l) == 1 && abs(l[0].centre()-box.centre()) < l.size() && count(below, l[0].overlaps) != 1
 		if start == i+1 && (l[0].Left > stub && !isCentredTitle || wraps) {
 			start = i

@@ -140,9 +140,26 @@ func isMarkerColumn(lines []line, bounds []float32, x float32) bool {
 	})
 }
 
+// partedAtFigures parts a label from a value that stands in the next column, only a space away.
+func partedAtFigures(l line, bounds []float32) (parts line) {
+	if !slices.ContainsFunc(l[1:], (*phrase).isValue) {
+		return l
+	}
+	for _, whole := range l {
+		for at := 0; at < len(whole.words); at += len(last(parts).words) {
+			parts = append(parts, newPhrase(whole.words[at:], whole.first+at, func(p *phrase, w *Word) bool {
+				column, _ := slices.BinarySearch(bounds, last(p.words).Right-p.size)
+				return column < len(bounds) && bounds[column] < w.Left+w.Size/2 && isFigure(w.Text) && !period.MatchString(w.Text) &&
+					w.Size > 0.9*p.size && !isPrefix(&p.words[len(p.words)-1], w)
+			}))
+		}
+	}
+	return parts
+}
+
 // place gives each piece its columns, and joins those of one cell.
 func place(l line, bounds []float32) (placed line) {
-	for _, p := range l {
+	for _, p := range partedAtFigures(l, bounds) {
 		inset := min(0.3*p.size, p.Width()/2)
 		p.from, _ = slices.BinarySearch(bounds, p.Left+inset)
 		p.to, _ = slices.BinarySearch(bounds, p.Right-inset)

@@ -24,7 +24,7 @@ func (g *grid) headerLines() int {
 		if ruled > 0 && (slices.ContainsFunc(band, isData) || count(band, hasStub) > 0 && (count(lines[:ruled], hasStub) > 0 || every(band, func(l line) bool { return len(l) == 1 }))) {
 			return ruled
 		}
-		if count(band, isData) > 1 || areRecords(band) {
+		if count(band, isData) > 1 || areRecords(band) || endsInRow(band) {
 			break
 		}
 		ruled = i
@@ -35,9 +35,22 @@ func (g *grid) headerLines() int {
 	if ruled > 0 {
 		return ruled
 	}
-	n := slices.IndexFunc(lines, isData)
+	return unruledHeaderLines(lines)
+}
+
+// endsInRow reports whether a label and its values stand below another label, and are not the rest of it.
+func endsInRow(band []line) bool {
+	l, above := last(band), filter(band[:len(band)-1], hasStub)
+	return isData(l) && len(above) > 0 && len(last(above)) > 1 && !l[0].follows(last(above)[0]) && !l[0].startsLower() && l[0].words[0].Text[0] != '('
+}
+
+func unruledHeaderLines(lines []line) int {
+	n := max(0, slices.IndexFunc(lines, func(l line) bool { return isData(l) || len(l) > 1 && every(l, (*phrase).isValue) }))
+	if every(lines[:n], func(l line) bool { return last(l).to == 0 }) {
+		return 0
+	}
 	var stub *phrase
-	for i, l := range lines[:max(n, 0)] {
+	for i, l := range lines[:n] {
 		if !hasStub(l) {
 			continue
 		}
@@ -46,7 +59,7 @@ func (g *grid) headerLines() int {
 		}
 		stub = l[0]
 	}
-	return max(n, 0)
+	return n
 }
 
 // addHeader stacks the pieces that cover the same columns into cells, and puts each
@@ -105,30 +118,32 @@ func (g *grid) widen(lines []line, at int) {
 		if at+1 == len(lines) {
 			continue
 		}
-		under, found := g.underline(lines[at:], p)
-		if found {
+		if under, found := g.underline(lines[at:], p); found && !spanned([]rule{under}, g.Box) {
 			for from < p.from && !under.covers(g.extents[from].centre()) {
 				from++
 			}
 			for to > p.to && !under.covers(g.extents[to].centre()) {
 				to--
 			}
-			if count(l, func(o *phrase) bool { return under.covers(o.centre()) }) == 1 && under.to-under.from < 0.95*g.Width() {
+			if count(l, func(o *phrase) bool { return under.covers(o.centre()) }) == 1 {
 				p.from, p.to = from, to
 				continue
 			}
 		}
-		// Alone in its column, it is more likely the first line of that column's name.
-		if found || p.from < p.to || !slices.ContainsFunc(lines[at+1], func(o *phrase) bool { return isStacked(p, o) }) || len(l) == 1 && p.isBold() != last(lines[at+1]).isBold() {
-			g.centreOn(p, from, to)
-		}
+		g.centreOn(p, from, to, g.stackOffset(p, lines[at+1:]))
 	}
 }
 
-// isStacked reports whether two pieces are close and aligned, as the lines of one cell are.
-func isStacked(above, p *phrase) bool {
-	offset := min(abs(above.Left-p.Left), abs(above.Right-p.Right), abs(above.centre()-p.centre()))
-	return above.from == p.from && above.to == p.to && offset < p.size && p.depth-above.depth < 1.5*p.size && !p.isValue()
+// stackOffset is how far a piece is from lining up with the next one below it, as the lines of one cell do.
+func (g *grid) stackOffset(p *phrase, below []line) float32 {
+	for _, l := range below {
+		for _, o := range l {
+			if o.from == p.from && o.to == p.to && o.depth-p.depth < 1.5*p.size && !o.isValue() && !g.isRuled(parting(g.level, line{p}, l), p.from) {
+				return max(0, min(abs(p.Left-o.Left), abs(p.Right-o.Right), abs(p.centre()-o.centre()))-0.15*p.size)
+			}
+		}
+	}
+	return g.Width()
 }
 
 // room is the columns around a piece that no other takes at its height.
@@ -187,15 +202,15 @@ func (g *grid) underline(lines []line, p *phrase) (rule, bool) {
 	return rule{}, false
 }
 
-// centreOn gives a piece the most columns, within a range, in whose middle it stands.
-func (g *grid) centreOn(p *phrase, from, to int) {
+// centreOn gives a piece the most columns, within a range, from whose middle it is less than an offset.
+func (g *grid) centreOn(p *phrase, from, to int, offset float32) {
 	ownFrom, ownTo := p.from, p.to
 	if ownFrom == 0 {
 		return
 	}
 	for a := from; a <= ownFrom; a++ {
 		for b := ownTo; b <= to; b++ {
-			if b-a > p.to-p.from && abs(g.extents[a].Union(g.extents[b]).centre()-p.centre()) < 1.2*p.size {
+			if b-a > p.to-p.from && abs(g.extents[a].Union(g.extents[b]).centre()-p.centre()) < min(2*offset, 1.2*p.size) {
 				p.from, p.to = a, b
 			}
 		}

@@ -1,15 +1,17 @@
 package table
 
 import (
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
 
 // isRuledTable tells a table from a chart with grid lines, and from a page with borders.
 func (f *finder) isRuledTable(g *grid, fr *frame) bool {
-	if g.fullRows() < 1 || g.rows < 2 || g.bands < 3 && g.isProse() || f.isDrawnOver(g) {
+	if g.fullRows() < 1 || g.rows < 2 || g.bands < 3 && g.isProse() || f.isDrawnOver(g) || g.hasAxis() {
 		return false
 	}
 	if slices.ContainsFunc(g.cells, func(c *cell) bool { return len(c.pieces) > 5*maxCellLines }) {
@@ -33,7 +35,7 @@ func (f *finder) isAlignedTable(g *grid) bool {
 	if full < 2 || full == 2 && g.columns() < 3 && g.bands+min(g.headerRows, len(g.level)) < 2 || g.filled() < 0.45 || 3*full < g.rows {
 		return false
 	}
-	return !g.isProse() && !g.isList() && !g.isContents() && !g.isCode() && !g.isFormula() && !f.isDrawnOver(g) && !f.hasBars(g)
+	return !g.isProse() && !g.isList() && !g.isContents() && !g.isCode() && !g.isFormula() && !f.isDrawnOver(g) && !f.hasBars(g) && !g.hasAxis() && !g.isJustified()
 }
 
 // fullRows counts those with more than one cell.
@@ -143,8 +145,12 @@ func (g *grid) isFormula() bool {
 // isDrawnOver reports whether curves or images lie among the text, and are neither its background nor icons in cells.
 func (f *finder) isDrawnOver(g *grid) bool {
 	var covered float32
+	among := 0
 	for _, d := range f.Drawings {
 		shared := d.Shared(g.Box)
+		if shared > 0 {
+			among++
+		}
 		if shared == 0 || shared > 0.9*g.Area() && g.filled() > 0.75 {
 			continue
 		}
@@ -154,7 +160,46 @@ func (f *finder) isDrawnOver(g *grid) bool {
 			covered += shared
 		}
 	}
-	return covered > 0.2*g.Area()
+	boxed := slices.ContainsFunc(between(f.upright, g.Left, g.Right), func(r rule) bool { return r.from < g.Bottom && r.to > g.Top })
+	return covered > 0.2*g.Area() || len(g.walls) == 0 && among > 1 && boxed && g.filled() < 0.8 // boxes and arrows
+}
+
+// hasAxis reports whether the last line counts up in even steps, or the first column down, beside much empty space.
+func (g *grid) hasAxis() bool {
+	upright := g.column(0)
+	slices.Reverse(upright)
+	return g.filled() < 0.8 && (isScale(upright) || slices.ContainsFunc(g.lines[max(1, len(g.lines)-3):], isScale))
+}
+
+func isScale(l line) bool {
+	var ticks []float64
+	for _, p := range l {
+		for _, w := range p.words {
+			if tick, err := strconv.ParseFloat(strings.Trim(strings.ReplaceAll(w.Text, ",", ""), "%$€£"), 64); err == nil {
+				ticks = append(ticks, tick)
+			}
+		}
+	}
+	for i := 2; i < len(ticks); i++ {
+		if step := ticks[1] - ticks[0]; step <= 0 || math.Abs(ticks[i]-ticks[i-1]-step) > step/100 {
+			return false
+		}
+	}
+	return len(ticks) > 3 && slices.Contains(ticks, 0)
+}
+
+// isJustified reports whether the gaps are spaces, stretched to fill the lines.
+func (g *grid) isJustified() bool {
+	if 3*count(g.phrases, (*phrase).startsLower) < len(g.phrases) || 3*count(g.phrases, (*phrase).isValue) > len(g.phrases) {
+		return false
+	}
+	return every(g.lines, func(l line) bool {
+		var gaps []float32
+		for i := 1; i < len(l); i++ {
+			gaps = append(gaps, l[i].Left-l[i-1].Right)
+		}
+		return len(gaps) == 0 || len(gaps) > 1 && slices.Max(gaps) < 1.6*slices.Min(gaps) || g.rows < 3 && len(g.level) == 0
+	})
 }
 
 // hasBars reports whether shaded boxes of many lengths stand among the text.

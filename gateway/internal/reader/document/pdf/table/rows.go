@@ -21,7 +21,7 @@ func (g *grid) addBody(lines []line) {
 	var rows []row
 	for _, band := range bands {
 		if byRules && !areRecords(band) {
-			rows = append(rows, band)
+			rows = append(rows, partedAtBlanks(band, spacing)...)
 		} else {
 			rows = append(rows, g.rowsOf(band, spacing)...)
 		}
@@ -32,11 +32,27 @@ func (g *grid) addBody(lines []line) {
 	}
 	for column := range g.columns() {
 		g.spanRows(rows, cells, column)
+		if !spacing.byColumn {
+			g.spanCentred(rows, cells, column)
+		}
 	}
 	for _, row := range cells {
 		g.cells = append(g.cells, filter(row, func(c *cell) bool { return c != nil })...)
 	}
 	g.rows += len(rows)
+}
+
+// partedAtBlanks starts a row where a new label and its cells begin together, below a blank line.
+func partedAtBlanks(band []line, s spacing) (rows []row) {
+	start := 0
+	for i := 1; i < len(band); i++ {
+		l := band[i]
+		blank := l.depth()-band[i-1].depth() > max(1.8*l.size(), 1.5*s.leading)
+		if blank && hasStub(l) && len(l) > 1 && !slices.ContainsFunc(l, (*phrase).startsLower) && row(band[start:i]).lowest(0) != nil {
+			rows, start = append(rows, band[start:i]), i
+		}
+	}
+	return append(rows, band[start:])
 }
 
 // row is the lines of one row of a table.
@@ -96,6 +112,8 @@ func areRecords(band []line) bool {
 type spacing struct {
 	// pitch is the least step between two lines that are surely rows, or 0.
 	pitch float32
+	// leading is the least step between any two that do not overlap.
+	leading float32
 	// byColumn says that each column is drawn whole before the next.
 	byColumn bool
 }
@@ -106,6 +124,9 @@ func spacingOf(lines []line) (s spacing) {
 	for i, l := range lines {
 		if i > 0 && row(lines[i-1:i]).clashes(l) {
 			steps = append(steps, l.depth()-lines[i-1].depth())
+		}
+		if step := l.depth() - lines[max(0, i-1)].depth(); step > l.size() && (s.leading == 0 || step < s.leading) {
+			s.leading = step
 		}
 		for _, p := range l {
 			if p.from == 0 {
@@ -137,8 +158,10 @@ func (g *grid) continues(r row, rest []line, s spacing) bool {
 	l := rest[0]
 	step, size := l.depth()-last(r).depth(), l.size()
 	drawnWithin := !s.byColumn && slices.ContainsFunc(r[max(0, len(r)-4*maxCellLines):], func(o line) bool { return last(o).first > l[0].first })
+	stub := r.lowest(0)
+	isLabel := stub != nil && len(l) == 1 && hasStub(l)
 	switch {
-	case r.clashes(l):
+	case r.clashes(l), isLabel && l[0].isBold() && !stub.isBold():
 		return false
 	case step < 0.75*size: // cells of different heights, centred
 		return true
@@ -147,12 +170,11 @@ func (g *grid) continues(r row, rest []line, s spacing) bool {
 	case step > 1.7*size:
 		return false
 	}
-	stub := r.lowest(0)
 	isHeading := every(r, func(o line) bool { return len(o) == 1 && hasStub(o) })
 	if isHeading && hasStub(l) && (stub.isBold() != l[0].isBold() || lastRune(stub.text()) == ':') {
 		return false
 	}
-	if step < 0.88*s.pitch {
+	if step < 0.88*s.pitch && (!isLabel || l[0].Left > stub.Left-1 || l[0].startsLower()) {
 		return true
 	}
 	if !hasStub(l) {
@@ -210,84 +232,4 @@ func (g *grid) isNearlyFull(above, p *phrase) bool {
 func (g *grid) isFull(above, p *phrase) bool {
 	column := g.extents[above.from]
 	return len(above.words) > 1 && column.Width() > 7*p.size && above.Right+p.words[0].Right-p.words[0].Left+0.3*p.size > column.Right
-}
-
-// cellsOf gives a row's cells by their first columns.
-func (g *grid) cellsOf(r row, index int) []*cell {
-	cells := make([]*cell, g.columns())
-	for _, l := range r {
-		for _, p := range l {
-			if c := cells[p.from]; c != nil {
-				c.pieces, c.Right = append(c.pieces, p), max(c.Right, p.to)
-			} else {
-				cells[p.from] = newCell(index, p)
-			}
-		}
-	}
-	end := -1 // of the cell before
-	for column, c := range cells {
-		if c == nil {
-			continue
-		}
-		if from, to, ok := g.walledColumns(c.pieces[0]); ok && from > end && count(cells[from:to+1], func(o *cell) bool { return o != nil }) == 1 {
-			cells[column], cells[from] = nil, c
-			c.Left, c.Right = from, max(to, c.Right)
-		}
-		if next := slices.IndexFunc(cells[c.Left+1:], func(o *cell) bool { return o != nil }); next >= 0 {
-			c.Right = min(c.Right, c.Left+next)
-		}
-		end = c.Right
-	}
-	return cells
-}
-
-// spanRows makes one cell of a column's text between two of its rules, where other columns have several rows.
-func (g *grid) spanRows(rows []row, cells [][]*cell, column int) {
-	start, partial := 0, true
-	for r := range rows {
-		if r+1 < len(rows) {
-			above, below := last(rows[r]), rows[r+1][0]
-			if !g.isRuled(parting(g.level, above, below), column) {
-				partial = partial && g.ruledColumns(above, below) > 0
-				continue
-			}
-		}
-		isWhole := start == 0 && r+1 == len(rows)
-		if r > start && (partial && len(g.walls) > 0 || column == 0 && !isWhole) {
-			g.span(cells[start:r+1], column, g.rows+start)
-		}
-		start, partial = r+1, true
-	}
-}
-
-func (g *grid) span(rows [][]*cell, column, top int) {
-	var found []*cell
-	for _, row := range rows {
-		if c := row[column]; c != nil {
-			if len(found) > 0 {
-				above, p := last(last(found).pieces), c.pieces[0]
-				if !p.follows(above) || p.depth-above.depth > 1.6*p.size || p.isNumeric() && above.isNumeric() {
-					return
-				}
-			}
-			found = append(found, c)
-		}
-	}
-	if len(found) == 0 {
-		return
-	}
-	whole := found[0]
-	for _, row := range rows {
-		others := filter(row, func(c *cell) bool { return c != nil && c.Left != column })
-		if len(others) == 0 && len(found) == 1 || slices.ContainsFunc(others, func(c *cell) bool { return c.Left <= whole.Right && c.Right >= column }) {
-			return // it is a heading, or another cell is in the way
-		}
-	}
-	for _, c := range found[1:] {
-		whole.pieces = append(whole.pieces, c.pieces...)
-	}
-	for _, row := range rows {
-		row[column] = nil
-	}
-	whole.Top, whole.Bottom, rows[0][column] = top, top+len(rows)-1, whole
 }
