@@ -28,7 +28,8 @@ type printed struct {
 
 // arrange gives the page's lines, with a block in the place of each table and figure.
 func (p printed) arrange() []line {
-	tables := table.Find(p.forTables())
+	page, starts := p.forTables()
+	tables := table.Find(page)
 	if len(tables) == 0 {
 		return p.markFigures(buildLines(p.text, p.words, p.height), nil)
 	}
@@ -36,7 +37,9 @@ func (p printed) arrange() []line {
 	for i := range tables {
 		for _, c := range append(slices.Clip(tables[i].Cells), table.Cell{Words: tables[i].Typed}) {
 			for _, w := range c.Words {
-				owners[w] = &tables[i]
+				for part := starts[w]; part < starts[w+1]; part++ {
+					owners[part] = &tables[i]
+				}
 			}
 		}
 	}
@@ -50,7 +53,7 @@ func (p printed) arrange() []line {
 		if owner == nil {
 			lines = append(lines, buildLines(p.text, p.words[start:end], p.height)...)
 		} else if !placed[owner] {
-			placed[owner], lines = true, append(lines, p.blockLine(p.tableBlock(owner), owner.Box, p.words[start].size))
+			placed[owner], lines = true, append(lines, p.blockLine(p.tableBlock(owner, starts), owner.Box, p.words[start].size))
 		}
 	}
 	return p.markFigures(lines, tables)
@@ -61,12 +64,12 @@ func (p printed) blockLine(b *block, at table.Box, size float32) line {
 	return line{cell: extent, cells: []cell{extent}, depth: at.Top + size, rise: p.height(p.turn) - at.Bottom, style: style{size: size, turn: p.turn}, block: b}
 }
 
-func (p printed) tableBlock(t *table.Table) *block {
+func (p printed) tableBlock(t *table.Table, starts []int) *block {
 	b := &block{table: t, parts: make([][]line, len(t.Cells))}
 	var words []word
 	for i, c := range t.Cells {
 		for at, w := range c.Words {
-			words = append(words, p.words[w])
+			words = append(words, p.words[starts[w]:starts[w+1]]...)
 			if at+1 == len(c.Words) || c.Words[at+1] < w { // buildLines wants the order of drawing
 				b.parts[i], words = append(b.parts[i], buildLines(p.text, words, p.height)...), words[:0]
 			}
@@ -75,17 +78,24 @@ func (p printed) tableBlock(t *table.Table) *block {
 	return b
 }
 
-func (p printed) forTables() table.Page {
-	page, text := table.Page{Words: make([]table.Word, len(p.words)), Tagged: p.tagged}, string(p.text)
-	for i, w := range p.words {
-		page.Words[i] = table.Word{
-			Text: text[w.start:w.end], Left: w.left, Right: w.right, Depth: w.depth, Size: w.size,
-			Bold: w.bold, Mono: w.mono, Tag: w.tag, Sideways: w.turn != p.turn,
+// forTables makes whole words of those drawn in parts. Each is p.words from one of the starts to the next.
+func (p printed) forTables() (page table.Page, starts []int) {
+	page, starts = table.Page{Words: make([]table.Word, 0, len(p.words)), Height: p.height(p.turn), Tagged: p.tagged}, make([]int, 0, len(p.words)+1)
+	text := string(p.text)
+	for i := 0; i < len(p.words); i++ {
+		starts = append(starts, i)
+		w := p.words[i]
+		for ; i+1 < len(p.words) && isRestOf(w, p.words[i+1]); i++ {
+			w.end, w.right = p.words[i+1].end, p.words[i+1].right
 		}
 		if w.turn != p.turn {
 			at := p.boxOf(cell{left: w.left, right: w.right}, w.depth, w.style)
-			page.Words[i].Left, page.Words[i].Right, page.Words[i].Depth = at.Left, at.Right, (at.Top+at.Bottom)/2
+			w.left, w.right, w.depth = at.Left, at.Right, (at.Top+at.Bottom)/2
 		}
+		page.Words = append(page.Words, table.Word{
+			Text: text[w.start:w.end], Left: w.left, Right: w.right, Depth: w.depth, Size: w.size,
+			Bold: w.bold, Mono: w.mono, Tag: w.tag, Sideways: w.turn != p.turn,
+		})
 	}
 	for _, s := range p.shapes {
 		switch at := s.place(); {
@@ -97,7 +107,12 @@ func (p printed) forTables() table.Page {
 			page.Fills = append(page.Fills, table.Fill{Box: at, Colour: binary.BigEndian.Uint32(s.colour[:])})
 		}
 	}
-	return page
+	return page, append(starts, len(p.words))
+}
+
+func isRestOf(w, next word) bool {
+	return !next.spaced && next.start == w.end && next.tag == w.tag && next.turn == w.turn &&
+		max(abs(next.left-w.right), abs(next.depth-w.depth), abs(next.size-w.size)) < wordGap*w.size
 }
 
 func (s shape) place() table.Box {

@@ -33,12 +33,10 @@ func (in *instance) taggedTables(page uint64) []table.Tagged {
 	return r.tables
 }
 
-// children calls visit for each of an element's that is on this page.
+// children calls visit for each of an element's, with 0 for one that has no content on this page.
 func (r *tagReader) children(element uint64, visit func(child uint64)) {
 	for i := range r.number("FPDF_StructElement_CountChildren", element) {
-		if child := r.call("FPDF_StructElement_GetChildAtIndex", element, uint64(i)); child != 0 {
-			visit(child)
-		}
+		visit(r.call("FPDF_StructElement_GetChildAtIndex", element, uint64(i)))
 	}
 }
 
@@ -55,11 +53,15 @@ func (r *tagReader) walk(element uint64, depth int, open *table.Tagged) {
 		return
 	case kind == "TR" && open != nil:
 		*open = append(*open, nil)
-	case (kind == "TD" || kind == "TH") && open != nil && len(*open) > 0:
-		c := table.TaggedCell{Header: kind == "TH"}
-		c.Rows, c.Columns = r.spans(element)
-		r.gather(element, depth, &c)
-		(*open)[len(*open)-1] = append((*open)[len(*open)-1], c)
+		r.children(element, func(child uint64) {
+			c := table.TaggedCell{Rows: 1, Columns: 1}
+			if child != 0 {
+				c.Header = r.text("FPDF_StructElement_GetType", child) == "TH"
+				c.Rows, c.Columns = r.spans(child)
+				r.gather(child, depth, &c)
+			}
+			(*open)[len(*open)-1] = append((*open)[len(*open)-1], c)
+		})
 		return
 	case kind == "P":
 		return

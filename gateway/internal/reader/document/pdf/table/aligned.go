@@ -38,6 +38,7 @@ func flows(phrases []*phrase) (all [][]*phrase) {
 
 // findAligned takes the tables whose columns only white space parts.
 func (f *finder) findAligned(lines []line) {
+	lines = f.withoutMargins(lines)
 	floor := 0
 	for at := 0; at < len(lines); at++ {
 		if len(lines[at]) < 2 || lines[at].isCaption() || startsItem(lines[at:]) {
@@ -57,6 +58,21 @@ func (f *finder) findAligned(lines []line) {
 			floor, at = end, end-1
 		}
 	}
+}
+
+// withoutMargins drops a running header and footer: lines at the page's edge, set further off than the next.
+func (f *finder) withoutMargins(lines []line) []line {
+	const margin = 0.1
+	isApart := func(a, b, c line) bool {
+		return abs(a.depth()-b.depth()) > max(2*a.size(), 1.4*abs(b.depth()-c.depth())) && len(a) < 4 && (len(a) != len(b) || !every(a, func(p *phrase) bool { return count(b, p.overlaps) == 1 }))
+	}
+	if len(lines) > 2 && lines[0].depth() < margin*f.Height && isApart(lines[0], lines[1], lines[2]) {
+		lines = lines[1:]
+	}
+	if n := len(lines); n > 2 && lines[n-1].depth() > (1-margin)*f.Height && isApart(lines[n-1], lines[n-2], lines[n-3]) {
+		lines = lines[:n-1]
+	}
+	return lines
 }
 
 var sectionNumber = regexp.MustCompile(`^([A-Z]|\d{1,2})(\.\d{1,2})*\.?$`)
@@ -84,7 +100,11 @@ func (f *finder) runEnd(lines []line, start int) (end int) {
 		if len(parting(f.level, above, l)) > 0 {
 			limit = 4.5 * size
 		}
-		if step > limit || l.isCaption() || l.size() > 1.18*model.size() || !fits(l, model, box, step > 2.2*size && i-start > 2) {
+		apart := i-start > 2 && step > 1.7*size && step > 1.25*(above.depth()-lines[i-2].depth())
+		if step > limit || l.isCaption() || l.size() > 1.18*model.size() || !fits(l, model, box, apart && step > 2.2*size) {
+			break
+		}
+		if apart && last(l).Left > model[0].Right && f.startsHeader(lines[i-2:], box) {
 			break
 		}
 		switch {
@@ -98,6 +118,20 @@ func (f *finder) runEnd(lines []line, start int) (end int) {
 		}
 	}
 	return end
+}
+
+// startsHeader reports whether, after two rows of values, the third line starts some words with a rule below them.
+func (f *finder) startsHeader(lines []line, box Box) bool {
+	hasValues := func(l line) bool { return slices.ContainsFunc(l, (*phrase).isValue) }
+	if !hasValues(lines[1]) || hasValues(lines[2]) || spanned(parting(f.level, lines[0], lines[1]), box) {
+		return false
+	}
+	for i := 3; i < min(len(lines), maxHeaderLines); i++ {
+		if spanned(parting(f.level, lines[i-1], lines[i]), box) {
+			return count(lines[2:i], hasValues) < 2 && slices.ContainsFunc(lines[i:min(len(lines), i+3)], hasValues)
+		}
+	}
+	return false
 }
 
 // fits reports whether a line keeps to the columns of the model. After a wide step it must do so wholly.

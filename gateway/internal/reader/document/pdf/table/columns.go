@@ -18,7 +18,7 @@ func pieces(whole *phrase, walls []rule) (all []*phrase) {
 			if len(p.words) == 1 && isPrefix(previous, w) || w.Text == "%" && gap < wideGap*p.size {
 				return false
 			}
-			return gap > narrowGap*p.size && !w.Mono || gap > 1.1*p.size || gap > 0.15*p.size && isFigure(w.Text) && p.isNumeric()
+			return gap > narrowGap*p.size && !w.Mono || gap > 1.1*p.size || gap > -1 && abs(w.Size-p.size) < 0.1*p.size && isFigure(w.Text) && p.isNumeric()
 		})
 		all, at = append(all, p), at+len(p.words)
 	}
@@ -114,6 +114,11 @@ func findBounds(lines []line, walls []rule) (bounds []float32) {
 	}
 	for _, s := range valleys(lines) {
 		x := (s.left + s.right) / 2
+		for _, l := range lines {
+			if p := l[0]; len(l) == 1 && p.Left < s.left && p.Right < s.right {
+				x = max(x, (p.Right+s.right)/2)
+			}
+		}
 		e := weigh(lines, bounds, x)
 		var parts bool
 		switch {
@@ -155,6 +160,29 @@ func partedAtFigures(l line, bounds []float32) (parts line) {
 		}
 	}
 	return parts
+}
+
+// partedAsAligned parts a piece that covers several columns, if its words in each line up with a cell on a line nearby.
+func partedAsAligned(whole *phrase, near []line, bounds []float32) line {
+	column := func(b Box) int {
+		at, _ := slices.BinarySearch(bounds, b.centre())
+		return at
+	}
+	var parts line
+	for at := 0; at < len(whole.words); at += len(last(parts).words) {
+		p := newPhrase(whole.words[at:], whole.first+at, func(p *phrase, w *Word) bool { return column(w.Box()) > column(p.words[0].Box()) })
+		p.from, p.to = column(p.Box), column(p.Box)
+		parts = append(parts, p)
+	}
+	others := filter(slices.Concat(near...), func(o *phrase) bool { return o.from == o.to })
+	for _, edge := range []func(Box) float32{Box.centre, func(b Box) float32 { return b.Left }, func(b Box) float32 { return b.Right }} {
+		if len(parts) > 1 && every(parts, func(p *phrase) bool {
+			return slices.ContainsFunc(others, func(o *phrase) bool { return o.from == p.from && abs(edge(o.Box)-edge(p.Box)) < 0.1*p.size })
+		}) {
+			return parts
+		}
+	}
+	return line{whole}
 }
 
 // place gives each piece its columns, and joins those of one cell.

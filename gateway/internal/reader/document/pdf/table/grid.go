@@ -46,15 +46,36 @@ func newGrid(lines []line, level, walls []rule) *grid {
 	if len(g.bounds) == 0 || len(g.bounds) >= maxColumns {
 		return nil
 	}
-	g.extents = make([]Box, len(g.bounds)+1)
+	g.placeLines()
+	g.measureColumns()
+	n := g.headerLines()
+	g.addHeader(g.lines[:n])
+	g.addBody(g.lines[n:])
+	return g
+}
+
+func (g *grid) placeLines() {
+	for i, l := range g.lines {
+		g.lines[i] = place(l, g.bounds)
+	}
+	for i, l := range g.lines {
+		for at, p := range slices.Backward(l) {
+			if p.from < p.to {
+				g.lines[i] = slices.Replace(g.lines[i], at, at+1, partedAsAligned(p, g.lines[max(0, i-1):min(len(g.lines), i+3)], g.bounds)...)
+			}
+		}
+	}
+}
+
+func (g *grid) measureColumns() {
+	g.extents = make([]Box, g.columns())
+	seen := make([]bool, g.columns())
 	for c := range g.extents {
 		g.extents[c] = g.slot(c, c)
 	}
-	seen := make([]bool, len(g.extents))
-	for i, l := range g.lines {
-		g.lines[i] = place(l, g.bounds)
-		for _, p := range g.lines[i] {
-			if p.from != p.to || len(g.lines[i]) == 1 && p.from > 0 {
+	for _, l := range g.lines {
+		for _, p := range l {
+			if p.from != p.to || len(l) == 1 && p.from > 0 {
 				continue
 			}
 			if !seen[p.from] {
@@ -63,10 +84,6 @@ func newGrid(lines []line, level, walls []rule) *grid {
 			g.extents[p.from] = g.extents[p.from].Union(p.Box)
 		}
 	}
-	n := g.headerLines()
-	g.addHeader(g.lines[:n])
-	g.addBody(g.lines[n:])
-	return g
 }
 
 // dropEmptyColumns removes the bounds around spacers, and beside rules that jog.

@@ -9,7 +9,7 @@ func hasStub(l line) bool { return l[0].from == 0 }
 // isData reports whether a line has a label, and values beside it.
 func isData(l line) bool {
 	values := count(l[1:], (*phrase).isValue)
-	return hasStub(l) && values > 0 && 3*values >= len(l)-1
+	return (hasStub(l) || !l[0].isValue()) && values > 0 && 3*values >= len(l)-1
 }
 
 // headerLines counts the lines above the first rule that runs right across, or else above the first values.
@@ -41,7 +41,7 @@ func (g *grid) headerLines() int {
 // endsInRow reports whether a label and its values stand below another label, and are not the rest of it.
 func endsInRow(band []line) bool {
 	l, above := last(band), filter(band[:len(band)-1], hasStub)
-	return isData(l) && len(above) > 0 && len(last(above)) > 1 && !l[0].follows(last(above)[0]) && !l[0].startsLower() && l[0].words[0].Text[0] != '('
+	return isData(l) && hasStub(l) && len(above) > 0 && len(last(above)) > 1 && !l[0].follows(last(above)[0]) && !l[0].startsLower() && l[0].words[0].Text[0] != '('
 }
 
 func unruledHeaderLines(lines []line) int {

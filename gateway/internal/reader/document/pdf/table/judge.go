@@ -65,7 +65,9 @@ func (g *grid) isProse() bool {
 	running := 0
 	for c := range g.extents {
 		column := g.column(c)
-		long := count(column, func(p *phrase) bool { return p.Width() > 9*p.size && p.Width() > 0.75*g.extents[c].Width() && !p.isNumeric() })
+		long := count(column, func(p *phrase) bool {
+			return p.Width() > 9*p.size && p.Width() > 0.75*g.extents[c].Width() && !p.isNumeric()
+		})
 		if 2*long >= len(column) {
 			running++
 		}
@@ -160,8 +162,9 @@ func (f *finder) isDrawnOver(g *grid) bool {
 			covered += shared
 		}
 	}
-	boxed := slices.ContainsFunc(between(f.upright, g.Left, g.Right), func(r rule) bool { return r.from < g.Bottom && r.to > g.Top })
-	return covered > 0.2*g.Area() || len(g.walls) == 0 && among > 1 && boxed && g.filled() < 0.8 // boxes and arrows
+	boxed := slices.ContainsFunc(between(f.upright, g.Left, g.Right), func(r rule) bool { return r.from < g.Bottom && r.to > g.Top }) &&
+		every(g.level, func(r rule) bool { return r.to-r.from < 0.7*g.Width() })
+	return covered > 0.2*g.Area() || len(g.walls) == 0 && among > 1 && boxed // boxes and arrows
 }
 
 // hasAxis reports whether the last line counts up in even steps, or the first column down, beside much empty space.

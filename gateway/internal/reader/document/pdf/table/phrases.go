@@ -52,6 +52,28 @@ func (f *finder) readPhrases() {
 			f.phrases = append(f.phrases, p)
 		}
 	}
+	f.joinStretched()
+}
+
+// joinStretched makes one phrase of a justified line whose spaces are wide. Its ends are those of the prose before or after it.
+func (f *finder) joinStretched() {
+	all := f.phrases
+	f.phrases = all[:0]
+	for len(all) > 0 {
+		n := 1
+		for n < len(all) && all[n].follows(all[n-1]) && abs(all[n].depth-all[0].depth) < 1 && abs(all[n].Left-all[n-1].Right) < 3*all[0].size {
+			n++
+		}
+		parts, box := all[:n], line(all[:n]).box()
+		isLike := func(o *phrase) bool {
+			return o.isProse() && abs(o.depth-parts[0].depth) < 2*o.size && abs(o.Right-box.Right) < 0.3*o.size && abs(o.Left-box.Left) < 3*o.size
+		}
+		if n > 1 && (len(f.phrases) > 0 && isLike(last(f.phrases)) || n < len(all) && isLike(all[n])) && slices.ContainsFunc(parts, (*phrase).startsLower) {
+			p := parts[0]
+			p.Box, p.words, parts = box, f.Words[p.first:last(parts).first+len(last(parts).words)], parts[:1]
+		}
+		f.phrases, all = append(f.phrases, parts...), all[n:]
+	}
 }
 
 // newPhrase takes words until the baseline changes, leader dots end, or parts says so.

@@ -139,7 +139,7 @@ func spacingOf(lines []line) (s spacing) {
 	if len(steps) > 0 {
 		s.pitch = slices.Min(steps)
 	}
-	s.byColumn = lastStub < firstOther
+	s.byColumn = lastStub < firstOther && count(lines, func(l line) bool { return hasStub(l) && len(l) > 1 }) > 1
 	return s
 }
 
@@ -197,7 +197,10 @@ func (g *grid) stubGoesOn(r row, rest []line, isHeading bool) bool {
 		return false
 	}
 	if !isHeading && len(l) > 1 {
-		return every(l, func(p *phrase) bool { above := r.lowest(p.from); return above == nil || g.readsOn(above, p) || p.from > 0 && g.isFull(above, p) })
+		return every(l, func(p *phrase) bool {
+			above := r.lowest(p.from)
+			return above == nil || g.readsOn(above, p) || p.from > 0 && g.isFull(above, p)
+		})
 	}
 	if g.readsOn(stub, p) {
 		return true

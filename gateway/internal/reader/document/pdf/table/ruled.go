@@ -49,7 +49,9 @@ func (f *finder) frames() []*frame {
 			fr.upright = append(fr.upright, r)
 		}
 	}
-	all = filter(all, func(fr *frame) bool { return len(fr.level) > 0 && len(fr.upright) > 0 && len(fr.level)+len(fr.upright) > 2 })
+	all = filter(all, func(fr *frame) bool {
+		return len(fr.level) > 0 && len(fr.upright) > 0 && len(fr.level)+len(fr.upright) > 2
+	})
 	slices.SortStableFunc(all, func(a, b *frame) int { return cmp.Compare(a.Area(), b.Area()) })
 	return all
 }
@@ -65,6 +67,7 @@ func (f *finder) findRuled() {
 		walls := between(fr.upright, text.Left+slack, text.Right-slack)
 		if drawn := filter(walls, func(r rule) bool { return !r.edge }); len(drawn) > 0 {
 			walls = drawn
+			fr.level = filter(fr.level, func(r rule) bool { return !r.edge || r.to-r.from > 0.9*fr.Width() })
 		}
 		lines := withoutCaptions(linesOf(inside), walls, fr)
 		if len(lines) < 2 || len(walls) == 0 || f.goesOnBelow(fr, lines) {
@@ -82,7 +85,9 @@ func withoutCaptions(lines []line, walls []rule, fr *frame) []line {
 	isOpen := func(l line) bool {
 		return !slices.ContainsFunc(walls, func(r rule) bool { return r.covers(l[0].middle()) })
 	}
-	isText := func(l line) bool { return len(l) == 1 || len(l) == 2 && !l[1].isNumeric() && (l.isCaption() || l[1].isProse()) }
+	isText := func(l line) bool {
+		return len(l) == 1 || len(l) == 2 && !l[1].isNumeric() && (l.isCaption() || l[1].isProse())
+	}
 	for len(lines) > 0 && isOpen(lines[0]) && isText(lines[0]) {
 		if box := lines[0].box(); box.Left > fr.Left+fr.Width()/4 && box.centre() > fr.centre()+fr.Width()/20 {
 			break // it heads some of the columns

@@ -101,12 +101,12 @@ func (g *grid) spanCentred(rows []row, cells [][]*cell, column int) {
 		for top-1 > end && len(beside(top-1)) > 0 && beside(top - 1)[0].first > c.pieces[0].first {
 			top--
 		}
-		if c.Top == c.Bottom && len(beside(top)) > 0 && !c.pieces[0].isValue() {
+		if c.Top == c.Bottom && len(beside(top)) > 0 && len(beside(r)) > 0 && !c.pieces[0].isValue() {
 			mirror := 2*c.pieces.box().middle() - beside(top).box().middle()
 			for bottom+1 < len(rows) && len(beside(bottom+1)) > 0 && beside(bottom+1).box().middle() < mirror+c.pieces[0].size/2 {
 				bottom++
 			}
-			if bottom > r {
+			if bottom > r || top < r && c.pieces.box().middle() < beside(r).box().middle()-c.pieces[0].size/3 {
 				c.Top, c.Bottom = g.rows+top, g.rows+bottom
 			}
 		}

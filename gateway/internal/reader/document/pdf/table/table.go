@@ -47,9 +47,11 @@ func (b Box) Touches(o Box) bool {
 // Holds reports whether the middle of o is in b.
 func (b Box) Holds(o Box) bool { return b.has(o.centre(), o.middle()) }
 
-func (b Box) has(x, y float32) bool { return x >= b.Left && x <= b.Right && y >= b.Top && y <= b.Bottom }
-func (b Box) centre() float32       { return (b.Left + b.Right) / 2 }
-func (b Box) middle() float32       { return (b.Top + b.Bottom) / 2 }
+func (b Box) has(x, y float32) bool {
+	return x >= b.Left && x <= b.Right && y >= b.Top && y <= b.Bottom
+}
+func (b Box) centre() float32 { return (b.Left + b.Right) / 2 }
+func (b Box) middle() float32 { return (b.Top + b.Bottom) / 2 }
 
 // Word is a run of characters whose baseline is Depth below the page's top.
 type Word struct {
@@ -73,7 +75,8 @@ type Fill struct {
 
 // Page is what a page shows. Its words are in the order in which they are drawn.
 type Page struct {
-	Words []Word
+	Words  []Word
+	Height float32
 	// Strokes are the level and upright lines, Drawings the boxes of images and curves.
 	Strokes, Drawings []Box
 	Fills             []Fill
@@ -119,7 +122,7 @@ func Find(page Page) []Table {
 type finder struct {
 	Page
 	// owned marks the words of tagged tables, which are in no phrase.
-	owned []bool
+	owned   []bool
 	phrases []*phrase
 	// typed are the phrases that draw a line.
 	typed          []*phrase
