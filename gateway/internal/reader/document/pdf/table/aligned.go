@@ -29,11 +29,26 @@ func flows(phrases []*phrase) (all [][]*phrase) {
 			}
 		}
 		// A table may be drawn column by column, but then each is one phrase wide.
-		if prose > maxCellLines || beside > 3 && p.Left > phrases[i-1].Right {
+		if prose > maxCellLines || beside > 3 && p.Left > phrases[i-1].Right || prose > 3 && prose >= n-1 && startsRows(phrases[i:], phrases[i-1].depth) {
 			all, start = append(all, phrases[start:i]), i
 		}
 	}
 	return append(all, phrases[start:])
+}
+
+// startsRows reports whether several lines of several phrases are drawn next, above a depth.
+func startsRows(phrases []*phrase, depth float32) bool {
+	n := 0
+	for n < min(len(phrases), 10*maxCellLines) && phrases[n].depth <= depth+1 {
+		n++
+	}
+	rows := 0
+	for i := 1; i < n; i++ {
+		if phrases[i].Right < phrases[i-1].Left && phrases[i].depth > phrases[i-1].depth {
+			rows++
+		}
+	}
+	return rows > 1
 }
 
 // findAligned takes the tables whose columns only white space parts.
@@ -51,13 +66,22 @@ func (f *finder) findAligned(lines []line) {
 		}
 		start, end = f.withinRules(lines, start, end)
 		start = floor + f.headerStart(lines[floor:end], start-floor)
-		box := line(slices.Concat(lines[start:end]...)).box()
+		box := slices.Concat(lines[start:end]...).box()
 		level := filter(between(f.level, box.Top, box.Bottom), func(r rule) bool { return r.from < box.Right && r.to > box.Left })
-		if g := newGrid(lines[start:end], level, nil); g != nil && f.isAlignedTable(g) {
+		if g := newGrid(f.withStrays(lines[start:end], box), level, nil); g != nil && f.isAlignedTable(g) {
 			f.accept(g)
 			floor, at = end, end-1
 		}
 	}
+}
+
+// withStrays adds the few phrases among some lines that were drawn at another time.
+func (f *finder) withStrays(lines []line, box Box) []line {
+	inside := filter(f.phrases, func(p *phrase) bool { return !p.taken && box.Holds(p.Box) })
+	if own := len(slices.Concat(lines...)); len(inside) > own && 4*len(inside) < 5*own {
+		return linesOf(inside)
+	}
+	return lines
 }
 
 // withoutMargins drops a running header and footer: lines at the page's edge, set further off than the next.
@@ -100,8 +124,9 @@ func (f *finder) runEnd(lines []line, start int) (end int) {
 		if len(parting(f.level, above, l)) > 0 {
 			limit = 4.5 * size
 		}
+		isTitle := len(l) < 3 && l.size() > 1.18*model.size() && !last(l).isValue()
 		apart := i-start > 2 && step > 1.7*size && step > 1.25*(above.depth()-lines[i-2].depth())
-		if step > limit || l.isCaption() || l.size() > 1.18*model.size() || !fits(l, model, box, apart && step > 2.2*size) {
+		if step > limit || l.isCaption() || isTitle || !fits(l, model, box, apart && step > 2.2*size) {
 			break
 		}
 		if apart && last(l).Left > model[0].Right && f.startsHeader(lines[i-2:], box) {
@@ -171,7 +196,7 @@ func (f *finder) endsCell(above, l line, box Box) bool {
 
 // withinRules drops what stands above a table's top rule or below its bottom one, if that is only words.
 func (f *finder) withinRules(lines []line, start, end int) (int, int) {
-	box := line(slices.Concat(lines[start:end]...)).box()
+	box := slices.Concat(lines[start:end]...).box()
 	var cuts []int
 	for i := start + 1; i < end; i++ {
 		if spanned(parting(f.level, lines[i-1], lines[i]), box) {
@@ -188,10 +213,24 @@ func (f *finder) withinRules(lines []line, start, end int) (int, int) {
 	return start, end
 }
 
+// endsCaption reports whether the last line is a caption, or one of its later lines.
+func endsCaption(lines []line) bool {
+	for i := len(lines) - 1; i >= max(0, len(lines)-4); i-- {
+		l, above := lines[i], last(lines[max(0, i-1)])
+		if l.isCaption() {
+			return true
+		}
+		if !l[0].follows(above) || !above.isProse() || l.depth()-above.depth > 1.5*above.size || abs(l.size()-above.size) > 0.3 || above.Left > l[0].Left+above.size && len(l) > 1 {
+			break
+		}
+	}
+	return false
+}
+
 // headerStart goes up from a table's first line of several cells, through the lines of its header.
 func (f *finder) headerStart(lines []line, start int) int {
 	const maxLines = 5
-	box, first := line(slices.Concat(lines[start:]...)).box(), start
+	box, first := slices.Concat(lines[start:]...).box(), start
 	stub := box.Left
 	for _, l := range lines[start:] {
 		if len(l) > 1 && l[0].Left < box.Left+2*l.size() {
@@ -209,7 +248,7 @@ func (f *finder) headerStart(lines []line, start int) int {
 			}
 			break
 		}
-		if below.depth()-l.depth() > 2.2*l.size() || l.isCaption() || l.size() > 1.2*below.size() || l.box().Right > box.Right+2*l.size() {
+		if below.depth()-l.depth() > 2.2*l.size() || endsCaption(lines[:i+1]) || l.size() > 1.2*below.size() || l.box().Right > box.Right+2*l.size() {
 			break
 		}
 		wraps := below[0].follows(l[0]) && count(below, l[0].overlaps) == 1 && below.depth()-l.depth() < 1.3*l.size() && below[0].startsLower() ||

@@ -68,7 +68,8 @@ func valleys(lines []line) (found []strip) {
 type evidence struct {
 	// pairs have a cell on each side, wide ones with a wide gap, and worded ones with words in both.
 	pairs, wide, worded int
-	crossed, lines      int
+	// crossed have a cell across it beside others, overrun ones alone.
+	crossed, overrun, lines int
 }
 
 func weigh(lines []line, bounds []float32, x float32) (e evidence) {
@@ -86,7 +87,11 @@ func weigh(lines []line, bounds []float32, x float32) (e evidence) {
 		}
 		i := slices.IndexFunc(l, func(p *phrase) bool { return p.Right > x })
 		switch {
-		case i < 0 || len(l) == 1:
+		case i < 0:
+		case len(l) == 1:
+			if l[0].Left < x && l[0].Left > left {
+				e.overrun++
+			}
 		case l[i].Left < x:
 			if l[i].Left > left || l[i].Right < right { // else it spans more than these two
 				e.crossed++
@@ -125,7 +130,7 @@ func findBounds(lines []line, walls []rule) (bounds []float32) {
 		case len(walls) > 0: // a table with some such rules has most of them
 			parts = e.wide > 2 && 2*e.wide > e.lines && e.wide > 2*e.crossed && (e.crossed == 0 || e.worded > 0) && !isMarkerColumn(lines, bounds, x)
 		case s.covered == 0:
-			parts = e.wide > 0 && (e.pairs > 1 || s.right-s.left > wideGap*lines[0].size()) || e.pairs > 2 && 2*e.pairs > e.lines
+			parts = e.wide > 0 && (e.pairs > 1 || e.overrun == 0 && s.right-s.left > wideGap*lines[0].size()) || e.pairs > 2 && 2*e.pairs > e.lines
 		default:
 			parts = e.pairs > 1 && e.pairs > e.crossed && (e.wide > e.crossed || 2*e.pairs > e.lines)
 		}
@@ -162,18 +167,22 @@ func partedAtFigures(l line, bounds []float32) (parts line) {
 	return parts
 }
 
-// partedAsAligned parts a piece that covers several columns, if its words in each line up with a cell on a line nearby.
-func partedAsAligned(whole *phrase, near []line, bounds []float32) line {
+func wordsByColumn(whole *phrase, bounds []float32) (parts line) {
 	column := func(b Box) int {
 		at, _ := slices.BinarySearch(bounds, b.centre())
 		return at
 	}
-	var parts line
 	for at := 0; at < len(whole.words); at += len(last(parts).words) {
 		p := newPhrase(whole.words[at:], whole.first+at, func(p *phrase, w *Word) bool { return column(w.Box()) > column(p.words[0].Box()) })
 		p.from, p.to = column(p.Box), column(p.Box)
 		parts = append(parts, p)
 	}
+	return parts
+}
+
+// partedAsAligned parts a piece that covers several columns, if its words in each line up with a cell on a line nearby.
+func partedAsAligned(whole *phrase, near []line, bounds []float32) line {
+	parts := wordsByColumn(whole, bounds)
 	others := filter(slices.Concat(near...), func(o *phrase) bool { return o.from == o.to })
 	for _, edge := range []func(Box) float32{Box.centre, func(b Box) float32 { return b.Left }, func(b Box) float32 { return b.Right }} {
 		if len(parts) > 1 && every(parts, func(p *phrase) bool {

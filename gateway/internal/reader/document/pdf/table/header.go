@@ -24,7 +24,7 @@ func (g *grid) headerLines() int {
 		if ruled > 0 && (slices.ContainsFunc(band, isData) || count(band, hasStub) > 0 && (count(lines[:ruled], hasStub) > 0 || every(band, func(l line) bool { return len(l) == 1 }))) {
 			return ruled
 		}
-		if count(band, isData) > 1 || areRecords(band) || endsInRow(band) {
+		if count(filter(band, hasStub), isData) > 1 || areRecords(band) || endsInRow(band) {
 			break
 		}
 		ruled = i
@@ -65,6 +65,9 @@ func unruledHeaderLines(lines []line) int {
 // addHeader stacks the pieces that cover the same columns into cells, and puts each
 // cell one row below those above it.
 func (g *grid) addHeader(lines []line) {
+	if n := len(lines); n > 0 && len(g.walls) == 0 {
+		lines[n-1] = g.partedByColumn(lines[n-1])
+	}
 	for i := range lines {
 		g.widen(lines, i)
 	}
@@ -96,6 +99,20 @@ func (g *grid) addHeader(lines []line) {
 	g.headerRows = g.rows
 }
 
+// partedByColumn gives each column its own words of a header's last line, where only spaces part them.
+func (g *grid) partedByColumn(l line) (parted line) {
+	for _, whole := range l {
+		parts := wordsByColumn(whole, g.bounds)
+		if len(parts) != whole.to-whole.from+1 || slices.ContainsFunc(parts, func(p *phrase) bool {
+			return p.from > 0 && p.Left < g.extents[p.from-1].Right || p.from < len(g.bounds) && p.Right > g.extents[p.from+1].Left
+		}) {
+			parts = line{whole}
+		}
+		parted = append(parted, parts...)
+	}
+	return parted
+}
+
 // goesOn reports whether a piece is the next line of a header's cell.
 func (g *grid) goesOn(c *cell, p *phrase) bool {
 	above := last(c.pieces)
@@ -115,8 +132,8 @@ func (g *grid) widen(lines []line, at int) {
 			p.from, p.to = wallFrom, wallTo
 			continue
 		}
-		if at+1 == len(lines) {
-			continue
+		if !slices.ContainsFunc(slices.Concat(lines[at+1:]...), func(o *phrase) bool { return o.from <= p.to && o.to >= p.from }) {
+			continue // it heads nothing but its own values
 		}
 		if under, found := g.underline(lines[at:], p); found && !spanned([]rule{under}, g.Box) {
 			for from < p.from && !under.covers(g.extents[from].centre()) {

@@ -11,7 +11,7 @@ import (
 
 // isRuledTable tells a table from a chart with grid lines, and from a page with borders.
 func (f *finder) isRuledTable(g *grid, fr *frame) bool {
-	if g.fullRows() < 1 || g.rows < 2 || g.bands < 3 && g.isProse() || f.isDrawnOver(g) || g.hasAxis() {
+	if g.fullRows() < 1 || g.rows < 2 || g.bands < 3 && g.isProse() || f.isDrawnOver(g) || g.hasAxis() || g.isBoxes(fr) {
 		return false
 	}
 	if slices.ContainsFunc(g.cells, func(c *cell) bool { return len(c.pieces) > 5*maxCellLines }) {
@@ -82,11 +82,10 @@ func (g *grid) isProse() bool {
 var marker = regexp.MustCompile(`^([^\pL\d]|o|\(?(\d{1,3}|\pL|[ivx]+|[IVX]+)[.)]|\[[^\]]{1,12}\]|\(\^?\d+\)|\d+(\.\d+)+\.)$`)
 
 func (p *phrase) isMarker() bool {
-	text := ""
-	for _, w := range p.words[:min(len(p.words), 4)] {
-		text += w.Text
+	if len(p.words) == 3 { // a raised number in brackets
+		return marker.MatchString(p.words[0].Text + p.words[1].Text + p.words[2].Text)
 	}
-	return len(p.words) < 4 && marker.MatchString(text)
+	return len(p.words) == 1 && marker.MatchString(p.words[0].Text)
 }
 
 // isList reports whether markers, or the numbers of notes or lines, stand before one column of text.
@@ -165,6 +164,16 @@ func (f *finder) isDrawnOver(g *grid) bool {
 	boxed := slices.ContainsFunc(between(f.upright, g.Left, g.Right), func(r rule) bool { return r.from < g.Bottom && r.to > g.Top }) &&
 		every(g.level, func(r rule) bool { return r.to-r.from < 0.7*g.Width() })
 	return covered > 0.2*g.Area() || len(g.walls) == 0 && among > 1 && boxed // boxes and arrows
+}
+
+// isBoxes reports whether a frame's level rules are mostly the ends of bars or boxes: short, at
+// heights of their own, and clear of its sides.
+func (g *grid) isBoxes(fr *frame) bool {
+	loose := count(fr.level, func(r rule) bool {
+		return r.from > fr.Left+slack && r.to < fr.Right-slack && r.to-r.from < fr.Width()/3 && len(between(fr.level, r.at-1.5, r.at+1.5)) < 3
+	})
+	isValues := 3*count(g.phrases, (*phrase).isValue) > 2*len(g.phrases) && g.headerRows == 0
+	return loose > 3 && (3*loose > 2*len(fr.level) || isValues && 3*loose > len(fr.level))
 }
 
 // hasAxis reports whether the last line counts up in even steps, or the first column down, beside much empty space.

@@ -42,13 +42,10 @@ func (g *grid) addBody(lines []line) {
 	g.rows += len(rows)
 }
 
-// partedAtBlanks starts a row where a new label and its cells begin together, below a blank line.
 func partedAtBlanks(band []line, s spacing) (rows []row) {
 	start := 0
 	for i := 1; i < len(band); i++ {
-		l := band[i]
-		blank := l.depth()-band[i-1].depth() > max(1.8*l.size(), 1.5*s.leading)
-		if blank && hasStub(l) && len(l) > 1 && !slices.ContainsFunc(l, (*phrase).startsLower) && row(band[start:i]).lowest(0) != nil {
+		if row(band[start:i]).endsBefore(band[i], s) {
 			rows, start = append(rows, band[start:i]), i
 		}
 	}
@@ -66,6 +63,12 @@ func (r row) lowest(column int) *phrase {
 		}
 	}
 	return nil
+}
+
+// endsBefore reports whether a new label and its cells begin together, below a blank line.
+func (r row) endsBefore(l line, s spacing) bool {
+	blank := l.depth()-last(r).depth() > max(1.8*l.size(), 1.5*s.leading)
+	return blank && hasStub(l) && len(l) > 1 && !slices.ContainsFunc(l, (*phrase).startsLower) && r.lowest(0) != nil
 }
 
 // clashes reports whether a line would put a figure below another in one cell.
@@ -161,7 +164,7 @@ func (g *grid) continues(r row, rest []line, s spacing) bool {
 	stub := r.lowest(0)
 	isLabel := stub != nil && len(l) == 1 && hasStub(l)
 	switch {
-	case r.clashes(l), isLabel && l[0].isBold() && !stub.isBold():
+	case r.clashes(l), r.endsBefore(l, s), g.isAfresh(r, l), isLabel && l[0].isBold() && !stub.isBold():
 		return false
 	case step < 0.75*size: // cells of different heights, centred
 		return true
@@ -189,6 +192,14 @@ func (g *grid) continues(r row, rest []line, s spacing) bool {
 	return g.stubGoesOn(r, rest, isHeading)
 }
 
+// isAfresh reports whether a line has several cells, and none could be the rest of the one above it.
+func (g *grid) isAfresh(r row, l line) bool {
+	return len(l) > 2 && hasStub(l) && every(l, func(p *phrase) bool {
+		above := r.lowest(p.from)
+		return above != nil && !p.follows(above) && !g.readsOn(above, p) || above != nil && len(above.words)+len(p.words) == 2 && !g.readsOn(above, p)
+	})
+}
+
 // stubGoesOn tells a label that wraps from a heading among the rows, and from the next label.
 func (g *grid) stubGoesOn(r row, rest []line, isHeading bool) bool {
 	stub, l := r.lowest(0), rest[0]
@@ -197,6 +208,9 @@ func (g *grid) stubGoesOn(r row, rest []line, isHeading bool) bool {
 		return false
 	}
 	if !isHeading && len(l) > 1 {
+		if p.startsLower() && !stub.startsLower() && g.readsOn(stub, p) && !slices.ContainsFunc(l, (*phrase).isNumeric) {
+			return true
+		}
 		return every(l, func(p *phrase) bool {
 			above := r.lowest(p.from)
 			return above == nil || g.readsOn(above, p) || p.from > 0 && g.isFull(above, p)

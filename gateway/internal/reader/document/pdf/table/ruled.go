@@ -70,7 +70,7 @@ func (f *finder) findRuled() {
 			fr.level = filter(fr.level, func(r rule) bool { return !r.edge || r.to-r.from > 0.9*fr.Width() })
 		}
 		lines := withoutCaptions(linesOf(inside), walls, fr)
-		if len(lines) < 2 || len(walls) == 0 || f.goesOnBelow(fr, lines) {
+		if len(lines) < 2 || len(walls) == 0 || f.goesOnBelow(fr, lines) || f.startsAbove(fr, lines) {
 			continue
 		}
 		lines = f.withOpenSides(fr, lines)
@@ -104,12 +104,25 @@ func withoutCaptions(lines []line, walls []rule, fr *frame) []line {
 func (f *finder) goesOnBelow(fr *frame, lines []line) bool {
 	size := last(lines).size()
 	under := Box{fr.Left, fr.Bottom, fr.Right, fr.Bottom + 5*size}
-	below := linesOf(filter(f.phrases, func(p *phrase) bool { return !p.taken && under.Holds(p.Box) }))
+	below := f.linesIn(under)
 	if len(below) < 2 || below[0].depth() > fr.Bottom+2.2*size || below[0].isCaption() {
 		return false
 	}
 	return count(below, func(l line) bool { return len(l) > 1 && 2*len(l) > len(last(lines)) && last(l).isNumeric() }) > 1 &&
 		count(lines, func(l line) bool { return last(l).isValue() }) < 2
+}
+
+// startsAbove reports whether a frame holds only rows of values, below a header of several lines.
+func (f *finder) startsAbove(fr *frame, lines []line) bool {
+	size := lines[0].size()
+	above := f.linesIn(Box{fr.Left, fr.Top - 4*size, fr.Right, fr.Top - 0.01})
+	return len(above) > 1 && len(last(above)) > 2 && last(above).depth() > fr.Top-1.5*size && !above[len(above)-2][0].isProse() &&
+		every(lines[:2], func(l line) bool { return last(l).isValue() })
+}
+
+// linesIn gives the lines of the phrases in a box that no table has yet.
+func (f *finder) linesIn(box Box) []line {
+	return linesOf(filter(f.phrases, func(p *phrase) bool { return !p.taken && box.Holds(p.Box) }))
 }
 
 // withOpenSides adds the labels that stand left of a frame, and the header above it.
@@ -128,7 +141,7 @@ func (f *finder) withOpenSides(fr *frame, lines []line) []line {
 		all = append(all, filter(f.phrases, func(p *phrase) bool { return !p.taken && p.Right < fr.Left && side.Holds(p.Box) })...)
 	}
 	over := Box{fr.Left, fr.Top - 1.8*lines[0].size(), fr.Right, fr.Top - 0.01}
-	if above := linesOf(filter(f.phrases, func(p *phrase) bool { return !p.taken && over.Holds(p.Box) })); len(above) > 0 {
+	if above := f.linesIn(over); len(above) > 0 {
 		if l := last(above); len(l) > 1 && len(l) >= len(lines[0])-1 && !l.isCaption() && !slices.ContainsFunc(l, (*phrase).isProse) {
 			all = append(all, l...)
 		}

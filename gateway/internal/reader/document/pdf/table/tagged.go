@@ -79,14 +79,7 @@ func layOut(rows Tagged, byTag map[int32][]int) (t Table, ok bool) {
 			}
 		}
 		if len(t.Cells) == before { // an empty row, or one on another page
-			for i := range busy {
-				busy[i] = max(t.Rows, busy[i]-1)
-			}
-			for i := len(t.Cells) - 1; i >= max(0, len(t.Cells)-maxColumns*maxCellLines); i-- {
-				if t.Cells[i].Bottom >= t.Rows {
-					t.Cells[i].Bottom--
-				}
-			}
+			t.skipRow(busy[:])
 			continue
 		}
 		t.Rows++
@@ -98,6 +91,18 @@ func layOut(rows Tagged, byTag map[int32][]int) (t Table, ok bool) {
 		t.Cells[i].Bottom = min(t.Cells[i].Bottom, t.Rows-1)
 	}
 	return t, t.Rows > 1 && t.Columns > 1
+}
+
+// skipRow shortens the cells that reach into the next row.
+func (t *Table) skipRow(busy []int) {
+	for i := range busy {
+		busy[i] = max(t.Rows, busy[i]-1)
+	}
+	for i := max(0, len(t.Cells)-maxColumns*maxCellLines); i < len(t.Cells); i++ {
+		if t.Cells[i].Bottom >= t.Rows {
+			t.Cells[i].Bottom--
+		}
+	}
 }
 
 // measure sets a tagged table's box and extents, and reports whether its cells stand where its tags say.
