@@ -94,7 +94,7 @@ func (p printed) forTables() (page table.Page, starts []int) {
 		}
 		page.Words = append(page.Words, table.Word{
 			Text: text[w.start:w.end], Left: w.left, Right: w.right, Depth: w.depth, Size: w.size,
-			Bold: w.bold, Mono: w.mono, Tag: w.tag, Sideways: w.turn != p.turn,
+			Bold: w.bold, Mono: w.mono, Bound: w.bound, Tag: w.tag, Sideways: w.turn != p.turn,
 		})
 	}
 	for _, s := range p.shapes {

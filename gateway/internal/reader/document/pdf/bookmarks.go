@@ -59,7 +59,7 @@ func matchBookmarks(f *file) (levels map[look]int, missed []bookmark) {
 		p := &f.pages[b.page]
 		if keys[b.page] == nil {
 			for _, l := range p.lines {
-				keys[b.page] = append(keys[b.page], spell.Fold(l.text))
+				keys[b.page] = append(keys[b.page], spell.Fold(bare(l.text)))
 			}
 		}
 		at, n := findTitle(p.lines, keys[b.page], spell.Fold(b.title))

@@ -39,7 +39,7 @@ func isSymbolic(l *line) bool {
 		return false
 	}
 	words, letters := 0, 0
-	for _, r := range l.text {
+	for _, r := range bare(l.text) {
 		letters++
 		if !unicode.IsLetter(r) {
 			letters = 0

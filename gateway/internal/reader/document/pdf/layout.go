@@ -41,13 +41,14 @@ func (f *file) document(l limits.Limits) (*content.Document, error) {
 
 	markHeadings(f, body)
 	doc := &content.Document{Metadata: f.Metadata, Extractor: "pdf", Pages: len(f.pages), Scanned: scanned}
-	doc.Title = cmp.Or(doc.Title, largestLine(f.pages[0].lines, body))
+	doc.Title = cmp.Or(doc.Title, bare(largestLine(f.pages[0].lines, body)))
 	w := writer{Writer: blocks.New(l), body: body, words: newVocabulary(withBlocksOpened(f.pages))}
 	w.words.joinAcrossPages(f.pages)
 	for i, p := range f.pages {
 		w.Raw("[Page " + strconv.Itoa(i+1) + "]")
 		w.page(p.lines)
 	}
+	doc.Notes = append(doc.Notes, hiddenNotes(f.pages)...)
 	if len(damaged) > 0 {
 		doc.Notes = append(doc.Notes, "The file is damaged: "+pageList(damaged)+" could not be read.")
 	}

@@ -20,7 +20,7 @@ func cells(y float64, placed ...any) (out string) {
 	return out
 }
 
-func stroke(x, y, toX, toY int) string {
+func ruled(x, y, toX, toY int) string {
 	return fmt.Sprintf("%d %d m %d %d l S\n", x, 792-y, toX, 792-toY)
 }
 
@@ -28,10 +28,10 @@ func stroke(x, y, toX, toY int) string {
 func lattice(xs, ys []int) string {
 	var out strings.Builder
 	for _, x := range xs {
-		out.WriteString(stroke(x, ys[0], x, ys[len(ys)-1]))
+		out.WriteString(ruled(x, ys[0], x, ys[len(ys)-1]))
 	}
 	for _, y := range ys {
-		out.WriteString(stroke(xs[0], y, xs[len(xs)-1], y))
+		out.WriteString(ruled(xs[0], y, xs[len(xs)-1], y))
 	}
 	return out.String()
 }
@@ -44,12 +44,12 @@ func TestTables(t *testing.T) {
 			"| Depth | Note |\n|---|---|\n| 4.2 | Dries out. Keep off. |\n| 9 | Deep |",
 		},
 		"a title and a note in the frame stay outside": {
-			lattice([]int{70, 300}, []int{170, 190, 204, 218, 232, 250}) + stroke(180, 190, 180, 232) + cells(183, 72, "Table 2. Depths") +
+			lattice([]int{70, 300}, []int{170, 190, 204, 218, 232, 250}) + ruled(180, 190, 180, 232) + cells(183, 72, "Table 2. Depths") +
 				cells(200, 72, "Port", 190, "Depth") + cells(214, 72, "North", 190, "4") + cells(228, 72, "South", 190, "9") + cells(244, 72, "Source: the pilots."),
 			"Table 2. Depths\n\n| Port | Depth |\n|---|---|\n| North | 4 |\n| South | 9 |\n\nSource: the pilots.",
 		},
 		"a short rule shows what a heading covers": {
-			cells(200, 200, "Height") + stroke(198, 203, 330, 203) + cells(214, 72, "Port", 200, "Low", 300, "High", 400, "Boats") + stroke(70, 218, 440, 218) +
+			cells(200, 200, "Height") + ruled(198, 203, 330, 203) + cells(214, 72, "Port", 200, "Low", 300, "High", 400, "Boats") + ruled(70, 218, 440, 218) +
 				cells(230, 72, "North", 200, "0.4", 300, "4.2", 400, "12") + cells(242, 72, "South", 200, "0.7", 300, "3.9", 400, "3"),
 			"| Port | Height | Height | Boats |\n|---|---|---|---|\n| Port | Low | High | Boats |\n| North | 0.4 | 4.2 | 12 |\n| South | 0.7 | 3.9 | 3 |",
 		},
@@ -140,11 +140,11 @@ func TestTagsDecideTheRows(t *testing.T) {
 }
 
 func TestFiguresAndFormulasAreMarked(t *testing.T) {
-	chart := stroke(100, 200, 100, 300) + stroke(100, 300, 300, 300)
+	var bars []string
 	for i, height := range []int{30, 80, 50, 95} {
-		chart += fmt.Sprintf("%d 492 25 %d re f\n", 110+50*i, height) + plain(float64(110+50*i), 314, fmt.Sprint(2021+i))
+		bars = append(bars, fmt.Sprintf("%d 492 25 %d re f\n", 110+50*i, height), plain(float64(110+50*i), 314, fmt.Sprint(2021+i)))
 	}
-	chart += plain(84, 302, "0") + plain(84, 252, "50")
+	chart := ruled(100, 200, 100, 300) + ruled(100, 300, 300, 300) + strings.Join(bars, "") + plain(84, 302, "0") + plain(84, 252, "50")
 	picture := "q 200 0 0 100 72 300 cm /Picture Do Q q 20 0 0 20 400 300 cm /Picture Do Q\n"
 	fraction := plain(200, 600, "h =") + plain(222, 593, "a + b") + plain(230, 607, "2")
 	mustConvert(t, testkit.PDF([]string{plain(72, 170, prose) + chart + plain(100, 330, "Figure 1. Boats.") + picture + plain(72, 540, prose) + fraction + plain(200, 650, "x = 1")}, ""),

@@ -82,7 +82,7 @@ func newPhrase(words []Word, first int, parts func(p *phrase, next *Word) bool) 
 	for n := range words {
 		w := &words[n]
 		dots := isLeader(words[n:], p.led)
-		if n > 0 && (w.Sideways || words[0].Sideways || abs(w.Depth-p.depth) > 0.55*max(w.Size, p.size) || !dots && (p.led || parts(p, w))) {
+		if n > 0 && (w.Sideways || words[0].Sideways || abs(w.Depth-p.depth) > 0.55*max(w.Size, p.size) || !dots && (p.led || !w.Bound && parts(p, w))) {
 			break
 		}
 		p.words = words[:n+1]

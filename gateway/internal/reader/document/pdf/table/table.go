@@ -60,6 +60,8 @@ type Word struct {
 	Bold, Mono               bool
 	// Sideways text is given by its middle.
 	Sideways bool
+	// Bound says that it belongs with the word before, wherever it stands.
+	Bound bool
 	// Tag is its marked-content id, or -1.
 	Tag int32
 }
