@@ -3,6 +3,7 @@ package pdf
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"porthole/internal/reader/document/pdf/table"
 )
@@ -52,7 +53,7 @@ func (p printed) figures(lines []line, tables []table.Table) (all []figure) {
 			f.rules = 1
 		case s.kind == fillShape && s.colour.isLike(white):
 			continue
-		case s.kind == drawingShape || !slices.ContainsFunc(lines, func(l line) bool { return l.width() > 4*l.size && f.Holds(p.boxOf(l.cell, l.depth, l.style)) }):
+		case s.kind == drawingShape || !slices.ContainsFunc(lines, func(l line) bool { return f.Holds(p.boxOf(l.cell, l.depth, l.style)) && (l.mono || hasWords(l.text)) }):
 			f.drawings = 1
 		}
 		isLong := s.kind == ruleShape && max(f.Width(), f.Height()) > 0.75*min(p.height(0), p.height(1))
@@ -83,12 +84,16 @@ func (p printed) isBackground(at table.Box, lines []line) bool {
 	for _, l := range lines {
 		if l.block != nil {
 			covered += at.Shared(table.Box{Left: l.left, Top: l.depth, Right: l.right, Bottom: p.height(p.turn) - l.rise})
+		} else if box := p.boxOf(l.cell, l.depth, l.style); l.mono && at.Holds(box) && hasWords(l.text) {
+			covered += at.Width() * box.Height() // a listing's lines may be short
 		} else if isRunning(&l) {
-			covered += at.Shared(p.boxOf(l.cell, l.depth, l.style))
+			covered += at.Shared(box)
 		}
 	}
 	return at.Area() > 0.8*p.height(0)*p.height(1) || covered > 0.12*at.Area()
 }
+
+func hasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
 func isRunning(l *line) bool {
 	return l.mono || slices.ContainsFunc(l.cells, func(c cell) bool { return c.width() > 2*minColumnWidth*l.size })
@@ -128,8 +133,7 @@ const labelSize = 11
 // isLabel tells a line beside a figure from a heading, and from the end of a paragraph or caption.
 func isLabel(lines []line, i int, taken []bool) bool {
 	l := &lines[i]
-	hasWords := strings.ContainsFunc(l.text, func(r rune) bool { return r > '9' })
-	if isRunning(l) && hasWords || hasWords && (l.size > labelSize+1 || sectionNumber.MatchString(l.text) && l.bold || markerLength(l.text) > 0 || endsSentence(l.text)) {
+	if hasWords(l.text) && (isRunning(l) || l.size > labelSize+1 || sectionNumber.MatchString(l.text) && l.bold || markerLength(l.text) > 0 || endsSentence(l.text)) {
 		return false
 	}
 	if i == 0 || taken[i-1] {

@@ -88,7 +88,8 @@ func (f *finder) withStrays(lines []line, box Box) []line {
 func (f *finder) withoutMargins(lines []line) []line {
 	const margin = 0.1
 	isApart := func(a, b, c line) bool {
-		return abs(a.depth()-b.depth()) > max(2*a.size(), 1.4*abs(b.depth()-c.depth())) && len(a) < 4 && (len(a) != len(b) || !every(a, func(p *phrase) bool { return count(b, p.overlaps) == 1 }))
+		isNumbered := len(a) < 4 && count(a, (*phrase).isFolio) == 1 && len(a) < min(len(b), len(c)) && last(a).isFolio() && len(parting(f.level, a, b)) > 0
+		return isNumbered && abs(a.depth()-b.depth()) > 1.5*a.size() || abs(a.depth()-b.depth()) > max(2*a.size(), 1.4*abs(b.depth()-c.depth())) && len(a) < 4 && (len(a) != len(b) || !every(a, func(p *phrase) bool { return count(b, p.overlaps) == 1 }))
 	}
 	if len(lines) > 2 && lines[0].depth() < margin*f.Height && isApart(lines[0], lines[1], lines[2]) {
 		lines = lines[1:]
@@ -97,6 +98,13 @@ func (f *finder) withoutMargins(lines []line) []line {
 		lines = lines[:n-1]
 	}
 	return lines
+}
+
+var folio = regexp.MustCompile(`^(\d{1,3}|[ivx]+)$`)
+
+// isFolio holds for a page's number, as in "7" and "7 / 20".
+func (p *phrase) isFolio() bool {
+	return folio.MatchString(p.words[0].Text) && (len(p.words) == 1 || len(p.words) == 3 && p.isNumeric())
 }
 
 var sectionNumber = regexp.MustCompile(`^([A-Z]|\d{1,2})(\.\d{1,2})*\.?$`)

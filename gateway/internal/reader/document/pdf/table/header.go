@@ -21,7 +21,7 @@ func (g *grid) headerLines() int {
 			continue
 		}
 		band := lines[ruled:i]
-		if ruled > 0 && (slices.ContainsFunc(band, isData) || count(band, hasStub) > 0 && (count(lines[:ruled], hasStub) > 0 || every(band, func(l line) bool { return len(l) == 1 }))) {
+		if ruled > 0 && !isSubheader(lines[:ruled], band) {
 			return ruled
 		}
 		if count(filter(band, hasStub), isData) > 1 || areRecords(band) || endsInRow(band) {
@@ -36,6 +36,17 @@ func (g *grid) headerLines() int {
 		return ruled
 	}
 	return unruledHeaderLines(lines)
+}
+
+// isSubheader reports whether some lines divide the headings above them, and are not the first row.
+func isSubheader(above, band []line) bool {
+	if slices.ContainsFunc(band, isData) {
+		return false
+	}
+	widest := func(lines []line) int {
+		return len(slices.MaxFunc(lines, func(a, b line) int { return len(a) - len(b) }))
+	}
+	return !slices.ContainsFunc(band, hasStub) || !slices.ContainsFunc(above, hasStub) && widest(band) > 2*widest(above)
 }
 
 // endsInRow reports whether a label and its values stand below another label, and are not the rest of it.

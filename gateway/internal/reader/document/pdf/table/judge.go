@@ -11,7 +11,7 @@ import (
 
 // isRuledTable tells a table from a chart with grid lines, and from a page with borders.
 func (f *finder) isRuledTable(g *grid, fr *frame) bool {
-	if g.fullRows() < 1 || g.rows < 2 || g.bands < 3 && g.isProse() || f.isDrawnOver(g) || g.hasAxis() || g.isBoxes(fr) {
+	if g.fullRows() < 1 || g.rows < 2 || g.bands < 3 && g.isProse() || f.isDrawnOver(g) || g.hasAxis() {
 		return false
 	}
 	if slices.ContainsFunc(g.cells, func(c *cell) bool { return len(c.pieces) > 5*maxCellLines }) {
@@ -33,6 +33,9 @@ func (f *finder) isRuledTable(g *grid, fr *frame) bool {
 func (f *finder) isAlignedTable(g *grid) bool {
 	full := g.fullRows()
 	if full < 2 || full == 2 && g.columns() < 3 && g.bands+min(g.headerRows, len(g.level)) < 2 || g.filled() < 0.45 || 3*full < g.rows {
+		return false
+	}
+	if slices.ContainsFunc(f.charts, func(chart Box) bool { return chart.Shared(g.Box) > 0.5*min(chart.Area(), g.Area()) }) {
 		return false
 	}
 	return !g.isProse() && !g.isList() && !g.isContents() && !g.isCode() && !g.isFormula() && !f.isDrawnOver(g) && !f.hasBars(g) && !g.hasAxis() && !g.isJustified()
@@ -99,11 +102,11 @@ func (g *grid) isList() bool {
 	})
 	bulleted := count(g.cells, func(c *cell) bool {
 		words := c.pieces[0].words
-		return len(words) > 1 && !isFigure(words[1].Text) && isPrefix(&words[0], &words[1])
+		return len(words) > 1 && !isFigure(words[1].Text) && isPrefix(&words[0], &words[1]) || c.pieces[0].isMarker() && len(words[0].Text) > 1 && lastRune(words[0].Text) == '.'
 	})
 	second := g.column(1)
 	numbered := every(first, (*phrase).isNumeric) && 2*count(second, (*phrase).isProse) > len(second) && every(first, (*phrase).isValue)
-	return (3*markers >= 2*len(first) || numbered) && (g.columns() == 2 || len(g.column(2)) < 2) || 3*bulleted >= 2*len(g.cells)
+	return (3*markers >= 2*len(first) || numbered) && (g.columns() == 2 || len(g.column(2)) < 2) || 2*bulleted >= len(g.cells) && g.headerRows*len(g.level) == 0
 }
 
 var pageNumber = regexp.MustCompile(`^(\d{1,4}|[ivxlc]+|[A-Z\d]{1,2}-\d{1,3})$`)
@@ -111,22 +114,26 @@ var pageNumber = regexp.MustCompile(`^(\d{1,4}|[ivxlc]+|[A-Z\d]{1,2}-\d{1,3})$`)
 // isContents reports whether dots lead from titles to page numbers alone.
 func (g *grid) isContents() bool {
 	led, entries := 0, 0
+	var pages []int
 	for _, l := range g.lines {
 		if at := slices.IndexFunc(l, func(p *phrase) bool { return p.led }); at >= 0 {
 			led++
+			if page, err := strconv.Atoi(last(l).words[0].Text); err == nil {
+				pages = append(pages, page)
+			}
 			if at+1 == len(l) || !slices.ContainsFunc(l[at+2:], (*phrase).isNumeric) && pageNumber.MatchString(strings.TrimRight(l[at+1].words[0].Text, ",")) ||
 				count(l, func(p *phrase) bool { return p.led }) > 1 && !last(l).led && !l[at+1].led {
 				entries++
 			}
 		}
 	}
-	return led > 0 && 5*entries >= 4*led && (g.headerRows == 0 || len(g.level) == 0)
+	return led > 0 && 5*entries >= 4*led && (g.headerRows == 0 || len(g.level) == 0 || len(pages) > 3 && slices.IsSorted(pages))
 }
 
 // isCode reports whether typewriter type is a listing, and not figures below a typed rule.
 func (g *grid) isCode() bool {
 	typed := count(g.phrases, func(p *phrase) bool { return last(p.words).Mono })
-	return 10*typed >= 9*len(g.phrases) && (len(g.level) == 0 || 2*count(g.phrases, (*phrase).isNumeric) < len(g.phrases))
+	return 5*typed >= 4*len(g.phrases) && (len(g.level) == 0 || 2*count(g.phrases, (*phrase).isNumeric) < len(g.phrases))
 }
 
 // isFormula reports whether the cells are mostly signs and single letters.

@@ -208,7 +208,7 @@ func (g *grid) stubGoesOn(r row, rest []line, isHeading bool) bool {
 		return false
 	}
 	if !isHeading && len(l) > 1 {
-		if p.startsLower() && !stub.startsLower() && g.readsOn(stub, p) && !slices.ContainsFunc(l, (*phrase).isNumeric) {
+		if p.startsLower() && !stub.startsLower() && len(stub.words) > 1 && g.readsOn(stub, p) && !slices.ContainsFunc(l, (*phrase).isNumeric) {
 			return true
 		}
 		return every(l, func(p *phrase) bool {

@@ -58,9 +58,10 @@ func (f *finder) frames() []*frame {
 
 // findRuled takes the tables that have lines between their columns.
 func (f *finder) findRuled() {
+	work := maxNesting * len(f.phrases)
 	for _, fr := range f.frames() {
 		inside := filter(f.phrases, func(p *phrase) bool { return !p.taken && fr.Holds(p.Box) })
-		if len(inside) < 2 {
+		if work -= len(inside); len(inside) < 2 || work < 0 {
 			continue
 		}
 		text := line(inside).box()
@@ -74,7 +75,11 @@ func (f *finder) findRuled() {
 			continue
 		}
 		lines = f.withOpenSides(fr, lines)
-		if g := newGrid(lines, fr.level, walls); g != nil && f.isRuledTable(g, fr) {
+		switch g := newGrid(lines, fr.level, walls); {
+		case g == nil:
+		case g.isBoxes(fr):
+			f.charts = append(f.charts, g.Box)
+		case f.isRuledTable(g, fr):
 			f.accept(g)
 		}
 	}

@@ -10,6 +10,7 @@ const (
 	maxColumns = 64
 	maxRules   = 2000 // in each direction, once joined end to end
 	maxFills   = 2000
+	maxNesting = 8 // frames around a word, on average
 )
 
 // Box is an upright rectangle.
@@ -130,6 +131,8 @@ type finder struct {
 	typed          []*phrase
 	level, upright []rule
 	tables         []Table
+	// charts are where frames turned out to be bars or boxes.
+	charts []Box
 }
 
 func (f *finder) accept(g *grid) {
