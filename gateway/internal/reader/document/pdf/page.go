@@ -9,10 +9,8 @@ import (
 // page is the text of a page in the order in which it is drawn.
 type page struct {
 	lines []line
-	// shapes are what else is drawn, in that order, as text with the page's turn sees it.
+	// shapes are what else is drawn. Only a pictured page keeps them.
 	shapes []shape
-	// turn is that of most of the text.
-	turn int8
 	// pictured says that a page with next to no text shows something else.
 	pictured bool
 	damaged  bool
@@ -69,7 +67,7 @@ func (r *pageReader) read(index int) page {
 	rotation := r.call("FPDFPage_GetRotation", handle)
 	r.call("FPDFPage_SetRotation", handle, uint64(r.turn))
 	r.textPage = r.call("FPDFText_LoadPage", handle)
-	p := page{shapes: slices.Clone(r.shapes), turn: r.turn}
+	var p page
 	var readable bool
 	readable, p.hadHidden = r.readText(handle, added)
 	if !readable {
@@ -77,6 +75,9 @@ func (r *pageReader) read(index int) page {
 	} else {
 		p.lines = printed{r.text, r.words, r.shapes, r.turn, r.height, func() []table.Tagged { return r.taggedTables(handle) }}.arrange()
 		p.pictured = len(r.words) <= fewWords && r.hasPicture()
+	}
+	if p.pictured {
+		p.shapes = slices.Clone(r.shapes)
 	}
 	r.call("FPDFText_ClosePage", r.textPage)
 	r.call("FPDFPage_SetRotation", handle, rotation)

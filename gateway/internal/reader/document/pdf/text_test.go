@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -245,6 +246,14 @@ func TestRightToLeftFromThePlacesOfGlyphs(t *testing.T) {
 func FuzzReorder(f *testing.F) {
 	f.Add("ab (אב 1.5%) -3 ال\u064e [c")
 	f.Add("\u064e\u064eא")
+	random := rand.New(rand.NewPCG(1, 0))
+	for range 60 {
+		seed := make([]rune, 1+random.IntN(30))
+		for i := range seed {
+			seed[i] = 'A' + random.Int32N(52)
+		}
+		f.Add(string(seed))
+	}
 	const alphabet = "ab אבال\u064e\u0651019٣.,-%$()[<"
 	f.Fuzz(func(t *testing.T, text string) {
 		letters := []rune("ג" + text)
