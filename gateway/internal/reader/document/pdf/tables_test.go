@@ -63,6 +63,17 @@ func TestTables(t *testing.T) {
 				cells(236, 72, "Boats") + cells(248, 80, "Paint", 250, "12") + cells(260, 80, "Rope", 250, "7"),
 			"| Item | Cost |\n|---|---|\n| Repair of the wall and of the lower steps | 300 |\n| Boats |  |\n| Paint | 12 |\n| Rope | 7 |",
 		},
+		"cells that wrap, drawn line by line": {
+			cells(200, 72, "Term", 150, "Meaning") + cells(212, 72, "Spring", 150, "The largest tide of") + cells(224, 72, "tide", 150, "the whole month.") +
+				cells(236, 72, "Neap", 150, "The smallest."),
+			"| Term | Meaning |\n|---|---|\n| Spring tide | The largest tide of the whole month. |\n| Neap | The smallest. |",
+		},
+		"empty shaded cells are not the bars of a chart": {
+			"0.8 g 70 570 60 12 re 130 570 30 12 re 160 570 40 12 re 200 570 50 12 re 250 570 70 12 re f 0 g\n" +
+				cells(206, 72, "Port", 132, "A", 162, "B", 202, "C", 252, "D") + cells(219, 72, "Inland") +
+				cells(232, 72, "North", 132, "1", 162, "5", 202, "2", 252, "8") + cells(244, 72, "South", 132, "7", 162, "3", 202, "4", 252, "6"),
+			"| Port | A | B | C | D |\n|---|---|---|---|---|\n| Inland |  |  |  |  |\n| North | 1 | 5 | 2 | 8 |\n| South | 7 | 3 | 4 | 6 |",
+		},
 		"drawn column by column": {
 			cells(200, 72, "Port\nNorth\nSouth", 200, "Pilot\nYes\nNo", 300, "Fuel\nNo\nYes"),
 			"| Port | Pilot | Fuel |\n|---|---|---|\n| North | Yes | No |\n| South | No | Yes |",

@@ -68,11 +68,35 @@ func (f *finder) findAligned(lines []line) {
 		start = floor + f.headerStart(lines[floor:end], start-floor)
 		box := slices.Concat(lines[start:end]...).box()
 		level := filter(between(f.level, box.Top, box.Bottom), func(r rule) bool { return r.from < box.Right && r.to > box.Left })
-		if g := newGrid(f.withStrays(lines[start:end], box), level, nil); g != nil && f.isAlignedTable(g) {
+		g := newGrid(f.withStrays(lines[start:end], box), level, nil)
+		if g == nil {
+			continue
+		}
+		if paragraph, found := g.paragraphBeside(); found {
+			f.findAligned(linesOf(filter(slices.Concat(lines[start:end]...), func(p *phrase) bool { return !paragraph.Holds(p.Box) })))
+			floor, at = end, end-1
+		} else if f.isAlignedTable(g) {
 			f.accept(g)
 			floor, at = end, end-1
 		}
 	}
+}
+
+// paragraphBeside finds an outer column that is running text, which flows round the table.
+func (g *grid) paragraphBeside() (Box, bool) {
+	for _, c := range []int{0, len(g.bounds)} {
+		column, unbroken := g.column(c), 0
+		for i := 1; i < len(column); i++ {
+			if column[i].follows(column[i-1]) {
+				unbroken++
+			}
+		}
+		isRunning := 3*count(column, (*phrase).isProse) > 2*len(column) && 2*count(column, (*phrase).startsLower) >= len(column)
+		if g.columns() > 2 && unbroken > 2 && unbroken == len(column)-1 && isRunning {
+			return column.box(), true
+		}
+	}
+	return Box{}, false
 }
 
 // withStrays adds the few phrases among some lines that were drawn at another time.
@@ -126,7 +150,7 @@ func (f *finder) runEnd(lines []line, start int) (end int) {
 	model, box := lines[start], lines[start].box() // model is a recent line with many cells
 	end = start + 1
 	for i := end; i < len(lines) && i-end < maxCellLines; i++ {
-		l, above := lines[i], lines[i-1]
+		l, above := partedLike(lines[i], model), lines[i-1]
 		size := min(l.size(), above.size())
 		step, limit := l.depth()-above.depth(), 3.2*size
 		if len(parting(f.level, above, l)) > 0 {
@@ -151,6 +175,18 @@ func (f *finder) runEnd(lines []line, start int) (end int) {
 		}
 	}
 	return end
+}
+
+// partedLike parts a line at its narrower gaps too, if the model has a gap at each.
+func partedLike(l, model line) line {
+	var parts line
+	for _, p := range l {
+		parts = append(parts, pieces(p, nil)...)
+	}
+	if len(parts) <= len(model) && every(parts, func(p *phrase) bool { return count(model, p.overlaps) == 1 }) && every(model, func(p *phrase) bool { return count(parts, p.overlaps) < 2 }) {
+		return parts
+	}
+	return l
 }
 
 // startsHeader reports whether, after two rows of values, the third line starts some words with a rule below them.

@@ -236,11 +236,26 @@ func (g *grid) centreOn(p *phrase, from, to int, offset float32) {
 	if ownFrom == 0 {
 		return
 	}
+	// Failing that, one that lines up with nothing below it takes the columns that it is nearest the middle of.
+	nearest, nearFrom, nearTo := offset, ownFrom, ownTo
 	for a := from; a <= ownFrom; a++ {
 		for b := ownTo; b <= to; b++ {
-			if b-a > p.to-p.from && abs(g.extents[a].Union(g.extents[b]).centre()-p.centre()) < min(2*offset, 1.2*p.size) {
+			// Cells that are set to the right leave their room on the left.
+			text := g.extents[a].Union(g.extents[b])
+			room := Box{Left: g.extents[max(0, a-1)].Right + p.size, Right: text.Right}
+			miss := abs(text.centre() - p.centre())
+			if a > 0 && offset > p.size {
+				miss = min(miss, abs(room.centre()-p.centre()))
+			}
+			if b-a > p.to-p.from && miss < min(2*offset, 1.2*p.size) {
 				p.from, p.to = a, b
 			}
+			if miss < nearest {
+				nearest, nearFrom, nearTo = miss, a, b
+			}
 		}
+	}
+	if p.from == p.to && offset > p.size {
+		p.from, p.to = nearFrom, nearTo
 	}
 }

@@ -153,18 +153,19 @@ func (g *grid) isFormula() bool {
 // isDrawnOver reports whether curves or images lie among the text, and are neither its background nor icons in cells.
 func (f *finder) isDrawnOver(g *grid) bool {
 	var covered float32
-	among := 0
+	among, filled := 0, g.filled()
+	isRegular := g.headerRows > 0 && (filled > 0.9 || g.bands > 2 && filled > 0.5) && count(g.cells, func(c *cell) bool { return c.Top == 0 }) > 1
 	for _, d := range f.Drawings {
 		shared := d.Shared(g.Box)
 		if shared > 0 {
 			among++
 		}
-		if shared == 0 || shared > 0.9*g.Area() && g.filled() > 0.75 {
+		if shared == 0 || isRegular || shared > 0.9*g.Area() && filled > 0.75 {
 			continue
 		}
 		from, _ := slices.BinarySearch(g.bounds, d.Left+slack)
 		to, _ := slices.BinarySearch(g.bounds, d.Right-slack)
-		if from != to && d.Height() > 3*g.lines[0].size() || len(g.walls) == 0 && g.filled() < 0.75 {
+		if from != to && d.Height() > 3*g.lines[0].size() || len(g.walls) == 0 && filled < 0.75 {
 			covered += shared
 		}
 	}
@@ -221,13 +222,21 @@ func (g *grid) isJustified() bool {
 	})
 }
 
-// hasBars reports whether shaded boxes of many lengths stand among the text.
+// hasBars reports whether shaded boxes of many lengths stand among the text, and are not the empty cells of shaded rows.
 func (f *finder) hasBars(g *grid) bool {
+	if g.filled() >= 0.9 && g.columns() > 2 || len(f.Fills) > maxFills {
+		return false
+	}
+	band := func(fill Fill) [2]int { return [2]int{int(fill.Top), int(fill.Bottom)} }
+	fills, rows := filter(f.Fills, func(fill Fill) bool { return g.Holds(fill.Box) }), map[[2]int]bool{}
+	for _, fill := range fills {
+		rows[band(fill)] = rows[band(fill)] || slices.ContainsFunc(g.phrases, func(p *phrase) bool { return fill.Holds(p.Box) })
+	}
 	widths, heights := map[int]bool{}, map[int]bool{}
-	for _, fill := range f.Fills {
-		if g.Holds(fill.Box) && !slices.ContainsFunc(g.phrases, func(p *phrase) bool { return fill.Holds(p.Box) }) {
+	for _, fill := range fills {
+		if !rows[band(fill)] {
 			widths[int(fill.Width()/2)], heights[int(fill.Height()/2)] = true, true
 		}
 	}
-	return max(len(widths), len(heights)) > 3 && (g.filled() < 0.9 || g.columns() < 3)
+	return max(len(widths), len(heights)) > 3
 }

@@ -180,6 +180,12 @@ func (g *grid) continues(r row, rest []line, s spacing) bool {
 	if step < 0.88*s.pitch && (!isLabel || l[0].Left > stub.Left-1 || l[0].startsLower()) {
 		return true
 	}
+	if len(l) > 1 && !slices.ContainsFunc(r[0], (*phrase).startsLower) && every(l, func(p *phrase) bool {
+		above := r.lowest(p.from)
+		return p.startsLower() && above != nil && g.isNearlyFull(above, p)
+	}) {
+		return true
+	}
 	if !hasStub(l) {
 		return isHeading && !stub.isBold() || every(l, func(p *phrase) bool {
 			above := r.lowest(p.from)
