@@ -25,7 +25,10 @@ const (
 )
 
 // MaxURLs and MaxChars are the max tags of Request.URLs and Request.MaxChars.
-const MaxURLs, MaxChars = 20, 200_000
+const (
+	MaxURLs  = 20
+	MaxChars = 200_000
+)
 
 // Request is the arguments of fetch.
 type Request struct {
