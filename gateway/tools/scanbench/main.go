@@ -81,7 +81,7 @@ func (t *tally) add(pattern *regexp.Regexp, printed, read string) {
 	}
 }
 
-var marks = regexp.MustCompile(`\[(Page \d+|Figure|Formula)\]|<br>`)
+var marks = regexp.MustCompile(`\[(Page \d+|Figure|Formula)\]( Its [^:]*:)?|<br>`)
 
 func scanMiddlePage(engine *pdf.Engine, cfg document.Config, path string) (printed string, scan []byte, err error) {
 	body, err := os.ReadFile(path)
