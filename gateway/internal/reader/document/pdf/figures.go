@@ -34,6 +34,9 @@ func (p printed) markFigures(lines []line, tables []table.Table) []line {
 		if f.Width() < minFigureWidth || f.Height() < minFigureHeight || inMargin || f.images == 0 && f.drawings < 3 && (f.drawings == 0 || f.rules < 6) || p.isBackground(f.Box, lines) {
 			continue
 		}
+		if f.images == 0 && p.isForm(f.Box, lines) {
+			continue
+		}
 		var labels []line
 		if f.drawings > 0 {
 			lines, labels = p.takeLabels(&f.Box, lines)
@@ -76,6 +79,21 @@ func (p printed) figures(lines []line, tables []table.Table) (all []figure) {
 		}
 	}
 	return all
+}
+
+// isForm reports whether the shapes in a box are the frames of fields.
+func (p printed) isForm(at table.Box, lines []line) bool {
+	prompts := 0
+	for _, l := range lines {
+		for _, c := range l.cells {
+			if strings.Contains(c.text+" ", ": ") && !table.StartsCaption(l.text) && at.Grown(figureGap).Touches(p.boxOf(c, l.depth, l.style)) {
+				prompts++
+			}
+		}
+	}
+	return prompts > 1 || slices.ContainsFunc(p.words, func(w word) bool {
+		return w.filled && at.Touches(p.boxOf(cell{left: w.left, right: w.right}, w.depth, w.style))
+	})
 }
 
 // isBackground reports whether a box is most of the page, or lies behind running text or a table.

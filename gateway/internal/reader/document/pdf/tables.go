@@ -36,6 +36,11 @@ func (w *writer) table(b *block) {
 			}
 		}
 	}
+	if fromLeft := t.Extents[0].Left < t.Extents[t.Columns-1].Left; fromLeft && isRightToLeft(b.parts[0]) && isRightToLeft(slices.Concat(b.parts[:min(len(b.parts), t.Columns)]...)) {
+		for _, row := range rows {
+			slices.Reverse(row)
+		}
+	}
 	header := rows[:max(1, t.HeaderRows)]
 	if w.open.goesOnIn(t, rows) {
 		header = w.open.header
@@ -84,6 +89,9 @@ func (w *writer) lastRow(l *line) bool {
 			return false
 		}
 		row = append(row, c.text)
+	}
+	if isRightToLeft([]line{*l}) {
+		return false // its cells may be in either order
 	}
 	w.Table(append(slices.Clip(w.open.header), row))
 	return true

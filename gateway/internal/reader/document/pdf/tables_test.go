@@ -119,19 +119,30 @@ func TestTableThatGoesOnKeepsItsHeader(t *testing.T) {
 		"[Page 1]\n\n"+header+"| North | 5 | 0 |\n| East | 4 | 1 |\n\n[Page 2]\n\n"+header+"| South | 5 | 0 |\n| West | 4 | 1 |\n\n[Page 3]\n\n"+header+"| Bay | 3 | 0 |")
 }
 
-func TestMergedCellsAsChromiumPrintsThem(t *testing.T) {
-	body, err := os.ReadFile("testdata/merged-table.pdf")
-	if err != nil {
-		t.Fatal(err)
-	}
-	const want = "| Route | Boat | Summer | Summer | Winter | Winter |\n|---|---|---|---|---|---|\n| Route | Boat | Day | Night | Day | Night |\n" +
-		"| North pier | Tern | 41 | 12 | 28 | 6 |\n| North pier | Skua | 35 | 9 | 21 | 4 |\n| South pier | Auk | 18 | 5 | 14 | 2 |\n| South pier | Petrel | 16 | 3 | 11 | 1 |"
-	untagged := []byte(strings.ReplaceAll(string(body), "/StructTreeRoot", "/StructTreeNone"))
-	for _, file := range [][]byte{body, untagged} {
-		if got := markdownOf(t, file); !strings.Contains(got, want) {
-			t.Errorf("got %s", got)
+func TestChromiumsTablesWithAndWithoutTags(t *testing.T) {
+	for name, want := range map[string]string{
+		"merged-table.pdf": "| Route | Boat | Summer | Summer | Winter | Winter |\n|---|---|---|---|---|---|\n| Route | Boat | Day | Night | Day | Night |\n" +
+			"| North pier | Tern | 41 | 12 | 28 | 6 |\n| North pier | Skua | 35 | 9 | 21 | 4 |\n| South pier | Auk | 18 | 5 | 14 | 2 |\n| South pier | Petrel | 16 | 3 | 11 | 1 |",
+		"arabic.pdf": "| النورس | 120 | 48 |",
+	} {
+		body, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range [][]byte{body, []byte(strings.ReplaceAll(string(body), "/StructTreeRoot", "/StructTreeNone"))} {
+			if got := markdownOf(t, file); !strings.Contains(got, want) {
+				t.Errorf("%s: got %s", name, got)
+			}
 		}
 	}
+}
+
+func TestFramesOfFieldsAreNoFigure(t *testing.T) {
+	var page strings.Builder
+	for i, prompt := range []string{"Name:", "Pier:", "Boat:"} {
+		page.WriteString(plain(72, float64(200+24*i), prompt) + fmt.Sprintf("0.9 g 105 %d 150 18 re f 0 g\n", 588-24*i))
+	}
+	mustConvert(t, testkit.PDF([]string{page.String()}, ""), "[Page 1]\n\nName:\n\nPier:\n\nBoat:")
 }
 
 // Nothing but the tags says that the second line belongs to the first row.
