@@ -10,7 +10,7 @@ check() {
 
 check shellcheck install.sh .ci/run .ci/*.sh .ci/appliance/*.sh scripts/porthole scripts/*.sh scripts/lib/*.sh stack/renderer/*.sh
 check actionlint .github/workflows/*.yml
-python=(gateway/internal/text/embedding/testdata/*.py scripts/*.py)
+python=(gateway/internal/text/embedding/testdata/*.py gateway/tools/*/*.py scripts/*.py)
 check ruff check --no-cache --line-length 160 "${python[@]}"
 check mypy --strict --ignore-missing-imports --follow-imports=skip --cache-dir=/dev/null "${python[@]}"
 for module in "$PWD/gateway" "$PWD/gateway/tools"; do

@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"context"
 	"testing"
 
 	"porthole/internal/base/budget"
@@ -40,4 +41,15 @@ func NewEmbedder(t testing.TB, cfg embedding.Config, b *budget.Budget) *embeddin
 	}
 	t.Cleanup(e.Close)
 	return e
+}
+
+// Patient is a model that takes what time it needs, so that on a busy machine the words do not answer in its place.
+type Patient struct{ *embedding.Embedder }
+
+// PatientEmbedder is Embedder, for a test of what the model finds.
+func PatientEmbedder(t testing.TB) Patient { return Patient{Embedder(t)} }
+
+// Embed ignores the deadline.
+func (p Patient) Embed(ctx context.Context, texts []string) ([]embedding.Embedding, error) {
+	return p.Embedder.Embed(context.WithoutCancel(ctx), texts)
 }

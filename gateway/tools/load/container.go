@@ -25,6 +25,11 @@ func (r *rig) inContainer(o options) (*exec.Cmd, error) {
 		"run", "--name", r.container, "--network", "host", "--memory", limit, "--memory-swap", limit, "--user", strconv.Itoa(os.Getuid()),
 		"--volume", binary + ":/porthole:ro", "--volume", r.home + ":" + r.home, "--entrypoint", "/porthole",
 	}
+	for _, name := range modelSettings {
+		if path := os.Getenv(name); path != "" {
+			args = append(args, "--volume", path+":"+path+":ro")
+		}
+	}
 	for _, setting := range r.env {
 		args = append(args, "--env", setting)
 	}

@@ -49,6 +49,9 @@ func startRig(o options, withValkey bool, settings ...string) (r *rig, err error
 		"PATH=" + os.Getenv("PATH"), "HOME=" + r.home, "SEARXNG_URL=" + r.site.URL,
 		"PORTHOLE_ALLOW_PRIVATE=" + r.site.Listener.Addr().String(), "PORTHOLE_RENDERER=off",
 	}, settings...)
+	for _, name := range modelSettings {
+		r.env = append(r.env, name+"="+os.Getenv(name))
+	}
 	if o.browser != "" {
 		r.env, r.hasBrowser = append(r.env, "PORTHOLE_RENDERER=auto", "PORTHOLE_BROWSER="+o.browser), true
 	}
@@ -181,3 +184,6 @@ func cpuOf(cmd *exec.Cmd) (total time.Duration) {
 	}
 	return total
 }
+
+// modelSettings are passed on, so that the load meets the ranker's model where there is one.
+var modelSettings = []string{"PORTHOLE_MODEL_DIR", "PORTHOLE_ONNXRUNTIME"}

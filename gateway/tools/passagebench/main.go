@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"porthole/internal/text/embedding"
 )
@@ -14,6 +15,7 @@ import (
 var (
 	passagesDir = flag.String("passages", "", "folder with docs.jsonl.gz and questions.jsonl")
 	corpusDir   = flag.String("corpus", "", "folder of the WCXB pages, with truth.jsonl and pages/")
+	only        = flag.String("only", "", "take only the questions of these rows of the tables, parted by commas")
 	verbose     = flag.Bool("v", false, "list the questions that are missed")
 )
 
@@ -37,7 +39,9 @@ func main() {
 	}
 	questions, err := load()
 	if err == nil {
-		err = run(questions)
+		err = run(slices.DeleteFunc(questions, func(q question) bool {
+			return *only != "" && !slices.ContainsFunc(strings.Split(*only, ","), func(row string) bool { return slices.Contains(q.groups(), row) })
+		}))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "passagebench:", err)

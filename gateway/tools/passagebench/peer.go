@@ -33,7 +33,7 @@ func peer(questions []question) error {
 		return err
 	}
 	defer stop()
-	questions = slices.DeleteFunc(questions, func(q question) bool { return !manuals[q.Source].isTarget })
+	questions = slices.DeleteFunc(questions, func(q question) bool { return !q.isOnManual() })
 	t := table{}
 	var ourTotal, theirTotal float64
 	for i, q := range slices.Concat(questions[:1], questions) {

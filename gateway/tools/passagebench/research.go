@@ -40,7 +40,6 @@ func resultsFor(q question, documents []*document) []*document {
 
 // research compares one call of research with a search and five reads, by the text that a model gets.
 func research(questions []question) error {
-	questions = slices.DeleteFunc(questions, func(q question) bool { return q.isOwn() || q.isOnManual() && !manuals[q.Source].isTarget })
 	var documents []*document
 	for _, q := range questions {
 		if !slices.Contains(documents, q.document) {

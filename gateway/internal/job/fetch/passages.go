@@ -3,12 +3,13 @@ package fetch
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 
 	"porthole/internal/text/passage"
 )
 
-// moreChars is how many times max_chars a call needs for more passages.
+// moreChars is how many times the characters make an answer clearly longer.
 const moreChars = 3
 
 // question asks for so many characters. A max_chars above the default asks for a more thorough answer too.
@@ -43,7 +44,7 @@ func (v *view) fillPassages(ctx context.Context, chars int) error {
 	}
 	p := v.page
 	v.verdict, p.Ranker, p.WeakMatch, p.Absent = found.Verdict, selection.By, new(found.Weak() || len(found.Passages) == 0), found.Absent
-	p.Passages, p.Content, p.hasMore = found.Passages, passage.Join(found.Passages), selection.HasMore
+	p.Passages, p.Content = found.Passages, passage.Join(found.Passages)
 	if len(p.Absent) > 0 {
 		p.Notes = append(p.Notes, fmt.Sprintf("Not in %s: %s. Check the spelling, or whether this is the right page and version.", v.req.scope(), strings.Join(p.Absent, ", ")))
 	}
@@ -55,9 +56,25 @@ func (v *view) fillPassages(ctx context.Context, chars int) error {
 		p.Notes = append(p.Notes, "Weak match: these passages are only the nearest, and may not answer. Try other words, find for an exact term, a section, or another page.")
 		overviewChars = min(chars/overviewShare, maxWeakOverview)
 	default:
+		p.charsForMore = v.req.charsForMore(selection.Rest)
 		return nil
 	}
 	return scan(ctx, v.text, func() { p.Headings = copied(overview(v.outline(), overviewChars)) })
+}
+
+// charsForMore is a max_chars that would give more passages, or zero if none would.
+func (r Request) charsForMore(rest passage.Rest) int {
+	usual := float64(defaults.MaxChars)
+	needed := usual * math.Sqrt(rest.Thoroughness)
+	switch {
+	case r.MaxChars >= MaxChars:
+		return 0
+	case rest.LacksRoom:
+		return min(moreChars*r.MaxChars, MaxChars)
+	case needed > 0 && needed <= MaxChars:
+		return min(int(math.Ceil(2*needed/usual)*usual), MaxChars)
+	}
+	return 0
 }
 
 // scope names the text in which a query looks.
@@ -74,8 +91,8 @@ func (r Request) scope() string {
 // passageFooter says how to get more.
 func (p *Page) passageFooter(next Request) string {
 	more := ""
-	if chars := min(next.MaxChars*moreChars, MaxChars); p.hasMore && !*p.WeakMatch && chars > next.MaxChars {
-		more = fmt.Sprintf(" For more, repeat with max_chars=%d.", chars)
+	if p.charsForMore > 0 {
+		more = fmt.Sprintf(" For more, repeat with max_chars=%d.", p.charsForMore)
 	}
 	next.Section = "" // their offsets count from the document's start
 	return fmt.Sprintf("Passages from %d characters.%s To read on from one: %s", p.TotalChars, more, nextCall(next, p.URL, passage.Best(p.Passages).Offset))

@@ -79,8 +79,8 @@ type Page struct {
 
 	// searched names the text in which Matches were counted.
 	searched string
-	// hasMore says that a larger max_chars would give more passages.
-	hasMore bool
+	// charsForMore is a max_chars that would give more passages, if any would.
+	charsForMore int
 }
 
 var continuityNotes = map[reader.Continuity]string{

@@ -28,11 +28,14 @@ func (s *Service) byPromise(ctx context.Context, leads []*lead, questions []stri
 	for i, l := range judged {
 		texts[i] = untrusted.Clip(l.result.Title, maxTitle) + " (" + strings.TrimPrefix(l.url.Hostname(), "www.") + "). " + untrusted.Clip(l.result.Snippet, maxSnippet)
 	}
-	promise := map[*lead]float64{}
+	promise, ranker := map[*lead]float64{}, s.ranker
 	for n, question := range questions {
-		scores, by, err := s.ranker.Rank(ctx, question, texts)
+		scores, by, err := ranker.Rank(ctx, question, texts)
 		if err != nil {
 			return nil, err
+		}
+		if by == passage.ByWords { // a model that is late is not waited for again
+			ranker = passage.Ranker{}
 		}
 		for i, l := range judged {
 			if score := scores[i] - placeCost[by]*math.Log(float64(i+1)); n == 0 || score > promise[l] {

@@ -3,6 +3,7 @@ package passage
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -50,7 +51,8 @@ type chooser struct {
 	// paid has the tables and entries whose header or label the budget has been charged for.
 	paid map[frame]bool
 	// isAnswered says that some source answers well.
-	isAnswered, hasMore bool
+	isAnswered bool
+	rest       Rest
 }
 
 // frame is a table, by its block, or an entry, by its unit.
@@ -59,8 +61,8 @@ type frame struct {
 	isTable       bool
 }
 
-// choose marks the units to return, for each source, and reports whether it stopped short for brevity.
-func choose(ctx context.Context, j *judging) (chosen [][]bool, hasMore bool) {
+// choose marks the units to return, for each source, and says why it took no more.
+func choose(ctx context.Context, j *judging) ([][]bool, Rest) {
 	c := chooser{judging: j, left: j.MaxChars + len(separator), taken: make([]int, len(j.sources)), paid: map[frame]bool{}}
 	c.isAnswered = slices.ContainsFunc(j.verdicts, func(v Verdict) bool { return !v.Weak() })
 	sites := map[string]*int{}
@@ -87,7 +89,7 @@ func choose(ctx context.Context, j *judging) (chosen [][]bool, hasMore bool) {
 		return cmp.Or(a.source-b.source, a.unit-b.unit)
 	})
 	c.fill(ctx, queue[:min(len(queue), len(j.sources)*shortlist*(2+j.MaxChars/1000))])
-	return c.chosen, c.hasMore
+	return c.chosen, c.rest
 }
 
 // option is a candidate with the units that it needs, their length, and its present value for its cost.
@@ -110,7 +112,7 @@ func (c *chooser) fill(ctx context.Context, queue []option) {
 		o.first, o.last = c.layouts[o.source].whole(o.unit)
 		c.appraise(o)
 	}
-	for best := 0; best >= 0 && c.left > 0 && ctx.Err() == nil; best = c.next(queue) {
+	for best := 0; best >= 0 && ctx.Err() == nil; best = c.next(queue) {
 		o := &queue[best]
 		o.value = 0
 		if !c.take(o) {
@@ -132,15 +134,19 @@ func (c *chooser) next(queue []option) int {
 		patience = max(patience, briefPatience)
 	}
 	best, top := -1, 0.0
-	c.hasMore = false
+	c.rest = Rest{Thoroughness: math.Inf(1)}
 	for i := range queue {
 		o := &queue[i]
 		if o.value <= top {
 			continue
 		}
 		hasHadEnough := c.verdicts[o.source].Weak() && (float64(c.taken[o.source]+o.size) > max(leastWeakChars, weakChars*c.verdicts[o.source].Confidence)*thoroughness || c.isAnswered && o.chance < notable)
-		if o.value < queue[0].chance/patience || hasHadEnough || o.size > c.left {
-			c.hasMore = true
+		if o.value < queue[0].chance/patience {
+			c.rest.Thoroughness = min(c.rest.Thoroughness, queue[0].chance/o.value/laterPatience)
+			continue
+		}
+		if hasHadEnough || o.size > c.left {
+			c.rest.LacksRoom = c.rest.LacksRoom || !hasHadEnough
 			continue
 		}
 		value := o.value

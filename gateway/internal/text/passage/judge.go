@@ -30,6 +30,9 @@ type candidate struct {
 // negligible is the chance, beside the best, below which room is better left unused.
 const negligible = 1.0 / 30_000
 
+// unlike is the confidence under which a text that shares no word with a query gives no passage.
+const unlike = 0.02
+
 func (j *judging) run(ctx context.Context, maxUnits int) {
 	for _, s := range j.sources {
 		l := divide(ctx, s, j.MaxChars, maxUnits)
@@ -64,7 +67,8 @@ func (j *judging) addChances(ctx context.Context, query int, share float64) {
 		scored = s.score(j.unitWeights(), n, scored)
 		verdict := s.verdict(j.weights, scored[first:], query == 0)
 		j.verdicts[n].add(verdict, query == 0)
-		if verdict.Weak() && !s.matches { // the likest of the unlike is no answer
+		// The likest of the unlike is no answer. But a server's model may have found one in another language, which the verdict cannot tell.
+		if verdict.Confidence < unlike && !s.matches && s.likenesses.hasTokens {
 			scored = scored[:first]
 		}
 		for i, weight := first, verdict.Confidence*j.prior(n); i < len(scored); i++ {

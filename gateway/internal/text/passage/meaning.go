@@ -107,9 +107,10 @@ func newProbe(query string, e embedding.Embedding, language languageID) probe {
 	p := probe{whole: e.Vector}
 	for _, t := range e.Tokens {
 		word := strings.ToLower(query[t.Start:t.End])
-		if c, _ := classAt(word, 0); c != other && !language.isFunctionWord(word) && len(p.words) < maxProbeTokens {
-			start := strings.LastIndexFunc(query[:t.Start], isNotInWord) + 1
-			p.words, p.spelled = append(p.words, t.Vector), append(p.spelled, strings.FieldsFunc(query[start:], isNotInWord)[0])
+		if word != "" && !strings.ContainsFunc(word, isNotInWord) && !language.isFunctionWord(word) && len(p.words) < maxProbeTokens {
+			start := len(strings.TrimRightFunc(query[:t.Start], isInWord))
+			end := len(query) - len(strings.TrimLeftFunc(query[t.End:], isInWord))
+			p.words, p.spelled = append(p.words, t.Vector), append(p.spelled, query[start:end])
 		}
 	}
 	for range p.words {

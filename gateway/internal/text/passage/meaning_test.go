@@ -9,6 +9,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"porthole/internal/base/fault"
 	"porthole/internal/testkit"
 	"porthole/internal/text/embedding"
@@ -60,7 +62,7 @@ func (*failing) BuiltIn() bool           { return true }
 func (*failing) Prepare(context.Context) {}
 
 // vectorsOnly gives what an operator's server would.
-type vectorsOnly struct{ *embedding.Embedder }
+type vectorsOnly struct{ Embedder }
 
 func (vectorsOnly) BuiltIn() bool { return false }
 
@@ -72,19 +74,12 @@ func (v vectorsOnly) Embed(ctx context.Context, texts []string) ([]embedding.Emb
 	return embeddings, err
 }
 
-// patient spares a test on a busy machine the call's limit on the model's time.
-type patient struct{ Embedder }
-
-func (p patient) Embed(ctx context.Context, texts []string) ([]embedding.Embedding, error) {
-	return p.Embedder.Embed(context.WithoutCancel(ctx), texts)
-}
-
 func TestFindsByMeaning(t *testing.T) {
-	model := testkit.Embedder(t)
+	model := testkit.PatientEmbedder(t)
 	// One vector for a stretch tells less, so a server has room for two sentences.
 	for maxChars, e := range map[int]Embedder{120: model, 260: vectorsOnly{model}} {
 		for _, query := range []string{"roll back a migration", "how do I undo the last migration"} {
-			found, s, err := Ranker{Embedder: patient{e}}.SelectFrom(t.Context(), Source{Markdown: manual}, asking(query, maxChars))
+			found, s, err := Ranker{Embedder: e}.SelectFrom(t.Context(), Source{Markdown: manual}, asking(query, maxChars))
 			if err != nil || s.By != ByModel || !strings.Contains(Join(found.Passages), reversing) {
 				t.Errorf("%T, %q: got %q by %s, %v", e, query, Join(found.Passages), s.By, err)
 			}
@@ -93,7 +88,7 @@ func TestFindsByMeaning(t *testing.T) {
 }
 
 func TestSaysWhenNothingAnswers(t *testing.T) {
-	r := Ranker{Embedder: patient{testkit.Embedder(t)}}
+	r := Ranker{Embedder: testkit.PatientEmbedder(t)}
 	for query, weak := range map[string]bool{
 		"roll back a migration": false, "merge many migrations into one": false,
 		"send an email with an attachment from my app": true, "how do I make sourdough bread": true, "Migration.undo_all": true,
@@ -153,11 +148,35 @@ func TestTheModelReadsABoundedPart(t *testing.T) {
 
 func TestRankByMeaning(t *testing.T) {
 	texts := []string{"Roll the dough back and forth.", "", filler(40) + "## Migrations\n\n" + reversing + "\n\n" + filler(40), "The ferry leaves at noon."}
-	scores, by, err := Ranker{Embedder: patient{testkit.Embedder(t)}}.Rank(t.Context(), "roll back a database migration", texts)
+	scores, by, err := Ranker{Embedder: testkit.PatientEmbedder(t)}.Rank(t.Context(), "roll back a database migration", texts)
 	if err != nil || by != ByModel || slices.Max(scores) != scores[2] || scores[1] != 0 || scores[2] > 1 || scores[3] > 0.2 {
 		t.Errorf("got %v by %s, %v", scores, by, err)
 	}
 	if _, by, _ := (Ranker{Embedder: &failing{}}).Rank(t.Context(), "ferry", texts); by != ByWords {
 		t.Errorf("a failed model ranked: %s", by)
+	}
+}
+
+func TestAnyResultByMeaningIsVerbatimAndFits(t *testing.T) {
+	r := Ranker{Embedder: testkit.PatientEmbedder(t)}
+	piece := rapid.SampledFrom([]string{
+		"The tide turns at noon. ", "the harbour ", "é", "ा", "😀", "’", "\n\n", "\n## Tides\n", "\n- ", "\n```\n", "\n\n--tide\n: ", "It is:", "max_tide ",
+		"\n| tide | b |\n|---|---|\n| noon | c |\n", "[a](b)", "?",
+	})
+	text := func(t *rapid.T, most int) string {
+		return strings.Join(rapid.SliceOfN(piece, 0, most).Draw(t, "text"), "")
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		found := checkedBy(t, r, text(t, 40), "the tide of the "+text(t, 4), rapid.IntRange(0, 400).Draw(t, "maxChars"))
+		if !(found.Confidence >= 0 && found.Confidence <= 1) {
+			t.Fatalf("confidence is %v", found.Confidence)
+		}
+	})
+}
+
+func TestAServersModelIsHeardWithoutASharedWord(t *testing.T) {
+	found := checkedBy(t, Ranker{Embedder: vectorsOnly{testkit.PatientEmbedder(t)}}, manual, "undo", 300)
+	if !found.Weak() || !strings.Contains(Join(found.Passages), reversing) {
+		t.Errorf("got %+v", found)
 	}
 }

@@ -64,8 +64,15 @@ type Selection struct {
 	// Findings has an entry for each source.
 	Findings []Finding
 	By       string
-	// HasMore says that more thoroughness would give more.
-	HasMore bool
+	Rest     Rest
+}
+
+// Rest says what it would take to get more passages.
+type Rest struct {
+	// LacksRoom says that MaxChars kept out one that was worth reading.
+	LacksRoom bool
+	// Thoroughness is the least at which the next would be worth it, and infinite if there is none.
+	Thoroughness float64
 }
 
 // Finding is what one source has to say.
@@ -105,7 +112,7 @@ func (r Ranker) Select(ctx context.Context, sources []Source, q Question) (Selec
 			s.By = ByModel
 		}
 		var chosen [][]bool
-		chosen, s.HasMore = choose(ctx, j)
+		chosen, s.Rest = choose(ctx, j)
 		for n, l := range j.layouts {
 			s.Findings[n] = Finding{l.passages(chosen[n], j.chances[n]), j.verdicts[n]}
 		}

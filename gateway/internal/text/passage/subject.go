@@ -32,7 +32,9 @@ const (
 	dominance = 3
 )
 
-func isNotInWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func isNotInWord(r rune) bool { return !isInWord(r) }
 
 // subjectWords are those of a question that could name what it is about. Code is left to Verdict.Absent.
 func subjectWords(question string) (words []string) {
