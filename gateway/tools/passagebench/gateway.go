@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"sync"
 	"time"
 )
 
@@ -21,17 +22,13 @@ type gateway struct {
 	address string
 	cmd     *exec.Cmd
 	home    string
-	sites   map[*document]*httptest.Server
+	// sites has an address for each document that has been asked for.
+	sites sync.Map
 }
 
-// serve gives each document a site of its own, and starts the gateway.
-func serve(questions []question, searxng http.Handler) (g *gateway, err error) {
-	g = &gateway{sites: map[*document]*httptest.Server{nil: httptest.NewServer(searxng)}}
-	for _, q := range questions {
-		if g.sites[q.document] == nil {
-			g.sites[q.document] = httptest.NewServer(q.document)
-		}
-	}
+// serve starts the gateway.
+func serve(searxng http.Handler) (g *gateway, err error) {
+	g = &gateway{}
 	g.home, err = os.MkdirTemp("", "passagebench")
 	if err != nil {
 		return nil, err
@@ -41,11 +38,13 @@ func serve(questions []question, searxng http.Handler) (g *gateway, err error) {
 	free.Close()
 	g.cmd = exec.Command(*binary, "serve")
 	g.cmd.Env = []string{
-		"HOME=" + g.home, "PORTHOLE_LISTEN=" + g.address, "SEARXNG_URL=" + g.sites[nil].URL,
+		"HOME=" + g.home, "PORTHOLE_LISTEN=" + g.address, "SEARXNG_URL=" + httptest.NewServer(searxng).URL,
 		"PORTHOLE_RENDERER=off", "PORTHOLE_ALLOW_PRIVATE=127.0.0.1",
 	}
 	for _, name := range []string{"PORTHOLE_RANKER", "PORTHOLE_MODEL_DIR", "PORTHOLE_ONNXRUNTIME"} {
-		g.cmd.Env = append(g.cmd.Env, name+"="+os.Getenv(name))
+		if value := os.Getenv(name); value != "" {
+			g.cmd.Env = append(g.cmd.Env, name+"="+value)
+		}
 	}
 	if err := g.cmd.Start(); err != nil {
 		return nil, err
@@ -58,6 +57,12 @@ func serve(questions []question, searxng http.Handler) (g *gateway, err error) {
 	}
 	g.stop()
 	return nil, errors.New("the gateway did not start")
+}
+
+// siteOf gives each document a site of its own.
+func (g *gateway) siteOf(d *document) string {
+	start, _ := g.sites.LoadOrStore(d, sync.OnceValue(func() string { return httptest.NewServer(d).URL + "/" }))
+	return start.(func() string)()
 }
 
 func (g *gateway) stop() {

@@ -47,7 +47,7 @@ func research(questions []question) error {
 		}
 	}
 	results := make(chan []map[string]any, 1)
-	g, err := serve(questions, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	g, err := serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/search" {
 			http.NotFound(w, r)
 			return
@@ -75,7 +75,7 @@ func research(questions []question) error {
 		var list []map[string]any
 		for rank, d := range resultsFor(q, documents) {
 			snippet := byWords(question{Question: q.Question, document: d}, snippetChars).content
-			list = append(list, map[string]any{"url": g.sites[d].URL + "/", "title": d.Title, "content": snippet, "score": 1 / float64(rank+1), "engines": []string{"bench"}})
+			list = append(list, map[string]any{"url": g.siteOf(d), "title": d.Title, "content": snippet, "score": 1 / float64(rank+1), "engines": []string{"bench"}})
 		}
 		results <- list
 		add(q, "research", text("research", map[string]any{"query": q.Question}))

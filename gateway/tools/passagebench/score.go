@@ -47,7 +47,7 @@ func inProcess(rankerFor func(question) passage.Ranker) asker {
 
 // fetch measures the built gateway.
 func fetch(questions []question) error {
-	g, err := serve(questions, http.NotFoundHandler())
+	g, err := serve(http.NotFoundHandler())
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func fetch(questions []question) error {
 }
 
 func (g *gateway) fetch(q question, maxChars int) gjson.Result {
-	reply, err := g.call("fetch", "application/json", map[string]any{"url": g.sites[q.document].URL, "query": q.Question, "max_chars": maxChars})
+	reply, err := g.call("fetch", "application/json", map[string]any{"url": g.siteOf(q.document), "query": q.Question, "max_chars": maxChars})
 	if err != nil {
 		log.Fatal(err)
 	}

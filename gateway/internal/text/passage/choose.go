@@ -140,7 +140,7 @@ func (c *chooser) next(queue []option) int {
 		if o.value <= top {
 			continue
 		}
-		hasHadEnough := c.verdicts[o.source].Weak() && (float64(c.taken[o.source]+o.size) > max(leastWeakChars, weakChars*c.verdicts[o.source].Confidence)*thoroughness || c.isAnswered && o.chance < notable)
+		hasHadEnough := c.hasHadEnough(o, thoroughness)
 		if o.value < queue[0].chance/patience {
 			c.rest.Thoroughness = min(c.rest.Thoroughness, queue[0].chance/o.value/laterPatience)
 			continue
@@ -158,6 +158,14 @@ func (c *chooser) next(queue []option) int {
 		}
 	}
 	return best
+}
+
+// hasHadEnough holds back a source that does not answer well, unless the caller has asked for little anyway.
+func (c *chooser) hasHadEnough(o *option, thoroughness float64) bool {
+	verdict := c.verdicts[o.source]
+	most := max(leastWeakChars, weakChars*verdict.Confidence) * thoroughness
+	isLong := c.MaxChars > briefChars && float64(c.taken[o.source]+o.size) > most
+	return verdict.Weak() && (isLong || c.isAnswered && o.chance < notable)
 }
 
 // appraise values what the option would add to the units that are chosen.
