@@ -69,7 +69,7 @@ func (l lesson) addGradient(weights *passage.Features, gradient []float64) {
 			continue
 		}
 		for j, f := range &l.examples[i].Features {
-			gradient[j] += l.weight() * excess * float64(f)
+			gradient[j] += excess * float64(f)
 		}
 	}
 }
@@ -86,7 +86,7 @@ func fitSigns(right, wrong []lesson) (weights passage.Signs) {
 			excess--
 		}
 		for j, sign := range all[i].signs {
-			gradient[j] += all[i].weight() * excess * float64(sign)
+			gradient[j] += excess * float64(sign)
 		}
 	})
 	var scores []float64

@@ -74,14 +74,6 @@ type lesson struct {
 	signs    passage.Signs
 }
 
-// weight favours questions in people's own words over those written while looking at the answer.
-func (l lesson) weight() float64 {
-	if l.isOwn() || l.isOnManual() || l.Source == "nq" {
-		return 1
-	}
-	return 0.4
-}
-
 func prepare(r passage.Ranker, questions []question) []lesson {
 	return each(questions, func(q question) lesson {
 		l := lesson{question: q}

@@ -117,6 +117,13 @@ func (l *layout) isLeadIn(i int) bool {
 	return l.kind(i) != window.KindCode && (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "："))
 }
 
+// hasLeadIn reports whether a short lead-in was joined to unit i as its label.
+func (l *layout) hasLeadIn(i int) bool {
+	u := &l.units[i]
+	start := max(int(u.start), l.blocks[u.block].Start)
+	return strings.HasSuffix(strings.TrimRight(l.md[u.start:start], "*_ \r\n"), ":")
+}
+
 // Bounds on what a lead-in brings: of a list or a table, in bytes, and of anything, in units.
 const maxLedBytes, maxLedUnits = 400, 12
 
@@ -129,7 +136,7 @@ func (l *layout) whole(i int) (first, last int) {
 	for led := 0; last+1 < len(l.units) && last-i < maxLedUnits && l.kind(last+1) != window.KindHeading; last++ {
 		kind := l.kind(last + 1)
 		led += l.size(last + 1)
-		goesOn := last > i && !l.isTerm(i) && kind == l.kind(last) && (kind == window.KindItem || kind == window.KindTable) && led <= maxLedBytes
+		goesOn := (last > i || l.hasLeadIn(i)) && !l.isTerm(i) && kind == l.kind(last) && (kind == window.KindItem || kind == window.KindTable) && led <= maxLedBytes
 		if !goesOn && !l.isLeadIn(last) && !l.isTerm(last) && !l.isHeader(last) {
 			break
 		}

@@ -147,7 +147,7 @@ func TestTheModelReadsABoundedPart(t *testing.T) {
 }
 
 func TestRankByMeaning(t *testing.T) {
-	texts := []string{"Roll the dough back and forth.", "", filler(40) + "## Migrations\n\n" + reversing + "\n\n" + filler(40), "The ferry leaves at noon."}
+	texts := []string{"Roll the dough back and forth.", "", filler(40) + manual, "The ferry leaves at noon."}
 	scores, by, err := Ranker{Embedder: testkit.PatientEmbedder(t)}.Rank(t.Context(), "roll back a database migration", texts)
 	if err != nil || by != ByModel || slices.Max(scores) != scores[2] || scores[1] != 0 || scores[2] > 1 || scores[3] > 0.2 {
 		t.Errorf("got %v by %s, %v", scores, by, err)
