@@ -20,12 +20,14 @@ func PeakMemory(work func()) (peak int64) {
 		defer close(done)
 		work()
 	}()
-	for {
+	for last := int64(0); ; {
 		select {
 		case <-done:
 			return peak
 		default:
-			peak = max(peak, live()-before)
+			// All that is made during a collection counts as live, so on a busy machine one reading can be far too high.
+			now := live() - before
+			peak, last = max(peak, min(last, now)), now
 		}
 	}
 }

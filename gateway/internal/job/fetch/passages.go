@@ -46,7 +46,7 @@ func (v *view) fillPassages(ctx context.Context, chars int) error {
 	v.verdict, p.Ranker, p.WeakMatch, p.Absent = found.Verdict, selection.By, new(found.Weak() || len(found.Passages) == 0), found.Absent
 	p.Passages, p.Content = found.Passages, passage.Join(found.Passages)
 	if len(p.Absent) > 0 {
-		p.Notes = append(p.Notes, fmt.Sprintf("Not in %s: %s. Check the spelling, or whether this is the right page and version.", v.req.scope(), strings.Join(p.Absent, ", ")))
+		p.Notes = append(p.Notes, fmt.Sprintf("Not in %s: %s. If you expected it, check the spelling, and whether this is the right page and version.", v.req.scope(), strings.Join(p.Absent, ", ")))
 	}
 	overviewChars := min(chars, maxOverview)
 	switch {

@@ -69,7 +69,7 @@ func noteSubjects(leads []*lead, question string) {
 	}
 	subjects := passage.Subjects(question, pages)
 	for _, l := range leads {
-		if l.Page != nil && !l.mentions.IsAbout(subjects) {
+		if l.Page != nil && !l.mentions.IsAbout(subjects, pages) {
 			l.notAbout = subjects
 		}
 	}

@@ -118,7 +118,7 @@ func (c *chooser) fill(ctx context.Context, queue []option) {
 		if !c.take(o) {
 			continue
 		}
-		for unit := o.first - maxLedUnits; unit <= o.last+2; unit++ {
+		for unit := o.first - maxLedUnits; unit <= o.last+3; unit++ {
 			if i, ok := place[[2]int{o.source, unit}]; ok && queue[i].value > 0 {
 				c.appraise(&queue[i])
 			}

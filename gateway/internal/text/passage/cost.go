@@ -12,7 +12,7 @@ const (
 	maxUnits = 200_000
 	// unitMemory is what ranking takes for each unit, and fixedMemory for the words that it has met, in bytes.
 	// TestPlanCoversTheCostliestTexts holds them to that.
-	unitMemory, fixedMemory = 650, 600_000
+	unitMemory, fixedMemory = 650, 2_000_000
 )
 
 // plan gives the units into which each source may be divided, and the memory that ranking them takes, which is within room.

@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -9,26 +10,53 @@ import (
 	"porthole/internal/text/window"
 )
 
-// definitionMark parts a term from a short definition, whose further paragraphs are indented.
-const definitionMark = "\n: "
+// unitsPerTerm bounds the terms of a huge text, each of which adds two units to those that were planned.
+const unitsPerTerm = 4
 
 // maxTermBytes is the longest signature.
 const maxTermBytes = 600
 
 // termLen measures the term with which a block opens an entry of a manual, or gives zero.
 func (l *layout) termLen(b window.Block) int {
-	text := l.md[b.Start:b.End]
-	if at := strings.Index(text, definitionMark); at > 0 && l.shown.SpanBytes(b.Start, b.Start+at) <= maxTermBytes {
-		return at
-	}
-	if b.Kind != window.KindText || text[0] == ' ' || text[0] == '>' || text[0] == '!' || l.shown.SpanBytes(b.Start, b.End) > maxTermBytes {
+	if b.Kind != window.KindText && b.Kind != window.KindItem {
 		return 0
 	}
-	if firstLine, _, _ := strings.Cut(l.shown.Span(b.Start, b.End), "\n"); window.IsTerm(firstLine) && !endsSentence(text) {
+	if l.entries >= l.maxUnits/unitsPerTerm { // the rest are read as text, and must not pass for the last one's
+		l.term = pastTerm
+		return 0
+	}
+	text := l.md[b.Start:b.End]
+	if at := definitionAt(text); at > 0 && l.shown.SpanBytes(b.Start, b.Start+at) <= maxTermBytes {
+		return at
+	}
+	if l.shown.SpanBytes(b.Start, b.End) > maxTermBytes {
+		return 0
+	}
+	// An item is a term only if a paragraph is indented under it.
+	isDescribedItem := b.Kind == window.KindItem && strings.HasPrefix(l.md[b.End:], "\n\n ")
+	if !isDescribedItem && (b.Kind != window.KindText || strings.IndexByte(" >!", text[0]) >= 0) {
+		return 0
+	}
+	if firstLine, _, _ := strings.Cut(l.shown.Span(b.Start, b.End), "\n"); window.IsTerm(withoutBullet(firstLine)) && !endsSentence(text) {
 		return len(text)
 	}
 	return 0
 }
+
+// definitionAt finds the line break before the ": " of a short definition, or gives zero.
+func definitionAt(text string) (at int) {
+	for line := range strings.Lines(text) {
+		if at > 0 && strings.HasPrefix(strings.TrimLeft(line, " "), ": ") {
+			return at - 1
+		}
+		at += len(line)
+	}
+	return 0
+}
+
+func withoutBullet(line string) string { return strings.TrimPrefix(strings.TrimLeft(line, " "), "- ") }
+
+func indentAt(md string, at int) int { return len(md[at:]) - len(strings.TrimLeft(md[at:], " ")) }
 
 func endsSentence(text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(text)
@@ -42,14 +70,14 @@ func (l *layout) addEntry(b window.Block, termSize int) {
 	if last >= 0 && l.isTerm(last) && l.shown.SpanBytes(int(l.units[last].start), end) <= min(l.maxChars, maxTermBytes) {
 		l.units[last].end, l.term = int32(end), int32(last)
 	} else {
-		l.term = int32(last + 1)
+		l.term, l.entries = int32(last+1), l.entries+1
 		l.add(b.Start, end, l.fit(b.Start, end, l.maxChars))
 		if len(l.units) == last+1 {
 			l.term = pastTerm
 		}
 	}
-	l.indented = end < b.End
-	b.Start = min(end+len(definitionMark), b.End)
+	l.indented, l.margin = end < b.End || b.Kind == window.KindItem, indentAt(l.md, b.Start)
+	b.Start = b.End - len(strings.TrimPrefix(strings.TrimLeft(l.md[end:b.End], "\n "), ": "))
 	l.addSentences(b)
 }
 
@@ -58,10 +86,10 @@ const noTerm, pastTerm = -1, -2
 
 // closeEntry ends the entry if the block is no part of it.
 func (l *layout) closeEntry(b window.Block) {
-	switch margin := l.md[b.Start]; {
+	switch {
 	case b.Kind == window.KindHeading:
 		l.term, l.indented = noTerm, false
-	case l.indented && margin != ' ' && margin != ':', l.wasCaption():
+	case l.indented && indentAt(l.md, b.Start) <= l.margin && l.md[b.Start] != ':', l.wasCaption():
 		l.term, l.indented = pastTerm, false
 	}
 }
@@ -104,7 +132,7 @@ func (l *layout) label(entry int) string {
 	u := &l.units[entry]
 	label := l.blocks[u.block].Title(l.md)
 	if l.isTerm(entry) {
-		label = untrusted.Clip(untrusted.Line(markdown.PlainLine(untrusted.Line(l.shown.Span(int(u.start), int(u.end))))), maxLabelChars)
+		label = untrusted.Clip(untrusted.Line(markdown.PlainLine(withoutBullet(untrusted.Line(l.shown.Span(int(u.start), int(u.end)))))), maxLabelChars)
 	}
 	if 2*window.Length(label) > l.maxChars {
 		return ""
@@ -127,10 +155,25 @@ func (l *layout) hasLeadIn(i int) bool {
 // Bounds on what a lead-in brings: of a list or a table, in bytes, and of anything, in units.
 const maxLedBytes, maxLedUnits = 400, 12
 
-// whole gives the units that stand or fall with unit i: a term and its first sentence, a lead-in and what it leads to.
+// refersBack reports whether a sentence opens with a pronoun for something in the one before it.
+func (l *layout) refersBack(i int) bool {
+	u := &l.units[i]
+	word, _, _ := strings.Cut(l.md[u.start:min(u.end, u.start+longestPronoun+1)], " ")
+	return i > 0 && l.units[i-1].block == u.block && !l.isTerm(i-1) && slices.Contains(pronouns, word)
+}
+
+var pronouns = []string{"It", "Its", "They", "Their", "This", "These", "He", "She", "Otherwise", "Otherwise,"}
+
+const longestPronoun = 10
+
+// whole gives the units that stand or fall with unit i: a term and its first sentence,
+// a lead-in and what it leads to, a pronoun and what it stands for.
 func (l *layout) whole(i int) (first, last int) {
 	first, last = i, i
-	if i > 0 && l.isTerm(i-1) && l.units[i].term == int32(i-1) && l.size(i-1) <= maxLabelChars {
+	if l.refersBack(i) {
+		first--
+	}
+	if first > 0 && l.isTerm(first-1) && l.units[first].term == int32(first-1) && l.size(first-1) <= maxLabelChars {
 		first--
 	}
 	for led := 0; last+1 < len(l.units) && last-i < maxLedUnits && l.kind(last+1) != window.KindHeading; last++ {

@@ -22,8 +22,10 @@ type coverage struct {
 	likeliest [][]string
 }
 
-// LacksWords reports whether another text is worth trying.
-func (v Verdict) LacksWords() bool { return v.coverage.cover < goodCover || len(v.Absent) > 0 }
+// LacksWords reports whether another text is worth trying. One that defines what the query names has what counts, though a table of contents spells it out more fully.
+func (v Verdict) LacksWords() bool {
+	return len(v.Absent) > 0 || v.coverage.cover < goodCover && !v.namesCode
+}
 
 // Beats reports whether the ranker's choice has clearly more of the query than any place in the other text, or a name that it lacks.
 func (v Verdict) Beats(other Verdict) bool {

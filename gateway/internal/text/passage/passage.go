@@ -30,6 +30,8 @@ type Passage struct {
 	moreRows bool   // the passage before it is of the same table
 	// sameEntry says that the passage before it has given Term.
 	sameEntry bool
+	// leavesEntry says that the passage before it is of an entry, and it is of none.
+	leavesEntry bool
 }
 
 // passages joins the chosen units that touch. It copies them, so that they do not keep the document in memory.
@@ -44,7 +46,7 @@ func (l *layout) passages(chosen []bool, chances []float64) []Passage {
 		at, offset = first.start, offset+window.Length(l.md[at:first.start])
 		p := Passage{Offset: offset, Headings: l.path(i), Score: chances[i], fence: strings.Clone(l.fence(i))}
 		if entry := l.entryOf(i); entry != i {
-			p.Term, p.sameEntry = l.label(entry), entry == lastEntry
+			p.Term, p.sameEntry, p.leavesEntry = l.label(entry), entry == lastEntry, entry < 0 && lastEntry >= 0
 		}
 		if b := &l.blocks[first.block]; b.Kind == window.KindTable && int(first.start) > b.Start {
 			p.TableHeader, p.moreRows = untrusted.Clean(l.header(b)), first.block == lastBlock
@@ -122,7 +124,7 @@ func Format(passages []Passage) string {
 	var last []string
 	for i, p := range passages {
 		line, place := fmt.Sprintf("[offset %d]", p.Offset), p.place()
-		if len(place) > 0 && !slices.Equal(place, last) {
+		if len(place) > 0 && (p.leavesEntry || !slices.Equal(place, last)) {
 			line += " " + strings.Join(place, " > ")
 		}
 		blocks[i], last = line+"\n"+p.block(), place

@@ -279,7 +279,7 @@ func TestPlanCoversTheCostliestTexts(t *testing.T) {
 	}
 	for name, md := range map[string]string{
 		"headings": strings.Repeat("# tide\n", 400_000), "paragraphs": strings.Repeat("tide.\n\n", 400_000),
-		"rows": "| a |\n|---|\n" + strings.Repeat("| tide |\n", 100_000), "new words": words.String(), "short": strings.Repeat("# tide\n", 500),
+		"rows": "| a |\n|---|\n" + strings.Repeat("| tide |\n", 100_000), "new words": words.String(), "terms": strings.Repeat("-t\n: tide.\n\n", 400_000), "short": strings.Repeat("# tide\n", 500),
 	} {
 		sources := []Source{{Markdown: md}}
 		_, weight := plan(sources, budget.WorkRoom(t.Context()))

@@ -11,16 +11,19 @@ import (
 // Mentions is how a page writes the words of a question, and the name that it uses most beside them.
 // It tells a page about one product from a page about another that answers the same question differently.
 type Mentions struct {
-	// heading has the page's title and address, in lower case.
-	heading, host string
-	words         map[string]usage
-	// Rival is a name that the question does not have, and RivalCount how often the page has it.
+	// heading has the page's title and address, and owner its host and first folder, in lower case.
+	heading, host, owner string
+	words                map[string]usage
+	// Rival is a product, or the site's own name, that the question does not have, and RivalCount how often the page has it.
 	Rival      string
 	RivalCount int
 }
 
 // usage counts a word in all, and where its letter case shows whether it is a name.
-type usage struct{ all, asName, asWord int }
+type usage struct {
+	all, asName, asWord int
+	isProduct           bool
+}
 
 const (
 	minSubject = 3
@@ -51,6 +54,8 @@ func subjectWords(question string) (words []string) {
 // CountMentions reads a page at an address for the words of a question.
 func CountMentions(question string, address *url.URL, source Source) Mentions {
 	m := Mentions{heading: strings.ToLower(source.Title + " " + address.Host + address.Path), host: strings.ToLower(address.Hostname()), words: map[string]usage{}}
+	folder, _, _ := strings.Cut(strings.TrimPrefix(address.Path, "/"), "/")
+	m.owner = m.host + " " + strings.ToLower(folder)
 	asked := subjectWords(strings.ToLower(question))
 	// In German every noun looks like a name.
 	trustsCapitals := isEnglish(question, source.Markdown[:min(len(source.Markdown), sampleSize)])
@@ -62,11 +67,11 @@ func CountMentions(question string, address *url.URL, source Source) Mentions {
 		first, _ := utf8.DecodeRuneInString(w)
 		last, _ := utf8.DecodeLastRuneInString(previous)
 		isName := hasInnerCapital(w) || trustsCapitals && unicode.IsUpper(first) && unicode.IsLower(last) && w != strings.ToUpper(w)
-		previous = field
+		isName, previous = isName && !strings.Contains(field, "`"), field
 		if i := slices.IndexFunc(asked, func(a string) bool { return standsFor(a, w) }); i >= 0 {
 			u := m.words[asked[i]]
-			m.words[asked[i]] = usage{u.all + 1, u.asName + int(flag(isName)), u.asWord + int(flag(!isName && unicode.IsLower(first)))}
-		} else if isName && len(w) <= maxWord && len(rivals) < maxRivals && !strings.ContainsFunc(w, isNotInWord) && unicode.IsUpper(first) {
+			m.words[asked[i]] = usage{u.all + 1, u.asName + int(flag(isName)), u.asWord + int(flag(!isName && unicode.IsLower(first))), u.isProduct || isName && hasInnerCapital(w)}
+		} else if isName && len(rivals) < maxRivals && m.mayBeProduct(w) {
 			if rivals[w]++; rivals[w] > m.RivalCount {
 				m.Rival, m.RivalCount = w, rivals[w]
 			}
@@ -75,6 +80,13 @@ func CountMentions(question string, address *url.URL, source Source) Mentions {
 	m.Rival = strings.Clone(m.Rival)
 	return m
 }
+
+func (m Mentions) mayBeProduct(name string) bool {
+	isWord := len(name) >= minSubject && len(name) <= maxWord && !strings.ContainsFunc(name, isNotInWord)
+	return isWord && (hasInnerCapital(name) || m.isOwner(name))
+}
+
+func (m Mentions) isOwner(name string) bool { return strings.Contains(m.owner, strings.ToLower(name)) }
 
 // hasInnerCapital is true of PostgreSQL, SQLite and macOS, and not of JSON or URLs.
 func hasInnerCapital(w string) bool {
@@ -113,18 +125,22 @@ func Subjects(question string, pages []Mentions) (subjects []string) {
 	return subjects
 }
 
-// Count is how often the page has the subject that it has most.
-func (m Mentions) Count(subjects []string) (most int) {
+// IsAbout reports whether the page is about one of the subjects, or there are none. To name one is enough, unless that is a product and the page's own is another.
+func (m Mentions) IsAbout(subjects []string, pages []Mentions) bool {
+	count, isProduct := 0, false
 	for _, s := range subjects {
-		most = max(most, m.words[strings.ToLower(s)].all)
+		lower := strings.ToLower(s)
+		if strings.Contains(m.heading, lower) {
+			return true
+		}
+		count = max(count, m.words[lower].all)
+		isProduct = isProduct || hasInnerCapital(s) || slices.ContainsFunc(pages, func(p Mentions) bool { return p.words[lower].isProduct || p.isOwner(s) })
 	}
-	return most
-}
-
-// IsAbout reports whether the page is about one of the subjects, or there are none.
-func (m Mentions) IsAbout(subjects []string) bool {
-	if len(subjects) == 0 || slices.ContainsFunc(subjects, func(s string) bool { return strings.Contains(m.heading, strings.ToLower(s)) }) {
+	switch {
+	case len(subjects) == 0 || count > 0 && (!isProduct || m.Rival == ""):
 		return true
+	case m.isOwner(m.Rival):
+		return count > m.RivalCount
 	}
-	return dominance*m.Count(subjects) > m.RivalCount
+	return dominance*count > m.RivalCount
 }

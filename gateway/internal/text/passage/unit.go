@@ -41,8 +41,10 @@ type layout struct {
 	maxUnits int
 	heading  int32
 	term     int32
-	// indented says that the term's definition is, and so ends at the margin.
+	entries  int // so far
+	// indented says that the term's definition is, and so ends at the term's margin.
 	indented bool
+	margin   int
 }
 
 // longUnit, in bytes, is where text that has no full stops is divided anyway.
@@ -56,7 +58,8 @@ func divide(ctx context.Context, s Source, maxChars, maxUnits int) *layout {
 		if ctx.Err() != nil {
 			break
 		}
-		if b.Kind == window.KindPage || l.absorbs(b.End) {
+		termSize := l.termLen(b)
+		if b.Kind == window.KindPage || termSize == 0 && l.absorbs(b.End) {
 			continue
 		}
 		l.blocks = append(l.blocks, block{Block: b, first: int32(len(l.units))})
@@ -69,8 +72,8 @@ func divide(ctx context.Context, s Source, maxChars, maxUnits int) *layout {
 		case window.KindTable:
 			l.addTable(b)
 		default:
-			if size := l.termLen(b); size > 0 {
-				l.addEntry(b, size)
+			if termSize > 0 {
+				l.addEntry(b, termSize)
 			} else {
 				l.addSentences(b)
 				l.attachLabel()
@@ -87,7 +90,9 @@ func (l *layout) absorbs(end int) bool {
 	}
 	last := &l.units[len(l.units)-1]
 	isTiny := end-int(last.start) <= len(l.md)/l.maxUnits
-	staysAlone := l.blocks[last.block].Kind == window.KindHeading && len(l.units) < l.maxUnits/2
+	// A term opens a unit of its own, and ends it.
+	isAtTerm := l.term == int32(len(l.units)) || l.isTerm(len(l.units)-1)
+	staysAlone := l.blocks[last.block].Kind == window.KindHeading && len(l.units) < l.maxUnits/2 || isAtTerm
 	if !isTiny || staysAlone {
 		return false
 	}

@@ -36,8 +36,9 @@ type Verdict struct {
 	// Unused are its other words that the text does not have in any form.
 	Unused []string
 
-	coverage coverage
-	signs    Signs
+	coverage  coverage
+	namesCode bool // the query does
+	signs     Signs
 }
 
 // Weak reports whether nothing in the source answers well.
@@ -64,7 +65,8 @@ func (s *survey) verdict(w *Weights, scored []candidate, isQuestion bool) Verdic
 		}
 	}
 	covers := s.coverWeights()
-	v := Verdict{Absent: s.absent(s.typed), Unused: s.forms(s.subject &^ (s.found | s.topic | s.minor | s.grams | s.names))}
+	v := Verdict{Absent: s.absent(s.typed), namesCode: slices.ContainsFunc(namesIn(s.typed), isCode),
+		Unused: s.forms(s.subject &^ (s.found | s.topic | s.minor | s.grams | s.names))}
 	if isQuestion && s.matches {
 		v.coverage = s.coverageOf(covers, likeliest)
 	}
@@ -78,7 +80,7 @@ func (s *survey) verdict(w *Weights, scored []candidate, isQuestion bool) Verdic
 		weights = &w.TokenSigns
 	}
 	v.Confidence = 1 / (1 + math.Exp(-Sum(weights[:], v.signs[:])))
-	if slices.ContainsFunc(v.Absent, isCode) {
+	if slices.ContainsFunc(v.Absent, func(name string) bool { return asksAbout(s.typed, name) }) {
 		v.Confidence = min(v.Confidence, absentConfidence)
 	}
 	return v
