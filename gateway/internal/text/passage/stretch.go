@@ -60,7 +60,7 @@ func (j *judging) shortlist(onlyEnglish bool) []stretch {
 	sortStretches(others)
 	allowance := max(leastAllowance, min(pageAllowance*len(j.sources), callAllowance/max(j.Batch, 1)))
 	var listed []stretch
-	unread := append(firsts, others...)
+	unread := slices.Concat(firsts, others)
 	for used, chance := 0, 0.0; len(unread) > 0; unread = unread[1:] {
 		isSure := chance >= sureChance && used >= leastAllowance
 		if len(listed) >= len(firsts) && (used >= allowance || isSure) {
