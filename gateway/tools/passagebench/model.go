@@ -24,7 +24,7 @@ func newModel() (*model, error) {
 		return nil, err
 	}
 	e, err := embedding.New(cfg, budget.New(budget.Config{}), nil)
-	if err == nil && !(e.BuiltIn() && e.Available()) {
+	if err == nil && (!e.BuiltIn() || !e.Available()) {
 		err = errors.New("the built-in model is needed; see porthole doctor")
 	}
 	return &model{Embedder: e}, err

@@ -140,9 +140,9 @@ func TestTheModelReadsABoundedPart(t *testing.T) {
 		_, _, _ = Ranker{Embedder: model}.SelectFrom(t.Context(), Source{Markdown: long.String() + manual}, Question{Queries: []string{query}, MaxChars: 2000, Batch: batch})
 		return len(strings.Join(model.texts, ""))
 	}
-	vague, clear, batched := read("high tide", 1), read("squashing old files deleted", 1), read("high tide", 20)
-	if vague > 20_000 || clear == 0 || clear > vague/2 || batched > 5000 {
-		t.Errorf("it read %d bytes when in doubt, %d when sure, and %d in a batch", vague, clear, batched)
+	vague, sure, batched := read("high tide", 1), read("squashing old files deleted", 1), read("high tide", 20)
+	if vague > 20_000 || sure == 0 || sure > vague/2 || batched > 5000 {
+		t.Errorf("it read %d bytes when in doubt, %d when sure, and %d in a batch", vague, sure, batched)
 	}
 }
 
