@@ -47,6 +47,7 @@ func (p printed) markFigures(lines []line, tables []table.Table) []line {
 }
 
 func (p printed) figures(lines []line, tables []table.Table) (all []figure) {
+	var long []figure
 	for _, s := range p.shapes {
 		f := figure{Box: s.place()}
 		switch {
@@ -61,24 +62,53 @@ func (p printed) figures(lines []line, tables []table.Table) (all []figure) {
 		}
 		isLong := s.kind == ruleShape && max(f.Width(), f.Height()) > 0.75*min(p.height(0), p.height(1))
 		inTable := slices.ContainsFunc(tables, func(t table.Table) bool { return t.Grown(figureGap).Holds(f.Box) })
-		if isLong || inTable || f.images+f.drawings+f.rules == 0 || f.Area() > minFigureWidth*minFigureHeight && p.isBackground(f.Box, lines) {
+		if inTable || f.images+f.drawings+f.rules == 0 || f.Area() > minFigureWidth*minFigureHeight && p.isBackground(f.Box, lines) {
 			continue
 		}
-		for merged := true; merged; {
-			near, before := f.Grown(figureGap), len(all)
-			all = slices.DeleteFunc(all, func(o figure) bool {
-				if near.Touches(o.Box) {
-					f = figure{f.Union(o.Box), f.images + o.images, f.drawings + o.drawings, f.rules + o.rules}
-				}
-				return near.Touches(o.Box)
-			})
-			merged = len(all) < before
-		}
-		if len(all) < maxFigures {
-			all = append(all, f)
+		if isLong {
+			long = append(long, f)
+		} else {
+			all = withFigure(all, f)
 		}
 	}
+	// A long rule parts the page, unless it is a chart's.
+	for _, f := range slices.DeleteFunc(long, func(f figure) bool { return !isChartLine(f.Box, all) }) {
+		all = withFigure(all, f)
+	}
 	return all
+}
+
+// withFigure adds a figure, joined to those near it.
+func withFigure(all []figure, f figure) []figure {
+	for merged := true; merged; {
+		near, before := f.Grown(figureGap), len(all)
+		all = slices.DeleteFunc(all, func(o figure) bool {
+			if near.Touches(o.Box) {
+				f = figure{f.Union(o.Box), f.images + o.images, f.drawings + o.drawings, f.rules + o.rules}
+			}
+			return near.Touches(o.Box)
+		})
+		merged = len(all) < before
+	}
+	if len(all) < maxFigures {
+		all = append(all, f)
+	}
+	return all
+}
+
+// isChartLine reports whether a rule runs through a drawing, as a grid line does, or several stand on it, as on an axis.
+func isChartLine(rule table.Box, all []figure) bool {
+	standing := 0
+	for _, f := range all {
+		if f.drawings == 0 || f.images > 0 || !f.Grown(1).Touches(rule) {
+			continue
+		}
+		if inner := f.Grown(-maxRuleWidth); inner.Area() > 0 && inner.Touches(rule) {
+			return true
+		}
+		standing++
+	}
+	return standing > 2
 }
 
 // isForm reports whether the shapes in a box are the frames of fields.

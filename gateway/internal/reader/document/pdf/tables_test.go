@@ -74,6 +74,15 @@ func TestTables(t *testing.T) {
 				cells(232, 72, "North", 132, "1", 162, "5", 202, "2", 252, "8") + cells(244, 72, "South", 132, "7", 162, "3", 202, "4", 252, "6"),
 			"| Port | A | B | C | D |\n|---|---|---|---|---|\n| Inland |  |  |  |  |\n| North | 1 | 5 | 2 | 8 |\n| South | 7 | 3 | 4 | 6 |",
 		},
+		"close columns whose figures never share a line": {
+			cells(200, 72, "Item", 130, "Debit", 160, "Credit") + cells(214, 72, "Rent", 130, "1,200") + cells(228, 72, "Salary", 162, "3,400") + cells(242, 72, "Food", 138, "310"),
+			"| Item | Debit | Credit |\n|---|---|---|\n| Rent | 1,200 |  |\n| Salary |  | 3,400 |\n| Food | 310 |  |",
+		},
+		"a sheet's column has words to the left and figures to the right": {
+			cells(200, 72, "Team", 130, "Time", 196, "When") + cells(213, 165, "36:30", 198, "2024-03-04") +
+				cells(226, 72, "Red", 130, "None", 238, "42") + cells(239, 72, "Blue", 130, "Late", 238, "17"),
+			"| Team | Time | When |\n|---|---|---|\n|  | 36:30 | 2024-03-04 |\n| Red | None | 42 |\n| Blue | Late | 17 |",
+		},
 		"drawn column by column": {
 			cells(200, 72, "Port\nNorth\nSouth", 200, "Pilot\nYes\nNo", 300, "Fuel\nNo\nYes"),
 			"| Port | Pilot | Fuel |\n|---|---|---|\n| North | Yes | No |\n| South | No | Yes |",
@@ -99,12 +108,41 @@ func TestWhatLinesUpButIsNoTable(t *testing.T) {
 		"contents":       cells(200, 72, "Ebb ..............", 200, "3") + cells(214, 72, "Flood ............", 200, "7") + cells(228, 72, "Slack ............", 200, "9"),
 		"framed columns": lattice([]int{60, 300, 540}, []int{180, 240}) + cells(200, 72, column, 320, column),
 		"listing":        draw("Mono", 10, 72, 200, "a    = 1     # one", "bb   = 22    # two", "ccc  = 333   # three"),
-		"justified":      "12 Tw\n" + plain(72, 200, "the tide came in over the", "the boat rose up with the", "the rope went up from the"),
+		"hanging list": plain(72, 200, "Harbour master and pilots:") + plain(130, 212, "North pier") + cells(226, 72, "Fuel:", 130, "South pier") +
+			cells(240, 72, "Ice:", 130, "Fish market") + cells(254, 72, "Water:", 130, "Every berth"),
+		"justified": "12 Tw\n" + plain(72, 200, "the tide came in over the", "the boat rose up with the", "the rope went up from the"),
 	} {
 		if got := markdownOf(t, testkit.PDF([]string{page}, "")); strings.Contains(got, "|") {
 			t.Errorf("%s: %s", about, got)
 		}
 	}
+}
+
+func TestTextBesideATableStaysOutside(t *testing.T) {
+	rows := cells(200, 72, "Item", 130, "Low", 190, "High") + cells(214, 72, "Rent", 130, "12", 190, "15") + cells(228, 72, "Refund", 130, "3", 190, "25")
+	const want = "| Item | Low | High |\n|---|---|---|\n| Rent | 12 | 15 |\n| Refund | 3 | 25 |"
+	framed := plain(72, 110, prose) + lattice([]int{70, 150, 230}, []int{126, 140, 154, 168}) +
+		cells(136, 72, "Port", 160, "Depth") + cells(150, 72, "North", 160, "4") + cells(164, 72, "South", 160, "9")
+	for about, c := range map[string]struct{ page, want string }{
+		"bullets below":         {rows + cells(241, 80, "\x95", 92, "Ropes") + cells(254, 80, "\x95", 92, "Nets"), want + "\n\n- Ropes\n- Nets"},
+		"numbers below":         {rows + cells(241, 76, "1.", 96, "Oars") + cells(254, 76, "2.", 96, "Nets"), want + "\n\n1. Oars\n2. Nets"},
+		"numbers above":         {cells(172, 76, "1.", 96, "Oars") + cells(185, 76, "2.", 96, "Nets") + rows, "1. Oars\n2. Nets\n\n" + want},
+		"words below a frame":   {framed + plain(72, 182, "Costs this year") + rows, "Costs this year\n\n" + want},
+		"sentence below a rule": {plain(72, 160, prose) + ruled(70, 168, 400, 168) + plain(72, 182, "The costs are these.") + rows, "The costs are these.\n\n" + want},
+	} {
+		if got := markdownOf(t, testkit.PDF([]string{c.page}, "")); !strings.HasSuffix(got, "\n\n"+c.want) {
+			t.Errorf("%s: %s", about, got)
+		}
+	}
+}
+
+func TestBarsOnLongGridLinesAreAFigure(t *testing.T) {
+	var chart strings.Builder
+	for i, height := range []int{30, 80, 50, 95} {
+		chart.WriteString(ruled(70, 300-30*i, 560, 300-30*i) + fmt.Sprintf("%d 492 25 %d re f\n", 110+120*i, height) + plain(50, float64(303-30*i), fmt.Sprint(10*i)))
+	}
+	mustConvert(t, testkit.PDF([]string{plain(72, 150, prose) + ruled(70, 160, 560, 160) + chart.String()}, ""),
+		"[Page 1]\n\n"+prose+"\n\n[Figure] Its labels, in no order: 0; 10; 20; 30")
 }
 
 func TestTableThatGoesOnKeepsItsHeader(t *testing.T) {

@@ -64,6 +64,7 @@ func (f *finder) findAligned(lines []line) {
 		if count(lines[start:end], func(l line) bool { return len(l) > 1 }) < 2 {
 			continue
 		}
+		start, end = withoutLists(lines, start, end)
 		start, end = f.withinRules(lines, start, end)
 		start = floor + f.headerStart(lines[floor:end], start-floor)
 		box := slices.Concat(lines[start:end]...).box()
@@ -75,7 +76,7 @@ func (f *finder) findAligned(lines []line) {
 		if paragraph, found := g.paragraphBeside(); found {
 			f.findAligned(linesOf(filter(slices.Concat(lines[start:end]...), func(p *phrase) bool { return !paragraph.Holds(p.Box) })))
 			floor, at = end, end-1
-		} else if f.isAlignedTable(g) {
+		} else if f.isAlignedTable(g) && !g.isHangingList(lines[max(floor, start-2):min(len(lines), end+2)]) {
 			f.accept(g)
 			floor, at = end, end-1
 		}
@@ -158,7 +159,8 @@ func (f *finder) runEnd(lines []line, start int) (end int) {
 		}
 		isTitle := len(l) < 3 && l.size() > 1.18*model.size() && !last(l).isValue()
 		apart := i-start > 2 && step > 1.7*size && step > 1.25*(above.depth()-lines[i-2].depth())
-		if step > limit || l.isCaption() || isTitle || !fits(l, model, box, apart && step > 2.2*size) {
+		isText := l.isSentence() && l[0].Left < box.Left+size/2 && count(model, l[0].overlaps) > 1
+		if step > limit || l.isCaption() || isTitle || isText || !fits(l, model, box, apart && step > 2.2*size) {
 			break
 		}
 		if apart && last(l).Left > model[0].Right && f.startsHeader(lines[i-2:], box) {
@@ -271,18 +273,33 @@ func endsCaption(lines []line) bool {
 	return false
 }
 
-// headerStart goes up from a table's first line of several cells, through the lines of its header.
-func (f *finder) headerStart(lines []line, start int) int {
-	const maxLines = 5
-	box, first := slices.Concat(lines[start:]...).box(), start
+// stubEnd is where the labels of some rows end.
+func stubEnd(lines []line, box Box) float32 {
 	stub := box.Left
-	for _, l := range lines[start:] {
+	for _, l := range lines {
 		if len(l) > 1 && l[0].Left < box.Left+2*l.size() {
 			stub = max(stub, min(l[0].Right, box.centre()))
 		}
 	}
+	return stub
+}
+
+// isAboveHeader reports whether a line is a sentence, or another table parts it from the one below.
+func (f *finder) isAboveHeader(l, below line, box Box, stub float32) bool {
+	gap := Box{box.Left, l.depth(), box.Right, below.depth()}
+	return l.isSentence() && l[0].Left < stub || slices.ContainsFunc(f.tables, func(t Table) bool { return gap.Touches(t.Box) && t.Top > gap.Top && t.Bottom < gap.Bottom })
+}
+
+// headerStart goes up from a table's first line of several cells, through the lines of its header.
+func (f *finder) headerStart(lines []line, start int) int {
+	const maxLines = 5
+	box, first := slices.Concat(lines[start:]...).box(), start
+	stub := stubEnd(lines[start:], box)
 	for i := first - 1; i >= max(0, first-maxLines); i-- {
 		l, below := lines[i], lines[i+1]
+		if f.isAboveHeader(l, below, box, stub) {
+			break // the rules further up are not this table's
+		}
 		if spanned(parting(f.level, l, below), box) {
 			if len(l) > 1 && !l.isCaption() && i+1 == first && len(l) >= len(below)-1 && below.depth()-l.depth() < 3*l.size() {
 				return i

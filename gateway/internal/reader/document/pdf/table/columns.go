@@ -70,6 +70,22 @@ type evidence struct {
 	pairs, wide, worded int
 	// crossed have a cell across it beside others, overrun ones alone.
 	crossed, overrun, lines int
+	// figuresBefore and figuresAfter count the figures on each side, and named the headings above those after it.
+	figuresBefore, figuresAfter, named int
+}
+
+func (e *evidence) countFigures(l line, left, x, right float32) {
+	for _, p := range l {
+		switch {
+		case p.Left < left || p.Right > right:
+		case p.isValue() && p.Right < x:
+			e.figuresBefore++
+		case p.isValue() && p.Left > x:
+			e.figuresAfter++
+		case p.Left > x && e.figuresBefore+e.figuresAfter == 0:
+			e.named++
+		}
+	}
 }
 
 func weigh(lines []line, bounds []float32, x float32) (e evidence) {
@@ -85,6 +101,7 @@ func weigh(lines []line, bounds []float32, x float32) (e evidence) {
 		if slices.ContainsFunc(l, func(p *phrase) bool { return p.Left > left && p.Right < right }) {
 			e.lines++
 		}
+		e.countFigures(l, left, x, right)
 		i := slices.IndexFunc(l, func(p *phrase) bool { return p.Right > x })
 		switch {
 		case i < 0:
@@ -130,7 +147,8 @@ func findBounds(lines []line, walls []rule) (bounds []float32) {
 		case len(walls) > 0: // a table with some such rules has most of them
 			parts = e.wide > 2 && 2*e.wide > e.lines && e.wide > 2*e.crossed && (e.crossed == 0 || e.worded > 0) && !isMarkerColumn(lines, bounds, x)
 		case s.covered == 0:
-			parts = e.wide > 0 && (e.pairs > 1 || e.overrun == 0 && s.right-s.left > wideGap*lines[0].size()) || e.pairs > 2 && 2*e.pairs > e.lines
+			parts = e.wide > 0 && (e.pairs > 1 || e.overrun == 0 && s.right-s.left > wideGap*lines[0].size()) || e.pairs > 2 && 2*e.pairs > e.lines ||
+				min(e.pairs, e.figuresBefore, e.figuresAfter, e.named) > 0 // as debits and credits, which seldom share a line
 		default:
 			parts = e.pairs > 1 && e.pairs > e.crossed && (e.wide > e.crossed || 2*e.pairs > e.lines)
 		}
@@ -139,7 +157,33 @@ func findBounds(lines []line, walls []rule) (bounds []float32) {
 			bounds = slices.Insert(bounds, at, x)
 		}
 	}
-	return bounds
+	if len(walls) > 0 {
+		return bounds
+	}
+	return withoutFalseBounds(lines, bounds)
+}
+
+// withoutFalseBounds joins figures that have no heading to the column before them, if no line
+// has a cell in both: a sheet sets a column's words to the left and its figures to the right.
+func withoutFalseBounds(lines []line, bounds []float32) (kept []float32) {
+	for i, x := range bounds {
+		in := func(column int) func(*phrase) bool {
+			return func(p *phrase) bool {
+				return (column == 0 || p.Right > bounds[column-1]) && (column == len(bounds) || p.Left < bounds[column])
+			}
+		}
+		before, after := in(i), in(i+1)
+		heading := filter(lines[0], before)
+		isOne := i > 0 && len(heading) == 1 && !heading[0].isNumeric() && every(lines, func(l line) bool {
+			words, figures := filter(l, before), filter(l, after)
+			return min(len(words), len(figures)) == 0 && every(figures, (*phrase).isValue) &&
+				every(words, func(p *phrase) bool { return abs(p.Left-heading[0].Left) < 1 })
+		}) && slices.ContainsFunc(slices.Concat(lines[1:]...), func(p *phrase) bool { return before(p) && !p.isNumeric() })
+		if !isOne {
+			kept = append(kept, x)
+		}
+	}
+	return kept
 }
 
 // isMarkerColumn reports whether only the markers of a list stand between x and the bound before it.

@@ -231,6 +231,12 @@ func (l line) box() Box {
 func (l line) depth() float32 { return max(l[0].depth, last(l).depth) }
 func (l line) size() float32  { return max(l[0].size, last(l).size) }
 
+// isSentence reports whether a line is a few words alone, from a capital to a full stop.
+func (l line) isSentence() bool {
+	p := l[0]
+	return len(l) == 1 && len(p.words) > 2 && !p.led && unicode.IsUpper(firstRune(p.words[0].Text)) && lastRune(p.text()) == '.'
+}
+
 var (
 	caption = regexp.MustCompile(`(?i)^(tab(le|elle|leau|la|ella|\.)|exhibit|fig(ure|ura|\.)|chart|graph|abbildung|cuadro|таблица|表|図|图) ?([A-Z]{0,3}[-.]?\d|[IVX]+\b|[A-Z][.:])`)
 	note    = regexp.MustCompile(`(?i)^((sources?|notes?|nb|abbreviations?|quelle) ?[:.])`)
