@@ -31,6 +31,8 @@ const (
 // annotations are what was added to a page, in the file's coordinates.
 type annotations struct {
 	fields []field
+	// blanks are the fields without a value, which have labels all the same.
+	blanks []field
 	struck []box
 	// drawn says that some have text that only their drawing holds.
 	drawn bool
@@ -59,7 +61,9 @@ func (r *pageReader) readAnnotations(handle uint64) (a annotations, read []int) 
 		case kind == typedText:
 			f.value = r.entry(annotation, "Contents")
 		case kind == widget:
-			f = r.readField(annotation)
+			if f = r.readField(annotation); blocks.OneLine(f.value) == "" {
+				a.blanks = append(a.blanks, field{box: r.rectangle(annotation)})
+			}
 		}
 		if f.value = blocks.OneLine(f.value); f.value != "" {
 			f.box = r.rectangle(annotation)

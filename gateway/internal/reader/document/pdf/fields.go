@@ -24,17 +24,23 @@ type placed struct {
 }
 
 // addFields puts each value among the words, beside its label.
-func (r *pageReader) addFields(fields []field) {
+func (r *pageReader) addFields(fields, blanks []field) {
 	if len(fields) == 0 {
 		return
 	}
+	sought := slices.Concat(fields, blanks)
+	sought = sought[:min(len(sought), maxLabelTests/(len(r.words)+len(sought)))]
+	for _, f := range fields[:min(len(fields), len(sought))] {
+		r.clearBlanks(f)
+	}
 	var values []placed
+	labels := r.findLabels(sought, fields)
 	for i, f := range fields {
-		if (i+1)*(len(r.words)+len(fields)) > maxLabelTests {
+		if i < len(labels) {
+			values = append(values, r.place(labels[i], fields))
+		} else {
 			values = append(values, r.unlabelled(f, len(r.words)))
-			continue
 		}
-		values = append(values, r.place(f, fields))
 	}
 	slices.SortStableFunc(values, func(a, b placed) int {
 		return cmp.Or(cmp.Compare(a.before, b.before), cmp.Compare(a.row, b.row), cmp.Compare(a.column, b.column))
@@ -51,10 +57,14 @@ func (r *pageReader) addFields(fields []field) {
 }
 
 // neighbours are the indexes of the words nearest to a field on each side, or -1.
-type neighbours struct{ left, right, above, below int }
+type neighbours struct {
+	left, right, above, below int
+	// inCorner says that the word above is within the field's own frame.
+	inCorner bool
+}
 
 func (r *pageReader) neighbours(f field) neighbours {
-	n := neighbours{-1, -1, -1, -1}
+	n := neighbours{left: -1, right: -1, above: -1, below: -1}
 	for i, w := range r.words {
 		if w.turn != r.turn || w.start == w.end {
 			continue
@@ -64,7 +74,7 @@ func (r *pageReader) neighbours(f field) neighbours {
 		startsHere := abs(w.left-f.left) < 2*w.size && r.startsPhrase(i)
 		switch {
 		case startsHere && !f.tick && w.left > f.left-w.size/2 && w.depth > f.top && middle < f.top+f.height()/3:
-			n.above = i // in the corner of the field's own frame
+			n.above, n.inCorner = i, true
 		case middle > f.top-w.size/6 && middle < rowEnd+w.size/6:
 			if w.left < f.left && (n.left < 0 || w.left > r.words[n.left].left) {
 				n.left = i
@@ -93,20 +103,17 @@ func (r *pageReader) phraseEnd(i int) int {
 	return i
 }
 
-func (r *pageReader) place(f field, fields []field) placed {
-	r.clearBlanks(f)
-	n := r.neighbours(f)
-	isInColumn := slices.ContainsFunc(fields, func(o field) bool {
-		return abs(o.left-f.left) < 2 && abs(o.top-f.bottom) < fieldSize/2 && o.top > f.top
-	})
+func (r *pageReader) place(l labelled, fields []field) placed {
+	f, n := l.field, l.neighbours
 	switch {
+	case l.inDoubt:
 	case f.tick && n.right >= 0 && (n.left < 0 || r.words[n.right].left-f.right < f.left-r.words[n.left].right):
 		return r.inRow(f, n.right, n.right)
-	case n.above >= 0 && !f.tick && !isInColumn && (n.left < 0 || !r.leadsTo(n.left, f) && r.startsPhrase(n.above) && !r.labelsAnother(n.above, f, fields)):
+	case n.above >= 0:
 		return r.afterPhrase(f, n.above)
 	case n.left >= 0:
 		return r.inRow(f, n.left, n.left+1)
-	case n.below >= 0 && !isInColumn && !r.labelsAnother(n.below, f, fields):
+	case n.below >= 0:
 		return r.afterPhrase(f, n.below)
 	case n.right >= 0 && (f.tick || r.words[n.right].left-f.right < 3*fieldSize):
 		return r.inRow(f, n.right, n.right)
@@ -115,7 +122,7 @@ func (r *pageReader) place(f field, fields []field) placed {
 	if before < 0 {
 		before = len(r.words)
 	}
-	if isInColumn || slices.ContainsFunc(fields, func(o field) bool { return abs(o.left-f.left) < 2 && abs(f.top-o.bottom) < fieldSize/2 }) {
+	if isInColumn(f, fields) || slices.ContainsFunc(fields, func(o field) bool { return abs(o.left-f.left) < 2 && abs(f.top-o.bottom) < fieldSize/2 }) {
 		f.name = "" // a table's cell, which its column names
 	}
 	return r.unlabelled(f, before)
@@ -126,6 +133,13 @@ func (r *pageReader) leadsTo(i int, f field) bool {
 	w := r.words[i]
 	last, _ := utf8.DecodeLastRune(r.text[w.start:w.end])
 	return f.left-w.right < 3*w.size || strings.ContainsRune(":：?._…", last)
+}
+
+// isInColumn reports whether another field follows right below, as in a table.
+func isInColumn(f field, fields []field) bool {
+	return slices.ContainsFunc(fields, func(o field) bool {
+		return abs(o.left-f.left) < 2 && abs(o.top-f.bottom) < fieldSize/2 && o.top > f.top
+	})
 }
 
 // labelsAnother reports whether another field stands in a word's row, or right below it.
@@ -175,9 +189,8 @@ func (r *pageReader) inRow(f field, label, before int) placed {
 func (r *pageReader) afterPhrase(f field, first int) placed {
 	end := r.phraseEnd(first)
 	label := r.words[end-1]
-	last, _ := utf8.DecodeLastRune(r.text[label.start:label.end])
 	text := ": " + f.value
-	if strings.ContainsRune(":：?", last) {
+	if r.asks(first) {
 		text = text[1:]
 	}
 	w := r.valueWord(text, label)

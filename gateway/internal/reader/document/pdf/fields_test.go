@@ -33,6 +33,7 @@ func TestValuesStandBesideTheirLabels(t *testing.T) {
 	shown := func(value string) string {
 		return testkit.PDFStream("/Subtype/Form/BBox[0 0 120 13]/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>>>>>", "BT /F 10 Tf 2 3 Td ("+value+") Tj ET")
 	}
+	captions := plain(72, 214, "Applicant") + plain(300, 214, "Employer") + plain(72, 242, "Spouse") + plain(300, 242, "Salary")
 	long := strings.TrimSpace(strings.Repeat("tide ", 1000))
 	for about, c := range map[string]struct {
 		content     string
@@ -44,14 +45,27 @@ func TestValuesStandBesideTheirLabels(t *testing.T) {
 			plain(72, 200, "Spouse") + plain(300, 200, "Employer"), []string{text(300, 214, "Harbour Trust"), text(72, 214, "Ada")},
 			"Spouse: Ada Employer: Harbour Trust",
 		},
-		"below":       {plain(72, 214, "Place") + plain(300, 214, "Date"), []string{text(72, 200, "Seal Rock"), text(300, 200, "4 May")}, "Place: Seal Rock Date: 4 May"},
-		"in a blank":  {plain(72, 200, "I, _______________________ agree."), []string{text(80, 200, "Ada")}, "I, Ada agree."},
-		"no label":    {plain(72, 200, prose), []string{text(72, 400, "Tern") + "/TU(Boat)"}, prose + " Boat: Tern"},
-		"long":        {plain(72, 200, "Notes:"), []string{text(150, 200, long)}, "Notes: " + long},
-		"not shown":   {plain(72, 200, "Code:"), []string{text(150, 200, "one") + "/F 2", text(300, 200, "two") + "/Ff 8192"}, "Code:"},
-		"typed on":    {plain(72, 200, "Name:", "Pier:"), []string{"/Subtype/FreeText/Rect[150 589 250 602]/Contents(Ada)"}, "Name: Ada Pier:"},
-		"formatted":   {plain(72, 200, "Rate:"), []string{text(150, 200, "0.05") + "/AA<<>>/AP<</N 4 0 R>>", shown("5.0%")}, "Rate: 5.0%"},
-		"drawn stale": {plain(72, 200, "Rate:"), []string{text(150, 200, "0.07") + "/AA<<>>/AP<</N 4 0 R>>", shown("5.0%")}, "Rate: 0.07"},
+		"below": {plain(72, 214, "Place") + plain(300, 214, "Date"), []string{text(72, 200, "Seal Rock"), text(300, 200, "4 May")}, "Place: Seal Rock Date: 4 May"},
+		"below, in rows": {
+			captions, []string{text(72, 200, "Ann"), text(300, 200, "Trust"), text(72, 228, "Bob"), text(300, 228, "52000")},
+			"Applicant: Ann Employer: Trust Spouse: Bob Salary: 52000",
+		},
+		"below, after a blank":  {captions, []string{text(72, 200, ""), text(72, 228, "Bob")}, "Applicant Employer Spouse: Bob Salary"},
+		"above, in rows":        {plain(72, 214, "Applicant") + plain(72, 242, "Spouse"), []string{text(72, 228, "Ann"), text(72, 256, "Bob")}, "Applicant: Ann Spouse: Bob"},
+		"above, before a blank": {plain(72, 214, "Applicant") + plain(72, 242, "Spouse"), []string{text(72, 228, "Ann"), text(72, 256, "")}, "Applicant: Ann Spouse"},
+		"below a heading": {
+			plain(72, 176, "Household") + plain(72, 212, "Applicant") + plain(72, 240, "Spouse"), []string{text(72, 200, "Ann"), text(72, 228, "Bob")},
+			"Household Applicant: Ann Spouse: Bob",
+		},
+		"in doubt":        {plain(72, 214, "Spouse"), []string{text(72, 200, "Ann") + "/TU(First)", text(72, 228, "Bob") + "/TU(Second)"}, "First: Ann Spouse Second: Bob"},
+		"another's label": {plain(72, 200, "Spouse:"), []string{text(115, 200, "Bob"), text(72, 216, "Tern") + "/TU(Boat)"}, "Spouse: Bob Boat: Tern"},
+		"in a blank":      {plain(72, 200, "I, _______________________ agree."), []string{text(80, 200, "Ada")}, "I, Ada agree."},
+		"no label":        {plain(72, 200, prose), []string{text(72, 400, "Tern") + "/TU(Boat)"}, prose + " Boat: Tern"},
+		"long":            {plain(72, 200, "Notes:"), []string{text(150, 200, long)}, "Notes: " + long},
+		"not shown":       {plain(72, 200, "Code:"), []string{text(150, 200, "one") + "/F 2", text(300, 200, "two") + "/Ff 8192"}, "Code:"},
+		"typed on":        {plain(72, 200, "Name:", "Pier:"), []string{"/Subtype/FreeText/Rect[150 589 250 602]/Contents(Ada)"}, "Name: Ada Pier:"},
+		"formatted":       {plain(72, 200, "Rate:"), []string{text(150, 200, "0.05") + "/AA<<>>/AP<</N 4 0 R>>", shown("5.0%")}, "Rate: 5.0%"},
+		"drawn stale":     {plain(72, 200, "Rate:"), []string{text(150, 200, "0.07") + "/AA<<>>/AP<</N 4 0 R>>", shown("5.0%")}, "Rate: 0.07"},
 		"only drawn": {
 			plain(72, 200, "Name:") + plain(72, 220, "Signed:"),
 			[]string{text(150, 200, "Ada") + "/AP<</N 5 0 R>>", widgetAt(150, 220, 120, "/FT/Sig/AP<</N 6 0 R>>"), shown("Ada"), shown("A. Keeper")},

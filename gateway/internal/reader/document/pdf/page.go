@@ -105,7 +105,10 @@ func (r *pageReader) readText(handle uint64, added annotations) (readable, hadHi
 	for i, f := range added.fields {
 		added.fields[i].box = r.viewBox(f.box, r.turn)
 	}
-	r.addFields(slices.Concat(r.takeLateValues(), added.fields, r.drawnTicks(added.fields)))
+	for i, f := range added.blanks {
+		added.blanks[i].box = r.viewBox(f.box, r.turn)
+	}
+	r.addFields(slices.Concat(r.takeLateValues(), added.fields, r.drawnTicks(added.fields)), added.blanks)
 	return true, hadHidden
 }
 
