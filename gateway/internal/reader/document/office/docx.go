@@ -134,6 +134,7 @@ func (r *wordReader) paragraph(p *xmltree.Node) []block {
 func value(n *xmltree.Node, path ...string) string { return n.Child(path...).Attr("val") }
 
 func (r *wordReader) inline(parent *xmltree.Node, l wordLook, out *runs) {
+	lineSize := r.firstSize(parent, l)
 	for _, n := range parent.Nodes() {
 		switch n.Name {
 		case "t":
@@ -142,7 +143,10 @@ func (r *wordReader) inline(parent *xmltree.Node, l wordLook, out *runs) {
 			r.characters(wordSymbol(n), look{Style: l.Style}, out)
 		case "r":
 			if own := r.runLook(n, l); !own.hidden {
-				r.inline(n, own, out)
+				if own.setsLine(n) {
+					lineSize = own.size
+				}
+				r.inline(n, own.scripted(n, lineSize), out)
 			} else if mark := n.Child("fldChar"); mark != nil {
 				r.fieldMark(mark, own.look, &runs{})
 			}

@@ -2,6 +2,7 @@ package office
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,9 +17,9 @@ import (
 type wordLook struct {
 	look
 	strike, doubleStrike bool
-	// shifted is a script made by moving the text, which is also done to whole lines and to a drop cap.
-	shifted blocks.Script
-	dropCap bool
+	// shift and size are in half points. Moving the text makes a script, but is also done to whole lines and to a drop cap.
+	shift, size float64
+	dropCap     bool
 }
 
 // isOn reads a property that is on unless its value says otherwise.
@@ -29,7 +30,6 @@ func isOn(n *xmltree.Node) bool {
 
 // with lays run properties over the look.
 func (l wordLook) with(properties *xmltree.Node) wordLook {
-	const leastShift = 4 // half points
 	for _, p := range properties.Nodes() {
 		switch p.Name {
 		case "vanish":
@@ -41,14 +41,26 @@ func (l wordLook) with(properties *xmltree.Node) wordLook {
 		case "vertAlign":
 			l.Script = blocks.ScriptNamed(p.Attr("val"))
 		case "position":
-			offset, _ := strconv.ParseFloat(strings.TrimSuffix(p.Attr("val"), "pt"), 64) // what is no number is no offset
-			l.shifted = script(offset, leastShift)
+			l.shift = halfPoints(p)
+		case "sz":
+			l.size = halfPoints(p)
 		case "rFonts":
 			l.font, l.highFont = wordFont(p, "ascii", l.font), wordFont(p, "hAnsi", l.highFont)
 		}
 	}
 	l.Struck = l.strike || l.doubleStrike
 	return l
+}
+
+func halfPoints(n *xmltree.Node) float64 {
+	number, inPoints := strings.CutSuffix(n.Attr("val"), "pt")
+	length, _ := strconv.ParseFloat(number, 64) // what is no number is no length
+	if math.IsNaN(length) {                     // which as a key would never be found again
+		return 0
+	} else if inPoints {
+		return 2 * length
+	}
+	return length
 }
 
 func wordFont(fonts *xmltree.Node, slot string, inherited symbol.Font) symbol.Font {
@@ -86,11 +98,37 @@ type styledKey struct {
 }
 
 func (r *wordReader) runLook(run *xmltree.Node, l wordLook) wordLook {
-	const longestShifted = 20
 	properties := run.Child("rPr")
-	l = r.styled(l, value(properties, "rStyle")).with(properties)
-	if l.shifted != blocks.OnLine && l.Script == blocks.OnLine && !l.dropCap && utf8.RuneCountInString(run.Child("t").Text()) <= longestShifted {
-		l.Script = l.shifted
+	return r.styled(l, value(properties, "rStyle")).with(properties)
+}
+
+// setsLine reports whether a run has text that stands on the line.
+func (l wordLook) setsLine(run *xmltree.Node) bool {
+	return l.shift == 0 && l.Script == blocks.OnLine && !l.hidden && run.Child("t") != nil
+}
+
+// firstSize is that of the first text on the line among a node's runs.
+func (r *wordReader) firstSize(parent *xmltree.Node, l wordLook) float64 {
+	for _, n := range parent.Nodes() {
+		if n.Name != "r" {
+			continue
+		}
+		if own := r.runLook(n, l); own.setsLine(n) {
+			return own.size
+		}
+	}
+	return l.size
+}
+
+// scripted takes a short run that is moved for a script. A slight move only aligns it, unless its type is smaller than the line's.
+func (l wordLook) scripted(run *xmltree.Node, lineSize float64) wordLook {
+	const longest, defaultSize, smaller = 20, 20, 0.9
+	least := 4.0
+	if cmp.Or(l.size, defaultSize) <= smaller*cmp.Or(lineSize, defaultSize) {
+		least = 1
+	}
+	if l.shift != 0 && l.Script == blocks.OnLine && !l.dropCap && utf8.RuneCountInString(run.Child("t").Text()) <= longest {
+		l.Script = script(l.shift, least)
 	}
 	return l
 }

@@ -17,6 +17,7 @@ const (
 	doubleStruck   = 0x2A53
 	raised         = 0x4845
 	characterStyle = 0x4A30
+	typeSize       = 0x4A43
 	font           = 0x4A4F
 	dataOffset     = 0x6A03
 	symbol         = 0x6A09
@@ -115,6 +116,8 @@ func (r *reader) set(c *character, styled wordml.Format, code int, operand ole.B
 		c.Script = operand.U8(0)
 	case raised:
 		c.Raised = operand.I16(0)
+	case typeSize:
+		c.Size = operand.U16(0)
 	case font:
 		c.Font = r.fontName(operand.U16(0))
 	case dataOffset:

@@ -45,10 +45,21 @@ type state struct {
 	font      *font
 	standIns  int
 	row       *row
+	// scale is LibreOffice's size for raised or lowered text. It stands in a group of its own, and is meant for the one around that.
+	scale int
 	// collected, when set, takes the text in the story's place.
 	collected *strings.Builder
 	// handle, when set, is offered each control word first. It reports whether it read the rest of the group.
 	handle func(token, state) bool
+}
+
+// wholeScale is the scale of text at its full size.
+const wholeScale = 10000
+
+// size is the type's, in half points.
+func (s *state) size() int {
+	const usual = 24
+	return cmp.Or(s.format.Size, usual)
 }
 
 type story struct {
@@ -102,10 +113,14 @@ func (r *reader) group(s state) state {
 		r.flush(&s)
 		switch {
 		case t.kind == openGroup:
-			r.group(s)
+			if scale := r.group(s).scale; scale != s.scale {
+				s.format.Size = s.size() * scale / wholeScale
+			}
 		case t.kind != control:
 			r.cut = t.kind == endOfFile
 			return s
+		case t.word == "updnprop":
+			s.scale = t.number
 		case t.word == "*":
 			optional = true
 		case s.handle != nil && s.handle(t, s), r.destination(t, s):
@@ -168,6 +183,6 @@ func (r *reader) write(text string, s *state) {
 		return
 	}
 	format := s.format
-	format.Font = r.fontOf(s).name
+	format.Font, format.Size = r.fontOf(s).name, s.size()
 	s.Text(text, format)
 }

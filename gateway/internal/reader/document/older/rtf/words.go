@@ -61,6 +61,8 @@ func (r *reader) formatCharacters(t token, s *state) {
 		if t.on() {
 			f.Script = map[string]int{"super": 1, "sub": 2}[t.word]
 		}
+	case "fs":
+		f.Size = t.number
 	case "up":
 		f.Raised = shift
 	case "dn":

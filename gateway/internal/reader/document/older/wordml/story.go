@@ -13,7 +13,9 @@ type Format struct {
 	Hidden, Deleted, Struck, DoubleStruck bool
 	// Script is as for ooxml.Script, and Raised is in half points above the line.
 	Script, Raised int
-	Font           string
+	// Size is in half points, or 0 if it is not given.
+	Size int
+	Font string
 }
 
 func (f Format) xml() string {
@@ -24,6 +26,9 @@ func (f Format) xml() string {
 	if f.Font != "" {
 		font := ooxml.Escape(f.Font)
 		out += `<w:rFonts w:ascii="` + font + `" w:hAnsi="` + font + `"/>`
+	}
+	if f.Size != 0 {
+		out += value("sz", f.Size)
 	}
 	if f.Raised != 0 {
 		out += value("position", f.Raised)
