@@ -70,7 +70,7 @@ func (p *page) joinChapterLabels() {
 // joinLines makes one line of a heading that wraps.
 func (p *page) joinLines(at, n int) {
 	for _, next := range p.lines[at+1 : at+n] {
-		p.lines[at].text = vocabulary(nil).join(p.lines[at].text, next.text)
+		p.lines[at].text = vocabulary{}.join(p.lines[at].text, next.text)
 	}
 	p.lines = slices.Delete(p.lines, at+1, at+n)
 }

@@ -10,7 +10,11 @@ import (
 
 // vocabulary tells a compound that a line's end splits from a hyphenated word,
 // by how the document writes them elsewhere. It has only the words in question.
-type vocabulary map[string]int
+type vocabulary struct {
+	uses map[string]int
+	// hyphenates says that the document breaks words, which word processors and browsers seldom do.
+	hyphenates bool
+}
 
 // split gives the two parts of a word, in lower case, that a line end parts.
 func split(text, next string) (head, tail string, ok bool) {
@@ -25,30 +29,26 @@ func split(text, next string) (head, tail string, ok bool) {
 
 func inWord(r rune) bool { return r == '-' || unicode.IsLetter(r) }
 
-func newVocabulary(pages []page) vocabulary {
-	v := vocabulary{}
+func newVocabulary(pages []page, byTeX bool) vocabulary {
+	v := vocabulary{uses: map[string]int{}}
 	var lengths [64]bool // spares most words the lookup
 	previous := ""
 	var splits [][2]string
-	lines := 0
 	for _, p := range pages {
 		for _, l := range p.lines {
 			if head, tail, ok := split(previous, l.text); ok {
 				for _, word := range []string{head, head + tail, head + "-" + tail, tail} {
-					v[word] += 0 // enters it
+					v.uses[word] += 0 // enters it
 					lengths[len(word)%len(lengths)] = true
 				}
-				v[tail]-- // this use is no evidence that it is a word
+				v.uses[tail]-- // this use is no evidence that it is a word
 				splits = append(splits, [2]string{head, tail})
-			}
-			if last, _ := utf8.DecodeLastRuneInString(l.text); unicode.IsLower(last) { // not a script that has no hyphens
-				lines++
 			}
 			previous = l.text
 		}
 	}
-	if len(v) == 0 {
-		return nil
+	if len(splits) == 0 {
+		return v
 	}
 	for _, p := range pages {
 		for _, l := range p.lines {
@@ -59,47 +59,50 @@ func newVocabulary(pages []page) vocabulary {
 			}
 		}
 	}
-	if !v.hyphenates(splits, lines) {
-		v.keepHyphens(splits)
-	}
+	v.hyphenates = byTeX || v.showsBrokenWords(splits)
 	return v
 }
 
-// keepHyphens counts each split word as a compound, unless its end is too short for a word.
-func (v vocabulary) keepHyphens(splits [][2]string) {
-	for _, s := range splits {
-		if len(s[1]) > 3 || slices.Contains([]string{"up", "out", "off", "day", "old", "use", "run"}, s[1]) {
-			v[s[0]+"-"+s[1]]++
-		}
-	}
-}
-
-// hyphenates is false for a document that shows that it breaks lines only at the
-// hyphens that its words have, as word processors and browsers do unless told otherwise.
-func (v vocabulary) hyphenates(splits [][2]string, lines int) bool {
-	const linesToTell = 25 // that end in a word, for each hyphen; hyphenated text has about six
-	broken, compounds := 0, 0
+// showsBrokenWords reports whether enough of the splits are surely within a word to take the doubtful ones for such.
+func (v vocabulary) showsBrokenWords(splits [][2]string) bool {
+	const othersForEach = 5
+	broken, others := 0, 0
 	for _, s := range splits {
 		switch head, tail := s[0], s[1]; {
 		case head == "" || tail == "":
-		case v[head+tail] > v[head+"-"+tail]:
+		case !v.isBroken(head, tail):
+			others++
+		case !slices.Contains(prefixes, head) && !isCompound(head, tail) && !v.areWords(head, tail): // or it may be spelt both ways
 			broken++
-		case v[head+"-"+tail] > 0 || isCompound(head, tail):
-			compounds++
 		}
 	}
-	return broken > 0 && compounds < 8*broken || broken == 0 && lines < linesToTell*len(splits) && (compounds < 3 || 2*compounds < len(splits))
+	return broken > 0 && others <= othersForEach*broken
+}
+
+// isBroken reports whether two parts are surely one word without a hyphen.
+func (v vocabulary) isBroken(head, tail string) bool {
+	whole, compound := v.uses[head+tail], v.uses[head+"-"+tail]
+	return whole > compound || compound == 0 && slices.Contains(endings, tail)
+}
+
+func (v vocabulary) areWords(head, tail string) bool {
+	return len(head) > 3 && len(tail) > 3 && v.uses[head] > 0 && v.uses[tail] > 0
 }
 
 // English writes these with a hyphen, after or before another word.
 var (
 	compoundEnds = strings.Fields("adjusted aware based binding centered centred conscious containing controlled defined dependent derived dimensional " +
 		"driven effective efficient eligible enabled facing family focused free friendly funded generated income independent induced intensive known " +
-		"level linked looking mediated operated oriented owned party purpose quality range readable related resistant rich risk scale " +
-		"sensitive shaped sized soluble specific sponsored term treated year")
-	compoundStarts = strings.Fields("self well quasi twenty thirty forty fifty sixty seventy eighty ninety two three five third")
+		"level linked looking mediated operated oriented owned party purpose quality range readable related resistant response rich risk scale " +
+		"sensitive shaped sized soluble specific sponsored term tolerant treated year")
+	compoundStarts = strings.Fields("self well quasi tert cis twenty thirty forty fifty sixty seventy eighty ninety two three five third")
 	// prefixes are no words of their own.
-	prefixes = strings.Fields("anti auto bio counter down fore hyper inter macro micro multi over photo poly post semi super trans ultra under")
+	prefixes = strings.Fields("anti auto bio co counter down fore hyper inter macro micro multi non over photo poly post pre re semi sub super trans ultra under")
+	// endings start no word.
+	endings = strings.Fields("ance ary ation ations ence ful ible ical ing ings ity ities ive ized ment ments ness ous sion sions tion tional tions tive ture tures")
+	// homographs mean something else without their hyphen.
+	homographs = regexp.MustCompile(`^(re-(sign|cover|creat|form|sent|sort|leas|count|collect|press|serv|solv|treat|mark|` +
+		`lay|dress|pair|bound|fus|sid|strain|search|present|prov|plac|mov|tir|turn|cit|cord|fund|coil|buff|pos|lat|view|call|quest|claim))|^(un-ioni[sz]ed|co-ops?)$`)
 )
 
 // isCompound judges a word that the document has nowhere else.
@@ -107,15 +110,22 @@ func isCompound(head, tail string) bool {
 	switch {
 	case utf8.RuneCountInString(head) == 1 && head[0] < utf8.RuneSelf, len(tail) == 1: // nobody breaks off one letter
 		return true
+	case homographs.MatchString(head + "-" + tail):
+		return true
 	case slices.Contains(compoundEnds, tail):
 		return len(head) > 3 && !slices.Contains(prefixes, head)
 	}
 	return slices.Contains(compoundStarts, head) && len(tail) > 3 && !slices.Contains([]string{"ness", "some", "fold", "ishly", "ishness"}, tail)
 }
 
+// isClosedPrefix reports whether English joins a prefix to what follows, homographs aside.
+func isClosedPrefix(head, tail string) bool {
+	return (head == "re" || head == "un") && strings.ContainsAny(tail[:1], "bcdfghjklmnpqrstvwz")
+}
+
 func (v vocabulary) count(word string) {
-	if n, wanted := v[word]; wanted {
-		v[word] = n + 1
+	if n, wanted := v.uses[word]; wanted {
+		v.uses[word] = n + 1
 	}
 }
 
@@ -147,16 +157,14 @@ func (v vocabulary) lineJoin(text, next string) (drop int, between string) {
 		return 0, ""
 	}
 	before, _ := utf8.DecodeLastRuneInString(text[:len(text)-1])
-	whole, compound := v[head+tail], v[head+"-"+tail]
 	hasMoreHyphens := strings.Contains(head, "-") || strings.HasPrefix(next[min(len(tail), len(next)):], "-")
 	changesCase := unicode.IsUpper(first) != unicode.IsUpper(before)
-	areBothWords := len(head) > 3 && len(tail) > 3 && v[head] > 0 && v[tail] > 0
 	switch {
-	case whole > compound:
+	case v.isBroken(head, tail):
 		return 1, ""
 	case tail == "and" || tail == "or" || tail == "und" || tail == "oder": // "pre- and post-"
 		return 0, " "
-	case compound > 0, hasMoreHyphens, changesCase, areBothWords, isCompound(head, tail):
+	case !v.hyphenates && !isClosedPrefix(head, tail), v.uses[head+"-"+tail] > 0, hasMoreHyphens, changesCase, v.areWords(head, tail), isCompound(head, tail):
 		return 0, ""
 	}
 	return 1, ""

@@ -42,7 +42,7 @@ func (f *file) document(l limits.Limits) (*content.Document, error) {
 	markHeadings(f, body)
 	doc := &content.Document{Metadata: f.Metadata, Extractor: "pdf", Pages: len(f.pages), Scanned: scanned}
 	doc.Title = cmp.Or(doc.Title, bare(largestLine(f.pages[0].lines, body)))
-	w := writer{Writer: blocks.New(l), body: body, words: newVocabulary(withBlocksOpened(f.pages))}
+	w := writer{Writer: blocks.New(l), body: body, words: newVocabulary(withBlocksOpened(f.pages), f.byTeX)}
 	w.words.joinAcrossPages(f.pages)
 	for i, p := range f.pages {
 		w.Raw("[Page " + strconv.Itoa(i+1) + "]")

@@ -82,6 +82,7 @@ type file struct {
 	content.Metadata
 	pages     []page
 	bookmarks []bookmark
+	byTeX     bool
 }
 
 func (e *Engine) read(body []byte, l limits.Limits) (f *file, err error) {
@@ -121,7 +122,7 @@ func (e *Engine) read(body []byte, l limits.Limits) (f *file, err error) {
 		})
 	}
 	defer func() { err = errors.Join(err, others.Wait()) }()
-	f.Metadata, f.bookmarks = in.metadata(), in.bookmarks()
+	f.Metadata, f.bookmarks, f.byTeX = in.metadata(), in.bookmarks(), in.isByTeX()
 	return f, readPages(in)
 }
 

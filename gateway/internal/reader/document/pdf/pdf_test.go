@@ -77,11 +77,11 @@ func TestHyphens(t *testing.T) {
 			"term records, and with those of the old Anglo-",
 			"Saxon chronicles, both for the months of pre-",
 			"and post-winter storms, and were never contra-"),
-		plain(72, 200, "dicted since."),
+		plain(72, 200, "dicted by consistent ones."),
 	}
 	mustConvert(t, testkit.PDF(pages, ""), "[Page 1]\n\nThe long-term readings of the gauge were consistent with what the harbour had seen in long-term "+
 		"records, and with those of the old Anglo-Saxon chronicles, both for the months of pre- and post-winter storms, and were never contradicted"+
-		"\n\n[Page 2]\n\nsince.")
+		"\n\n[Page 2]\n\nby consistent ones.")
 }
 
 func TestRunningLinesGoButRepeatedContentStays(t *testing.T) {

@@ -191,21 +191,30 @@ func TestLigaturesGetTheirLettersBack(t *testing.T) {
 }
 
 func TestHyphensThatBelongToTheirWords(t *testing.T) {
-	for _, want := range []string{"x-|ray", "cost-|effective", "self-|employed", "10–|14", "inter|related", "cor|related", "self|ish", "har|bour"} {
+	for _, want := range []string{"x-|ray", "re-|sign", "tert-|butanol", "re-|covered", "re|quire", "cost-|effective", "self-|employed", "10–|14", "inter|related", "cor|related", "self|ish", "har|bour"} {
 		head, tail, _ := strings.Cut(want, "|")
 		end := head
 		if !strings.ContainsAny(head, "-–") {
 			end += "-"
 		}
-		if got := vocabulary(nil).join("a "+end, tail); got != "a "+head+tail {
+		if got := (vocabulary{hyphenates: true}).join("a "+end, tail); got != "a "+head+tail {
 			t.Errorf("got %q", got)
 		}
 	}
-	// So many lines without a broken word show that the document breaks none.
-	lines := append(strings.Split(strings.Repeat(prose+" It\n", 55), "\n"), "The water rose and fell, as it always has done, on the salt-", "crusted steps.")
-	if got := textOf(t, onePage(plain(72, 60, lines...))); !strings.HasSuffix(got, "salt-crusted steps.") {
-		t.Errorf("got %s", got)
+}
+
+func TestHyphensGoOnlyOnEvidence(t *testing.T) {
+	for lines, want := range map[string]string{
+		"they will re-|sign for the salt-|crusted add-|on and the dose-|finding trial": "they will re-sign for the salt-crusted add-on and the dose-finding trial",
+		"a nonlinear tide, a non-|linear gauge, a salt-|crusted step":                  "a nonlinear tide, a nonlinear gauge, a salt-crusted step",
+		"they re-|fill it, re-|pair it and re-|enter it":                               "they refill it, re-pair it and re-enter it",
+		"the harbour is a har-|bour with a good anchor-|age for us":                    "the harbour is a harbour with a good anchorage for us",
+		"the boat has a posi-|tion in a good anchor-|age for us":                       "the boat has a position in a good anchorage for us",
+	} {
+		wantText(t, onePage(plain(72, 200, strings.Split(lines, "|")...)), want)
 	}
+	byTeX := edited(testkit.PDF([]string{plain(72, 200, "the boat has found a good anchor-", "age for us")}, "", "<</Producer(pdfTeX-1.40)>>"), "/Root", "/Info 3 0 R/Root")
+	wantText(t, byTeX, "the boat has found a good anchorage for us")
 }
 
 // inPlaces draws a text from left to right, as a program does that has ordered and joined its letters itself.
