@@ -15,6 +15,7 @@ import (
 	"porthole/internal/reader/document/limits"
 	"porthole/internal/reader/document/ocr"
 	"porthole/internal/reader/document/office"
+	"porthole/internal/reader/document/older/ole"
 	"porthole/internal/reader/document/pdf"
 	"porthole/internal/reader/document/sheet"
 	"porthole/internal/reader/document/text"
@@ -114,6 +115,10 @@ func (j job) convertFile(ctx context.Context, body []byte, engine *pdf.Engine) (
 		return j.convertText(ctx, body)
 	case isLockedOffice(body):
 		return nil, limits.Locked("Office")
+	case media.IsCompound(body): // the directory, which tells its kind, is often at the end
+		if _, err := ole.Open(body); err != nil {
+			return nil, limits.OrDamaged("Office", err)
+		}
 	}
 	return nil, fault.New(fault.UnsupportedType, "The file is %s (%s), which Porthole cannot read as text. Look for an HTML, PDF, DOCX or XLSX version.",
 		j.Type.Name, config.Bytes(len(body)))
@@ -185,6 +190,6 @@ func (j job) address() *url.URL {
 // isLockedOffice spots an Office file saved with a password: it is an OLE
 // container whose directory names, in UTF-16, a stream "EncryptedPackage".
 func isLockedOffice(body []byte) bool {
-	return bytes.HasPrefix(body, []byte("\xd0\xcf\x11\xe0")) &&
+	return media.IsCompound(body) &&
 		bytes.Contains(body, []byte("E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00a\x00c\x00k"))
 }

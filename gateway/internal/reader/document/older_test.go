@@ -47,6 +47,7 @@ func TestRTF(t *testing.T) {
 		"binary data":               {`a{\pict\bin3 }}{}b`, "ab"},
 		"what is not text":          {`{\header Page}{\*\unknown x}a{\v b}{\deleted c}{\xe d}{\*\annotation e}\v f\v0 g`, "ag"},
 		"struck and raised":         {`may {\strike not} 10{\super 6}\par`, "may ~~not~~ 10<sup>6</sup>"},
+		"slightly lowered":          {`CO{{\*\updnprop8000}\dn2 2} H{\dn2\fs16 2}O {\dn2 5}`, "CO<sub>2</sub> H<sub>2</sub>O 5"},
 		"counted items":             {lists + `\ls1 a\par b\par`, "- III. a\n- IV. b"},
 		"labelled items":            {fonts + `{\pntext 7.\tab}{\*\pn\pnlvlbody}a\par{\pntext\f2\'b7\tab}b\par`, "7. a\n- b"},
 		"cells that miss a column":  {`\trowd\cellx900\cellx2000\cellx3000\intbl a\cell b\cell c\cell\row\trowd\trleft920\cellx2010\cellx3000 1\cell 2\cell\row\pard z`, "| a | b | c |\n|---|---|---|\n|  | 1 | 2 |\n\nz"},
@@ -63,6 +64,17 @@ func TestRTF(t *testing.T) {
 	}
 	if doc, err := convert(c, []byte(`{\rtf1 The rent is 7`), ""); err != nil || !strings.Contains(strings.Join(doc.Notes, ""), "incomplete") {
 		t.Errorf("a cut file: got %+v, %v", doc, err)
+	}
+}
+
+func TestOlderFilesCutAnywhere(t *testing.T) {
+	c := newConverter(t, nil)
+	for _, name := range []string{"lease.doc", "stock.xls"} {
+		body := olderFixture(t, name)
+		for size := 100; size < len(body)-600; size += len(body) / 20 {
+			_, err := convert(c, body[:size], "")
+			wantFault(t, err, fault.Malformed, "damaged")
+		}
 	}
 }
 

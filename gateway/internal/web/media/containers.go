@@ -13,6 +13,9 @@ func isTar(body []byte) bool {
 	return len(body) > at && (bytes.HasPrefix(body[at:], []byte("ustar\x0000")) || bytes.HasPrefix(body[at:], []byte("ustar  \x00")))
 }
 
+// IsCompound reports whether body starts as an OLE file, such as DOC and XLS are.
+func IsCompound(body []byte) bool { return bytes.HasPrefix(body, []byte("\xd0\xcf\x11\xe0")) }
+
 // compoundType looks among the directory entries of an OLE file for the stream that holds a
 // document. It may be an embedded one's: the reader, which follows the directory's tree, has the last word.
 func compoundType(body []byte) string {

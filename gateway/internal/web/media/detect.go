@@ -121,7 +121,7 @@ func binaryType(body, head []byte, found string) string {
 		return ""
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		return cmp.Or(packageType(body), found)
-	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
+	case IsCompound(head):
 		return cmp.Or(compoundType(body), found)
 	case found != Binary && !strings.HasPrefix(found, "text/"):
 		return found
