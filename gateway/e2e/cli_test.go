@@ -66,7 +66,7 @@ func TestDoctorPrintsTheFixForEachFailure(t *testing.T) {
 	w.env = append(w.env, "SEARXNG_URL=http://"+testkit.FreeAddress(t), "VALKEY_URL=valkey://"+testkit.FreeAddress(t),
 		"PORTHOLE_RENDERER=http://"+testkit.FreeAddress(t), "PORTHOLE_DOCTOR_URL=http://"+testkit.FreeAddress(t), "PORTHOLE_DATA_DIR="+os.DevNull+"/data")
 	report, _, status := w.run("doctor")
-	if status != 1 || strings.Count(report, "FAIL") != 5 || strings.Count(report, "Fix:") != 5+strings.Count(report, "warn  ranker") {
+	if status != 1 || strings.Count(report, "FAIL") != 5 || strings.Count(report, "Fix:") != 5+strings.Count(report, "warn  ranker")+strings.Count(report, "warn  tesseract") {
 		t.Errorf("status %d:\n%s", status, report)
 	}
 }

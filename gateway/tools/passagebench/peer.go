@@ -17,7 +17,7 @@ import (
 
 var python = flag.String("python", "python3", "a Python with sentence-transformers, for peer")
 
-//go:embed peer.py
+//go:embed embed_chunks.py
 var peerScript string
 
 // peer times the choice of 2,000 characters beside the usual pipeline, question by question, each with no vector kept.
