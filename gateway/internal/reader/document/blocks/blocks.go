@@ -3,7 +3,6 @@ package blocks
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"porthole/internal/reader/document/limits"
@@ -98,9 +97,6 @@ func (w *Writer) Item(depth int, marker, text string) {
 	}
 	w.indents = append(w.indents[:len(open)], inner)
 }
-
-// Number is the marker of the nth item of an ordered list.
-func Number(n int) string { return strconv.Itoa(n) + "." }
 
 // Table adds rows whose first is the header.
 func (w *Writer) Table(rows [][]string) {

@@ -70,13 +70,6 @@ func (r *Runs) change(to Style) {
 	r.style = to
 }
 
-// Styled is the Markdown of a text in one style.
-func Styled(text string, style Style) string {
-	var r Runs
-	r.Add(text, style)
-	return r.String()
-}
-
 // enclose marks each line by itself and leaves its outer spaces outside, as Markdown needs.
 func enclose(out *strings.Builder, opening, text, closing string) {
 	for line := range strings.Lines(text) {
