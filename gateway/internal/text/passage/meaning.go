@@ -19,9 +19,6 @@ type meanings struct {
 }
 
 func (r Ranker) meaningsOf(ctx context.Context, queries []string, stretches []stretch) *meanings {
-	if len(stretches) == 0 {
-		return nil
-	}
 	texts := slices.Clone(queries)
 	for _, s := range stretches {
 		texts = append(texts, s.text)

@@ -141,7 +141,12 @@ func (r Ranker) judgeAll(ctx context.Context, sources []Source, q Question, use 
 		return pass(nil, use)
 	}
 	var stretches []stretch
-	if err := pass(nil, func(j *judging) { stretches = j.shortlist(r.Embedder.BuiltIn()) }); err != nil {
+	err := pass(nil, func(j *judging) {
+		if stretches = j.shortlist(r.Embedder.BuiltIn()); len(stretches) == 0 {
+			use(j) // the model has nothing to add, as in another language
+		}
+	})
+	if err != nil || len(stretches) == 0 {
 		return err
 	}
 	return pass(r.meaningsOf(ctx, q.Queries, stretches), use)
@@ -158,6 +163,6 @@ func (r Ranker) embed(ctx context.Context, texts []string) []embedding.Embedding
 	}
 	ctx, cancel := context.WithTimeout(ctx, share)
 	defer cancel()
-	embeddings, _ := r.Embedder.Embed(ctx, texts) // the embedder logs its own failures
+	embeddings, _ := r.Embedder.Embed(ctx, texts) // the answer says what ranked it, and doctor why
 	return embeddings
 }
